@@ -1,0 +1,1 @@
+"""What is played: cards, the shoe, payouts and rules."""

@@ -1,0 +1,110 @@
+"""The kinds of value in a rules file: how each is read, and how it is written back."""
+
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator, model_validator
+from sympy import Rational
+
+from warodds import exact
+from warodds.errors import InputError, quoted, unknown
+from warodds.game import cards, payouts
+from warodds.game.shoe import read_decks
+
+MAX_NAME_LENGTH = 200
+
+
+class Section(BaseModel):
+    """A table of a rules file. An unknown key is an error: a misspelt rule is never skipped."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    @classmethod
+    def attributes(cls) -> dict[str, str]:
+        """The attribute that holds each key of the file."""
+        return {field.alias or name: name for name, field in cls.model_fields.items()}
+
+    @classmethod
+    def _expand(cls, data: object) -> object:
+        """The table that a short form stands for."""
+        return data
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, data: object) -> object:
+        data, known = cls._expand(data), cls.attributes()
+        if isinstance(data, Mapping) and (strays := [key for key in data if key not in known]):
+            raise InputError(*(unknown("key", key, known) for key in strays))
+        return data
+
+
+def _writer(write: Callable[[Any], object]) -> PlainSerializer:
+    return PlainSerializer(write, return_type=Any)
+
+
+def _write_number(number: Rational) -> int | str:
+    return int(number) if number.q == 1 and abs(number) < 2**53 else exact.plain(number)
+
+
+def _read_at_least_zero(value: object) -> Rational:
+    number = exact.read_money(value)
+    if number < 0:
+        raise InputError(f"{quoted(value)} is negative: use zero or more.")
+    return number
+
+
+def _read_surrender(value: object) -> Rational:
+    if isinstance(value, str) and value.strip().lower() == "push":
+        return Rational(0)
+    share = exact.read_share(value)
+    if share == 0:
+        raise InputError(
+            '0 is ambiguous: write "push" if a tie may be taken back for nothing, '
+            "or leave the key out if war is compulsory."
+        )
+    return share
+
+
+def _read_text(value: object) -> str:
+    is_number = isinstance(value, int) and not isinstance(value, bool) and abs(value) < 10**100
+    if not isinstance(value, str) and not is_number:
+        raise InputError("expected text in quotes.")
+    if not 0 < len(str(value).strip()) <= MAX_NAME_LENGTH:
+        raise InputError(f"{quoted(value)} must have from 1 to {MAX_NAME_LENGTH} characters.")
+    return str(value).strip()
+
+
+def one_of(*choices: str) -> PlainValidator:
+    """Reads one of the choices, in any case."""
+
+    def read(value: object) -> str:
+        word = " ".join(_read_text(value).lower().replace("_", " ").split())
+        if word not in choices:
+            raise InputError(unknown("value", value, choices))
+        return word
+
+    return PlainValidator(read)
+
+
+def whole(low: int, high: int) -> PlainValidator:
+    """Reads a whole number within limits."""
+    return PlainValidator(lambda value: exact.read_whole(value, low, high))
+
+
+_NUMBER = _writer(_write_number)
+
+Text = Annotated[str, PlainValidator(_read_text)]
+Net = Annotated[Rational, PlainValidator(exact.read_number), _NUMBER]
+Amount = Annotated[Rational, PlainValidator(_read_at_least_zero), _NUMBER]
+Positive = Annotated[Rational, PlainValidator(exact.read_positive_money), _NUMBER]
+Rate = Annotated[Rational, PlainValidator(exact.read_rate), _writer(exact.plain_rate)]
+Odds = Annotated[Rational, PlainValidator(payouts.read_odds), _writer(payouts.write_odds)]
+Payout = Annotated[Rational, PlainValidator(payouts.read_payout), _writer(payouts.write_payout)]
+Surrender = Annotated[
+    Rational,
+    PlainValidator(_read_surrender),
+    _writer(lambda share: "push" if share == 0 else 1 if share == 1 else exact.fraction(share)),
+]
+Decks = Annotated[int | None, PlainValidator(read_decks), _writer(lambda decks: decks or "inf")]
+Ranks = Annotated[frozenset[int], PlainValidator(cards.read_ranks), _writer(cards.write_ranks)]
+CardList = Annotated[cards.Cards, PlainValidator(cards.read_cards), _writer(cards.write_cards)]

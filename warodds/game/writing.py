@@ -1,0 +1,54 @@
+"""Rules written back as a TOML file, with each key's meaning as a comment."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from warodds.game.fields import Section
+from warodds.game.rules import Rules
+
+_WIDTH = 80
+
+
+def to_toml(rules: Rules) -> str:
+    """A rules file that reads back as these rules."""
+    tables = rules.to_dict()
+    sections: list[tuple[str, Section, dict[str, Any]]] = []
+    for key, section in (("tie", rules.tie), ("war", rules.war)):
+        if section and key in tables:
+            sections.append((f"[{key}]", section, tables.pop(key)))
+    for name, table in tables.pop("side_bets", {}).items():
+        sections.append((f"[side_bets.{_key(name)}]", rules.side_bets[name], table))
+    if rules.dealer:
+        sections.append(("[dealer]", rules.dealer, tables.pop("dealer")))
+    for claim, table in zip(rules.claims, tables.pop("claims", ()), strict=True):
+        sections.append(("[[claims]]", claim, table))
+    lines = list(_entries(rules, tables))
+    for header, part, table in sections:
+        lines += ["", header, *_entries(part, table)]
+    return "\n".join(lines) + "\n"
+
+
+def _entries(section: Section, table: dict[str, Any]) -> Iterator[str]:
+    for key, value in table.items():
+        comment = f"# {type(section).model_fields[section.attributes()[key]].description}"
+        entry = f"{key} = {_value(value)}"
+        if isinstance(value, list):
+            yield from (f"{key} = [  {comment}", *(f"  {_value(item)}," for item in value), "]")
+        elif len(entry) + 2 + len(comment) <= _WIDTH:
+            yield f"{entry}  {comment}"
+        else:
+            yield from (comment, entry)
+
+
+def _key(name: str) -> str:
+    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else _value(name)
+
+
+def _value(value: object) -> str:
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{_key(k)} = {_value(v)}" for k, v in value.items()) + " }"
+    if isinstance(value, str):
+        escaped = value.replace("\\", "\\\\").replace('"', '\\"')
+        return '"' + "".join(c if c.isprintable() else f"\\U{ord(c):08X}" for c in escaped) + '"'
+    return str(value).lower()
