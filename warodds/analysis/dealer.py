@@ -1,0 +1,111 @@
+"""The player-dealer's side of the game."""
+
+from dataclasses import dataclass
+
+from sympy import Rational
+
+from warodds.analysis.game import Analysis
+from warodds.engine import settlement
+from warodds.engine.strategy import SURRENDER, WAR
+from warodds.errors import InputError, located
+from warodds.exact import Number, money, read_share
+from warodds.game.rules import COMMISSION_BASES, DEALER, MAIN, DealerTable
+
+_QUARTER_POINT = Rational(1, 400)
+
+
+@dataclass(frozen=True)
+class DealerResult:
+    """One outcome of the player's bet in money, from the dealer's side."""
+
+    outcome: str
+    probability: Rational
+    wagered: Rational
+    gross: Rational
+    commission: Rational
+    net: Rational  # after commission and any flat fee
+
+
+@dataclass(frozen=True)
+class DealerOdds:
+    """Edges are per initial bet, without side bets. Dicts by base have "total" and "initial"."""
+
+    game: Analysis
+    edge_before_commission: Rational
+    edge: Rational
+    break_even: dict[str, Rational]
+    ladder: dict[Rational, dict[str, Rational]]  # rate, then base; holds the stated rate
+    surrender_rate: Rational | None
+    edge_at_surrender_rate: Rational | None
+    results: tuple[DealerResult, ...]  # for the stake, or for one unit
+    balances: tuple[tuple[DealerTable, Rational], ...]
+    points_spent: Rational | None  # each round, for the stake
+    points_cost: Rational | None  # the expected loss in playing to earn them
+
+
+def dealer_odds(
+    game: Analysis, *, surrender_rate: Number | None = None, table: str | None = None
+) -> DealerOdds:
+    """The player-dealer's figures. `table` checks the stake against that table's limits."""
+    dealer, stake = game._dealer, game.stake or Rational(1)
+    tables = dealer.tables if table is None else (dealer.table(table),)
+    if table is not None and game.stake and not tables[0].minimum <= stake <= tables[0].maximum:
+        raise InputError(
+            f"a stake of {money(stake)} is outside the limits of table {tables[0].name}: "
+            f"bet from {money(tables[0].minimum)} to {money(tables[0].maximum)}."
+        )
+    with located("surrender rate"):
+        share = None if surrender_rate is None else read_share(surrender_rate)
+    bet, paytable = game.bet(DEALER), settlement.main_paytable(game.rules)
+    gross = -sum(paytable[o.name].pays * o.probability for o in bet.outcomes)
+    after_fee = gross - dealer.fee / stake
+    spent = cost = None
+    if dealer.points:
+        spent = dealer.points.spent * bet.wagered.mean * stake
+        if game.stake or not game.rules.fee:
+            cost = spent / dealer.points.earned * -game.bet(MAIN).net.mean / bet.wagered.mean
+    return DealerOdds(
+        game=game,
+        edge_before_commission=gross,
+        edge=_edge(game),
+        break_even={"total": after_fee / bet.wagered.mean, "initial": after_fee},
+        ladder={
+            rate: {
+                base: _edge(game._with_dealer(commission=rate, commission_on=base))
+                for base in COMMISSION_BASES
+            }
+            for rate in _rates_around(dealer.commission)
+        },
+        surrender_rate=share,
+        edge_at_surrender_rate=None if share is None else _edge_if_giving_up(game, share),
+        results=tuple(
+            DealerResult(
+                outcome.name,
+                outcome.probability,
+                outcome.wagered * stake,
+                -paytable[outcome.name].pays * stake,
+                settlement.commission(dealer, outcome.wagered) * stake,
+                outcome.net * stake,
+            )
+            for outcome in bet.outcomes
+        ),
+        balances=tuple((t, game.figure("dealer.required_balance", table=t.name)) for t in tables),
+        points_spent=spent,
+        points_cost=cost,
+    )
+
+
+def _edge(game: Analysis) -> Rational:
+    return game.figure("dealer.edge")
+
+
+def _edge_if_giving_up(game: Analysis, share: Rational) -> Rational:
+    with located("a surrender rate needs a choice on a tie"):
+        war, surrender = game.with_strategy(WAR), game.with_strategy(SURRENDER)
+    return (1 - share) * _edge(war) + share * _edge(surrender)
+
+
+def _rates_around(stated: Rational) -> list[Rational]:
+    nearest = int(stated / _QUARTER_POINT + Rational(1, 2))
+    rates = {stated, *(step * _QUARTER_POINT for step in range(nearest - 2, nearest + 3))}
+    return sorted(rate for rate in rates if 0 <= rate <= 1)

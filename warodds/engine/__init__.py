@@ -1,0 +1,1 @@
+"""Counts the deals and settles them."""
