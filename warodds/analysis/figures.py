@@ -65,7 +65,7 @@ def _payout(game: "Analysis", bet: Bet) -> Expr | None:
 def _fair_payout(game: "Analysis", bet: Bet) -> Expr | None:
     base, stated = _base_outcome(game.rules, bet), _payout(game, bet)
     chance = bet.chance(lambda outcome: outcome.name == base)
-    if not chance:
+    if stated is None or not chance:
         return None
     fair = stated - bet.net.mean / chance
     if not (fair.is_Rational and stated.is_Rational):
@@ -94,7 +94,7 @@ _EVERY_BET = (
            lambda _, bet: 1 + bet.net.mean),
     Figure("rtp_wagered", "RTP", Kind.RATE, "per amount wagered",
            lambda _, bet: 1 - _element_of_risk(bet)),
-    Figure("variance", "variance", Kind.NUMBER, "per {stake}, squared",
+    Figure("variance", "variance", Kind.NUMBER, "per {stake}^2",
            lambda _, bet: bet.net.variance),
     Figure("standard_deviation", "standard deviation", Kind.NUMBER, "per {stake}",
            lambda _, bet: bet.net.standard_deviation),
@@ -104,13 +104,13 @@ _EVERY_BET = (
            lambda _, bet: bet.chance(lambda outcome: outcome.net > 0)),
     Figure("hit_frequency", "hit frequency", Kind.PROBABILITY, "per bet placed",
            lambda _, bet: bet.chance(lambda outcome: outcome.pays > 0)),
-    Figure("true_odds", "true odds", Kind.ODDS, "losses per win",
+    Figure("true_odds", "true odds against", Kind.ODDS, "per win",
            lambda _, bet: _true_odds(bet)),
     Figure("payout", "payout", Kind.ODDS, "per {stake}", _payout),
 )
 MAIN_FIGURES = _catalogue(
     *_EVERY_BET,
-    Figure("first_card_win_probability", "first-card win chance", Kind.PROBABILITY, "per round",
+    Figure("first_card_win_probability", "first-card win", Kind.PROBABILITY, "per round",
            lambda _, bet: bet.chance(lambda outcome: outcome.name == settlement.WIN)),
     Figure("tie_probability", "tie chance", Kind.PROBABILITY, "per round",
            lambda _, bet: bet.chance(lambda o: o.name not in (settlement.WIN, settlement.LOSE))),

@@ -26,7 +26,7 @@ class Tie(Section):
     """Giving up on a tie."""
 
     surrender: fields.Surrender | None = Field(
-        None, description='share of the bet given up: 1 is a fold, "push" is free'
+        default=None, description='share of the bet given up: 1 is a fold, "push" is free'
     )
 
 
@@ -34,21 +34,21 @@ class Burn(Section):
     """Unseen cards. They change no probability, only how many cards a round takes."""
 
     before_player: Annotated[int, whole(0, MAX_BURN)] = Field(
-        0, description="cards burnt before the player's war card"
+        default=0, description="cards burnt before the player's war card"
     )
     before_dealer: Annotated[int, whole(0, MAX_BURN)] = Field(
-        0, description="cards burnt before the dealer's war card"
+        default=0, description="cards burnt before the dealer's war card"
     )
 
 
 class WarResult(Section):
     """How a war is settled, in whichever one wording the rule card uses."""
 
-    bet: Payout | None = Field(None, description='the bet: odds, "push" or "lose"')
-    raise_: Payout | None = Field(None, alias="raise", description="the raise, likewise")
-    total: Payout | None = Field(None, description="or: the bet and the raise together")
-    pot: Amount | None = Field(None, description="or: units handed over, stakes included")
-    net: fields.Net | None = Field(None, description="or: the net result, in initial bets")
+    bet: Payout | None = Field(default=None, description='the bet: odds, "push" or "lose"')
+    raise_: Payout | None = Field(default=None, alias="raise", description="the raise, likewise")
+    total: Payout | None = Field(default=None, description="or: the bet and the raise together")
+    pot: Amount | None = Field(default=None, description="or: units handed over, stakes included")
+    net: fields.Net | None = Field(default=None, description="or: the net result, in initial bets")
 
     @classmethod
     def _expand(cls, data: object) -> object:
@@ -74,9 +74,9 @@ class War(Section):
     """Going to war on a tie."""
 
     raise_: Amount = Field(alias="raise", description="the raise, in initial bets")
-    burn: Burn | None = Field(None, description="cards burnt unseen")
+    burn: Burn | None = Field(default=None, description="cards burnt unseen")
     max_ties: Annotated[int, whole(2, MAX_TIES)] = Field(
-        2, description="ties in a row that end the round, the first included"
+        default=2, description="ties in a row that end the round, the first included"
     )
     win: WarResult = Field(description="the player's war card is higher")
     tie: WarResult = Field(description="the last war allowed is tied")
@@ -121,9 +121,11 @@ class Dealer(Section):
     commission_on: Annotated[str, one_of(*COMMISSION_BASES)] = Field(
         description='"total" bets, raises included, or the "initial" bet'
     )
-    fee: Amount = Field(Rational(0), description="flat amount that the dealer pays each round")
-    points: Points | None = Field(None, description="Dealer Points for each dollar bet")
-    tables: tuple[DealerTable, ...] = Field((), description="table types and their limits")
+    fee: Amount = Field(
+        default=Rational(0), description="flat amount that the dealer pays each round"
+    )
+    points: Points | None = Field(default=None, description="Dealer Points for each dollar bet")
+    tables: tuple[DealerTable, ...] = Field(default=(), description="table types and their limits")
 
     @model_validator(mode="after")
     def _check_table_names(self) -> Self:
@@ -144,12 +146,14 @@ class StatedClaim(Section):
 
     figure: Text = Field(description="the figure's name")
     claimed: Text = Field(description="its value, as printed")
-    bet: Text | None = Field(None, description="the bet, if the figure does not name it")
-    decks: Text | None = Field(None, description="the decks that the claim is for")
-    strategy: Text | None = Field(None, description="the strategy that the claim is for")
-    stake: Text | None = Field(None, description="the initial bet, for an amount of money")
-    outcome: Text | None = Field(None, description="the outcome, for dealer.net")
-    table: Text | None = Field(None, description="the table type, for dealer.required_balance")
+    bet: Text | None = Field(default=None, description="the bet, if the figure does not name it")
+    decks: Text | None = Field(default=None, description="the decks that the claim is for")
+    strategy: Text | None = Field(default=None, description="the strategy that the claim is for")
+    stake: Text | None = Field(default=None, description="the initial bet, for an amount of money")
+    outcome: Text | None = Field(default=None, description="the outcome, for dealer.net")
+    table: Text | None = Field(
+        default=None, description="the table type, for dealer.required_balance"
+    )
 
 
 def _read_format(value: object) -> int:
@@ -162,20 +166,30 @@ class Rules(Section):
     """A game, with its shoe. Make one with `load_rules`."""
 
     format: Annotated[int, PlainValidator(_read_format)] = Field(
-        FORMAT, description="version of this file format"
+        default=FORMAT, description="version of this file format"
     )
     name: Text = Field(description="what the game is called")
-    decks: fields.Decks = Field(6, description='decks in the shoe, or "inf"')
-    deck: fields.CardList | None = Field(None, description="the cards of one deck, if not the 52")
-    remove: fields.CardList = Field((), description="cards taken out of the shoe")
-    aces: Annotated[str, one_of("high", "low")] = Field("high", description='"high" or "low"')
-    win: fields.Odds = Field(Rational(1), description="what the higher first card pays")
-    fee: Amount = Field(Rational(0), description="flat amount that the player pays each round")
+    decks: fields.Decks = Field(default=6, description='decks in the shoe, or "inf"')
+    deck: fields.CardList | None = Field(
+        default=None, description="the cards of one deck, if not the 52"
+    )
+    remove: fields.CardList = Field(default=(), description="cards taken out of the shoe")
+    aces: Annotated[str, one_of("high", "low")] = Field(
+        default="high", description='"high" or "low"'
+    )
+    win: fields.Odds = Field(default=Rational(1), description="what the higher first card pays")
+    fee: Amount = Field(
+        default=Rational(0), description="flat amount that the player pays each round"
+    )
     tie: Tie = Field(default_factory=Tie, description="leave out where war is compulsory")
-    war: War | None = Field(None, description="leave out where a tie just loses its share")
-    side_bets: dict[Text, SideBet] = Field({}, description="a table for each side bet")
-    dealer: Dealer | None = Field(None, description="leave out where there is no player-dealer")
-    claims: tuple[StatedClaim, ...] = Field((), description="advertised; never used in a figure")
+    war: War | None = Field(default=None, description="leave out where a tie just loses its share")
+    side_bets: dict[Text, SideBet] = Field(default={}, description="a table for each side bet")
+    dealer: Dealer | None = Field(
+        default=None, description="leave out where there is no player-dealer"
+    )
+    claims: tuple[StatedClaim, ...] = Field(
+        default=(), description="advertised; never used in a figure"
+    )
 
     _label: str = PrivateAttr("")
     _source: Source | None = PrivateAttr(None)

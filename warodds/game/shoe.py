@@ -69,10 +69,13 @@ class Shoe:
         object.__setattr__(self, "ranks", tuple(ranks))
 
     def __str__(self) -> str:
-        words = decks_in_words(self.decks)
-        if self.deck != STANDARD_DECK:
-            words += f" of {write_cards(self.deck)}"
-        return words + (f" less {write_cards(self.removed)}" if self.removed else "")
+        return f"{decks_in_words(self.decks)} {self.changes}".strip()
+
+    @property
+    def changes(self) -> str:
+        """How it differs from full standard decks, in words."""
+        deck = f"of {write_cards(self.deck)}" if self.deck != STANDARD_DECK else ""
+        return f"{deck} less {write_cards(self.removed)}".strip() if self.removed else deck
 
     @property
     def size(self) -> int:

@@ -22,15 +22,17 @@ class Condition(Section):
         description='"tie", "suited tie", "four of a kind", "player card" or "dealer card"'
     )
     in_a_row: Annotated[int, whole(1, MAX_TIES)] = Field(
-        1, description="for a tie: at least this many ties in a row"
+        default=1, description="for a tie: at least this many ties in a row"
     )
-    ranks: Ranks | None = Field(None, description='only these ranks, such as "A" or "8-K"')
-    losing_ranks: Ranks | None = Field(None, description="ranks on which this line does not pay")
+    ranks: Ranks | None = Field(default=None, description='only these ranks, such as "A" or "8-K"')
+    losing_ranks: Ranks | None = Field(
+        default=None, description="ranks on which this line does not pay"
+    )
     suit: Annotated[str, one_of(*SUITS)] | None = Field(
-        None, description="only this suit; for a tie, both cards"
+        default=None, description="only this suit; for a tie, both cards"
     )
     colour: Annotated[str, one_of("red", "black")] | None = Field(
-        None, description='only "red" or "black"; for a tie, both cards'
+        default=None, description='only "red" or "black"; for a tie, both cards'
     )
 
     @model_validator(mode="after")
@@ -103,10 +105,11 @@ class SideBet(Section):
     """A paytable. The best line that applies is paid; with none, the bet loses."""
 
     placed: Annotated[str, one_of(BEFORE_THE_DEAL, ON_GOING_TO_WAR)] = Field(
-        BEFORE_THE_DEAL, description='"before the deal" or "on going to war"'
+        default=BEFORE_THE_DEAL, description='"before the deal" or "on going to war"'
     )
     dealt_after_surrender: StrictBool = Field(
-        False, description="whether war cards are still dealt for this bet after a surrender"
+        default=False,
+        description="whether war cards are still dealt for this bet after a surrender",
     )
     pays: tuple[Line, ...] = Field(description="the best line that applies is paid")
 
