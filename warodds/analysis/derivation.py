@@ -1,7 +1,7 @@
 """The figures derived step by step, in arithmetic that can be redone on paper."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from sympy import Expr, Rational

@@ -1,0 +1,158 @@
+"""The result of many rounds, with a shuffle before each."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import TypeAlias
+
+from sympy import Expr, Rational, ceiling, floor
+
+from warodds.analysis.game import Analysis
+from warodds.analysis.sums.contour import ContourSum, Estimate, TooMuchWorkError
+from warodds.analysis.sums.lattice import Lattice
+from warodds.analysis.sums.powers import ExactSum, exact_work
+from warodds.errors import InputError, located, plural
+from warodds.exact import MAX_DIGITS, Number, read_money, read_whole, square_root, truncated
+from warodds.game.rules import MAIN
+
+Chance: TypeAlias = Rational | Estimate
+
+MAX_ROUNDS = 10**9
+LEVELS = tuple(Rational(percent, 100) for percent in (1, 5, 25, 50, 75, 95, 99))
+_ALWAYS_EXACT = 10_000  # rounds of the main bet, even where that takes a while
+_QUICK_WORK = 2 * 10**10
+_MAX_WORK = 10**12
+_BARS = 16
+
+
+@dataclass(frozen=True)
+class Bar:
+    """The chance that the total is from `low` to `high`, both included."""
+
+    low: Rational
+    high: Rational
+    chance: Chance
+
+
+def rounds(game: Analysis, count: int | str, *, bet: str = MAIN, digits: int = 12) -> "Rounds":
+    """The total of `count` flat bets on "main", a side bet, or as the "dealer".
+
+    Chances are exact where that is quick. Otherwise each is an `Estimate`: bounds that are
+    tight to `digits` significant digits.
+    """
+    with located("rounds"):
+        number = read_whole(count, 1, MAX_ROUNDS)
+    if not game.bet(bet).total:
+        raise InputError(f"the {bet} bet is never placed with {game.play}: choose war.")
+    return Rounds(game, bet, number, read_whole(digits, 0, MAX_DIGITS + 1))
+
+
+class Rounds:
+    """Totals are in initial bets, or in money if the game has a stake. Worked out on first use."""
+
+    def __init__(self, game: Analysis, bet: str, count: int, digits: int) -> None:
+        self.game, self.bet, self.count, self._digits = game, bet, count, digits
+        one_round, stake = game.bet(bet).net, game.stake or 1
+        self.mean: Rational = count * stake * one_round.mean
+        self.variance: Rational = count * stake**2 * one_round.variance
+        units = Lattice.of(one_round, count)
+        self._lattice = replace(units, origin=units.origin * stake, step=units.step * stake)
+        is_promised = bet == MAIN and count <= _ALWAYS_EXACT
+        self.is_exact: bool = exact_work(units) <= (_MAX_WORK if is_promised else _QUICK_WORK)
+
+    @property
+    def standard_deviation(self) -> Expr:
+        """The exact square root of the variance."""
+        return square_root(self.variance)
+
+    @property
+    def ahead(self) -> Chance:
+        """The chance of a total above zero."""
+        return self._around_zero(2)
+
+    @property
+    def level(self) -> Chance:
+        """The chance of a total of exactly zero."""
+        return self._around_zero(1)
+
+    @property
+    def behind(self) -> Chance:
+        """The chance of a total below zero."""
+        return self._around_zero(0)
+
+    def at_least(self, total: Number) -> Chance:
+        """The chance of this total or more."""
+        start = ceiling(self._lattice.steps(read_money(total)))
+        return self._between([(start, self._lattice.top + 1)])[0]
+
+    def at_most(self, total: Number) -> Chance:
+        """The chance of this total or less."""
+        return self._between([(0, floor(self._lattice.steps(read_money(total))) + 1)])[0]
+
+    @cached_property
+    def quantiles(self) -> dict[Rational, Rational | None]:
+        """For each of LEVELS, the least total with at least that chance of it or less.
+
+        It is None if that chance is too near the level for an estimate to tell.
+        """
+        with self._within_limits():
+            found = self._sum.quantiles(LEVELS, self._edges)
+        totals = (None if steps is None else self._lattice.total(steps) for steps in found)
+        return dict(zip(LEVELS, totals, strict=True))
+
+    @cached_property
+    def histogram(self) -> tuple[Bar, ...]:
+        """Bars of equal width around the mean; the outer two take in the tails."""
+        spans, total = list(pairwise(self._edges)), self._lattice.total
+        chances = zip(spans, self._between(spans), strict=True)
+        return tuple(Bar(total(start), total(end - 1), chance) for (start, end), chance in chances)
+
+    @cached_property
+    def _edges(self) -> list[int]:
+        lattice = self._lattice
+        spread = truncated(square_root(self.variance / lattice.step**2), 0) + 1
+        width = -(-7 * spread // _BARS)
+        first = int(lattice.steps(self.mean)) - width * (_BARS // 2 - 1)
+        inner = (first + width * bar for bar in range(_BARS))
+        return sorted({0, lattice.top + 1, *(edge for edge in inner if 0 < edge <= lattice.top)})
+
+    @cached_property
+    def _sum(self) -> ExactSum | ContourSum:
+        return ExactSum(self._lattice) if self.is_exact else ContourSum(self._lattice, self._digits)
+
+    def _around_zero(self, which: int) -> Chance:
+        zero = self._lattice.steps(Rational(0))
+        cuts = (0, ceiling(zero), floor(zero) + 1, self._lattice.top + 1)
+        if self.is_exact:  # one pass finds both cuts, and is remembered
+            self._between([cuts[1:3]])
+        return self._between([(cuts[which], cuts[which + 1])])[0]
+
+    def _clamped(self, edge: int) -> int:
+        return min(max(int(edge), 0), self._lattice.top + 1)
+
+    def _between(self, spans: Sequence[tuple[int, int]]) -> list[Chance]:
+        clamped = [(self._clamped(start), self._clamped(end)) for start, end in spans]
+        everything = (0, self._lattice.top + 1)
+        open_spans = [span for span in clamped if span[0] < span[1] and span != everything]
+        with self._within_limits():
+            found = dict(zip(open_spans, self._sum.between(open_spans), strict=True))
+        return [found.get(span, Rational(int(span == everything))) for span in clamped]
+
+    @contextmanager
+    def _within_limits(self) -> Iterator[None]:
+        try:
+            yield
+        except TooMuchWorkError:
+            most = bisect_left(
+                range(1, self.count),
+                True,
+                key=lambda n: exact_work(replace(self._lattice, rounds=n)) > _QUICK_WORK,
+            )
+            raise InputError(
+                f"{plural(self.count, 'round')} is past the limit on work, because the results "
+                f"come in steps as fine as {self._lattice.step}: up to {most:,} would fit, "
+                "or use a rounder rate or payout."
+            ) from None

@@ -1,0 +1,1 @@
+"""The sum of many independent rounds, on a lattice of whole steps."""

@@ -1,0 +1,59 @@
+"""One round's results as whole steps above the worst."""
+
+from dataclasses import dataclass
+from math import gcd, lcm
+
+from sympy import Rational
+
+from warodds.engine.distribution import Distribution
+
+Terms = tuple[tuple[int, int], ...]  # (steps, weight), from 0 steps upward
+
+
+@dataclass(frozen=True)
+class Lattice:
+    """The results of `rounds` rounds: k steps is a total of `origin + k * step`."""
+
+    terms: Terms
+    rounds: int
+    origin: Rational
+    step: Rational
+
+    @classmethod
+    def of(cls, one_round: Distribution, rounds: int) -> "Lattice":
+        """The coarsest lattice, with weights in lowest terms."""
+        worst = min(one_round.weights)
+        gaps = {value - worst: weight for value, weight in one_round.weights.items()}
+        scale = lcm(*(gap.q for gap in gaps))
+        step = Rational(gcd(*(int(gap * scale) for gap in gaps)) or 1, scale)
+        common = gcd(*gaps.values())
+        terms = sorted((int(gap / step), weight // common) for gap, weight in gaps.items())
+        return cls(tuple(terms), rounds, worst * rounds, step)
+
+    @property
+    def top(self) -> int:
+        """The most steps that the total can reach."""
+        return self.terms[-1][0] * self.rounds
+
+    def steps(self, total: Rational) -> Rational:
+        """Where a total stands, in steps; it may lie between two."""
+        return (total - self.origin) / self.step
+
+    def total(self, steps: int) -> Rational:
+        """The total at so many steps."""
+        return self.origin + steps * self.step
+
+
+def mirrored(terms: Terms) -> Terms:
+    """The same round, counted down from its best result."""
+    return tuple((terms[-1][0] - steps, weight) for steps, weight in reversed(terms))
+
+
+def weight_of(terms: Terms) -> int:
+    """The sum of the weights."""
+    return sum(weight for _, weight in terms)
+
+
+def mean_of(terms: Terms) -> Rational:
+    """The expected steps in one round."""
+    return Rational(sum(steps * weight for steps, weight in terms), weight_of(terms))
