@@ -1,0 +1,1 @@
+"""Claimed figures: reading them, judging them and finding why they are wrong."""

@@ -1,0 +1,128 @@
+"""Verifying a whole submission."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from sympy import Rational
+
+from warodds import exact
+from warodds.analysis.figures import full_name
+from warodds.analysis.game import Analysis
+from warodds.engine.strategy import WAR
+from warodds.errors import InputError, located, quoted
+from warodds.exact import Number
+from warodds.files import Source
+from warodds.game.loading import RulesLike
+from warodds.progress import track
+from warodds.verify.claims import Claim, Context, Submission
+from warodds.verify.games import Games
+from warodds.verify.outcome_tables import judge_table
+from warodds.verify.reading import carried_claims, read_claims_file, read_typed_claim
+from warodds.verify.verdicts import HOLDS, WRONG, Judge, Verdict
+
+
+@dataclass(frozen=True)
+class Verification:
+    """The verdicts on a submission, with all that was left unchecked."""
+
+    verdicts: tuple[Verdict, ...]
+    unclaimed: tuple[tuple[str, str], ...]  # the rules and name of each wager with no claim
+    notes: tuple[str, ...]  # rows, columns and sheets that need a reader's eye
+    sources: tuple[Source, ...]
+    strict: bool
+
+    @property
+    def passed(self) -> bool:
+        """Whether every claim holds and, if `strict`, every wager has one."""
+        return all(v.holds for v in self.verdicts) and not (self.strict and self.unclaimed)
+
+
+def verify_claims(
+    *files: str | os.PathLike[str],
+    claims: Iterable[str] = (),
+    rules: RulesLike | None = None,
+    decks: int | str | None = None,
+    strategy: str | None = None,
+    stake: Number | None = None,
+    bet: str | None = None,
+    changes: Mapping[str, object] | None = None,
+    strict: bool = False,
+    allow_truncated: bool = False,
+    min_rtp: Number | None = None,
+    max_rtp: Number | None = None,
+) -> Verification:
+    """Judge the claims in files and in FIGURE=VALUE texts, or else those that the rules carry.
+
+    A claim may state its own rules, decks, strategy, stake and bet, but may not contradict
+    an argument. `changes` holds arguments of `load_rules` that apply to every game.
+    """
+    limits = {
+        sign: _read_rtp(limit)
+        for sign, limit in ((">=", min_rtp), ("<=", max_rtp))
+        if limit is not None
+    }
+    games = Games(rules, decks, strategy, stake, bet, changes or {})
+    if rules is not None or not files:
+        games.game(Context())  # a bad option is one fault, not one for every row
+    submission = Submission()
+    for file in files:
+        read_claims_file(Path(file), submission)
+    for text in [claims] if isinstance(claims, str) else claims:
+        with submission.collecting():
+            submission.claims.append(read_typed_claim(text))
+    if not (submission.claims or submission.problems):
+        own = games.game(Context()).rules
+        submission.claims += carried_claims(own)
+        if not (submission.claims or limits):
+            raise InputError(f"{own.label} carries no claims: give a file of claims, or a claim.")
+    verdicts = _judge_all(Judge(games, strict, allow_truncated), submission)
+    judged = list(dict.fromkeys(v.game for v in verdicts)) or [games.game(Context())]
+    claimed = {(verdict.game.rules.label, verdict.bet) for verdict in verdicts}
+    wagers = dict.fromkeys((game.rules.label, wager) for game in judged for wager in game.wagers)
+    sources = [*submission.sources, *(game.rules.source for game in judged if game.rules.source)]
+    return Verification(
+        (*verdicts, *(verdict for game in judged for verdict in _rtp_limits(game, limits))),
+        tuple(wager for wager in wagers if wager not in claimed),
+        tuple(submission.notes),
+        tuple(dict.fromkeys(sources)),
+        strict,
+    )
+
+
+def _judge_all(judge: Judge, submission: Submission) -> list[Verdict]:
+    verdicts = []
+    for claim in track(submission.claims, len(submission.claims), "Verifying"):
+        if isinstance(claim, Claim):
+            with submission.collecting(claim.entry.place):
+                verdicts.append(judge.judge(claim))
+        else:
+            with submission.collecting():
+                verdicts += judge_table(judge, claim, submission)
+    if submission.problems:
+        raise InputError(*dict.fromkeys(submission.problems))
+    return verdicts
+
+
+def _read_rtp(value: Number) -> Rational:
+    with located("RTP limit"):
+        limit = exact.read_proportion(value)
+        if limit < 0 or (limit > 1 and not str(value).strip().endswith("%")):
+            raise InputError(f"{quoted(value)} is not a proportion: write it like 85% or 0.85.")
+    return limit
+
+
+def _rtp_limits(game: Analysis, limits: Mapping[str, Rational]) -> Iterator[Verdict]:
+    for sign, limit in limits.items():
+        for bet in game.wagers:
+            # A bet that this strategy never places is still on offer to a player at war.
+            placed = game if game.bet(bet).total else game.with_strategy(WAR)
+            for name in (full_name(bet, "rtp"), full_name(bet, "rtp_wagered")):
+                rtp = placed.figure(name)
+                holds = rtp is not None and (rtp >= limit if sign == ">=" else rtp <= limit)
+                correct = "undefined" if rtp is None else exact.percent(rtp, 4)
+                claimed = f"{sign}{exact.plain_rate(limit)}"
+                yield Verdict(
+                    "RTP limit", placed, bet, name, claimed, HOLDS if holds else WRONG, rtp, correct
+                )

@@ -1,0 +1,162 @@
+"""The words that people use for figures, bets, strategies and columns."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from warodds.analysis.figures import DEALER_FIGURES, MAIN_FIGURES, SIDE_FIGURES, bet_names
+from warodds.game.rules import Rules
+from warodds.verify.printed import Form
+
+
+def _by_synonym(**synonyms: str) -> dict[str, str]:
+    return {
+        word: name
+        for name, words in synonyms.items()
+        for word in (name.replace("_", " "), *filter(None, words.split(", ")))
+    }
+
+
+FIGURES = _by_synonym(**dict.fromkeys([*MAIN_FIGURES, *SIDE_FIGURES, *DEALER_FIGURES], "")) | (
+    _by_synonym(
+        house_edge="edge, advantage, house advantage, casino edge, casino advantage",
+        rtp="payback, return to player, player return, theoretical rtp, theoretical return",
+        standard_deviation="sd, std dev, stdev, std deviation, st dev",
+        average_wager="average bet, mean wager, avg wager",
+        win_probability="probability of winning, probability of a win, chance of winning, "
+        "win chance, chance to end ahead",
+        first_card_win_probability="first card win",
+        true_odds="true odds against",
+        tie_probability="probability of a tie, probability of tie, chance of a tie, tie chance",
+        hit_frequency="hit rate, hit freq",
+        payout="pays, payout odds, payoff, payoff odds",
+        fair_payout="fair odds",
+        net="net result, nets",
+    )
+)
+COLUMNS = _by_synonym(
+    figure="figures, metric, measure, statistic, quantity, item, parameter",
+    claimed="claim, value, claimed value, claimed figure, stated, stated value, published, "
+    "advertised, reported, submitted",
+    bet="wager, bet name, wager name, bet type, wager type, side bet",
+    rules="game, ruleset, rule set, preset, variant",
+    decks="deck, number of decks, no of decks, num decks, deck count, of decks",
+    strategy="play, player strategy",
+    stake="initial bet, bet amount",
+    table="table type",
+    unit="units",
+    outcome="event, result, hand, outcomes",
+    pays="pay, payout, payoff, payout odds, net, net win",
+    combinations="combos, ways, count, permutations, hits, number of combinations",
+    probability="prob, chance, p",
+    one_in="1 in, 1 in x, 1 in n, odds 1 in",
+    contribution="return, ev, expected value, expected return, contribution to return",
+)
+STRATEGIES = _by_synonym(
+    best="optimal, optimum, best play, optimal play",
+    war="always war, go to war, always go to war",
+    surrender="always surrender, fold, always fold, no war",
+)
+_BETS = _by_synonym(
+    main="base, base game, primary, ante, initial, casino war, main game",
+    dealer="player dealer, banker, dealer s, player dealer s",
+)
+_BET_WORDS = re.compile(r"\b(the|side|bets?|wagers?|on|of|for)\b")
+_BASES = {
+    "initial": re.compile(r" (?:(?:per|on|of) (?:the )?)?(?:initial|original)(?: bet| wager)?$"),
+    "wagered": re.compile(
+        r" (?:(?:per|on|of) (?:the )?)?(?:(?:total |amount |total amount )?wagered|total bets?)$"
+    ),
+}
+_ON_AMOUNT_WAGERED = {"house_edge": "element_of_risk", "rtp": "rtp_wagered"}
+_UNITS = {
+    Form.PERCENT: re.compile(r"(?:\bin )?%|\b(?:in )?(?:per ?cent(?:age)?|pct)\b"),
+    Form.ONE_IN: re.compile(r"(?<=[(\[,]) ?(?:1|one) in(?: [xn])?\b"),
+    Form.TO: re.compile(r"\b(?:[xn] )?to (?:1|one)\b"),
+    Form.FOR: re.compile(r"\b(?:[xn] )?for (?:1|one)\b"),
+    Form.MONEY: re.compile(r"\$|\busd\b"),
+}
+
+
+class Label(NamedTuple):
+    """A figure's name as written: the figure, the words around it, and its unit."""
+
+    figure: str
+    qualifiers: tuple[str, ...]
+    unit: Form | None
+    states_base: bool
+
+
+def words(text: str) -> str:
+    """Text with case, punctuation and spacing levelled."""
+    text = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", unicodedata.normalize("NFKC", text))
+    return " ".join(re.findall(r"[^\W_]+", text.casefold()))
+
+
+def split_unit(text: str) -> tuple[str, Form | None]:
+    """A header without its unit, and the unit."""
+    spaced = " ".join(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", text).lower().split())
+    for unit, pattern in _UNITS.items():
+        if pattern.search(spaced.replace("_", " ")):
+            return pattern.sub(" ", spaced.replace("_", " ")), unit
+    return text, None
+
+
+@lru_cache(maxsize=1024)
+def column_role(header: str) -> tuple[str | None, Form | None]:
+    """What a column holds, if its header is a known one, and the header's unit."""
+    if words(header) in COLUMNS:
+        return COLUMNS[words(header)], split_unit(header)[1]
+    name, unit = split_unit(header)
+    return COLUMNS.get(words(name)), unit
+
+
+@lru_cache(maxsize=4096)
+def read_label(text: str) -> Label | None:
+    """The figure named by text such as "tie-bonus: Tie bet house advantage (%)", if any."""
+    prefix, _, rest = text.rpartition(":") if text.strip()[-1:] != ":" else ("", "", text)
+    name, unit = split_unit(rest)
+    phrase = words(name)
+    base = next((base for base, pattern in _BASES.items() if pattern.search(phrase)), None)
+    if base:
+        phrase = _BASES[base].sub("", phrase)
+    for synonym in sorted(FIGURES, key=len, reverse=True):
+        if f" {phrase}".endswith(f" {synonym}"):
+            around = phrase.removesuffix(synonym)
+        elif phrase.startswith(f"{synonym} "):
+            around = phrase.removeprefix(synonym)
+        else:
+            continue
+        figure = FIGURES[synonym]
+        if FIGURES.get(around.strip()) == figure:  # "Return to player (RTP)"
+            around = ""
+        if base == "wagered":
+            figure = _ON_AMOUNT_WAGERED.get(figure, figure)
+        if base and (base == "wagered") != (figure in _ON_AMOUNT_WAGERED.values()):
+            return None
+        qualifiers = tuple(filter(None, (q.strip() for q in (*re.split("[,;:]", prefix), around))))
+        return Label(figure, qualifiers, unit, base is not None)
+    return None
+
+
+def find_bet(rules: Rules, text: str) -> str | None:
+    """The bet that text such as "Tie bet" or "base game" names in these rules."""
+    names = bet_names(rules)
+    if text in names:
+        return text
+    for level in (words, _bare_bet):
+        if matches := [name for name in names if level(name) == level(text) != ""]:
+            return matches[0] if len(matches) == 1 else None
+    return _BETS.get(words(text)) or _BETS.get(_bare_bet(text))
+
+
+def _bare_bet(text: str) -> str:
+    return " ".join(_BET_WORDS.sub(" ", words(text)).split())
+
+
+def mentions_figure(texts: Iterable[str]) -> bool:
+    """Whether a figure is named anywhere in the texts."""
+    phrase = f" {words(' '.join(texts))} "
+    return any(f" {synonym} " in phrase for synonym in FIGURES)
