@@ -1,0 +1,1 @@
+"""Results laid out as documents, and documents written in each format."""

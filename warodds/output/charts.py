@@ -1,0 +1,83 @@
+"""Charts as PNG or SVG. Values become floats here, only to be placed on the page."""
+
+import io
+import warnings
+from collections.abc import Sequence
+from importlib.util import find_spec
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from warodds.errors import InputError, visible
+from warodds.output.document import Chart
+from warodds.output.terminal import wrapped
+
+_MARKERS = "osD^vP"
+_MOST_LABELS = 20
+_SETTINGS: dict[Any, Any] = {
+    "text.parse_math": False,  # a $ in a name or an amount is not TeX
+    "svg.hashsalt": "warodds",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "grid.color": "#e3e3e3",
+}
+
+
+def chart_format(path: Path) -> str:
+    """The kind of picture that a file's name asks for, if it can be drawn here."""
+    if path.suffix.lower() not in (".png", ".svg"):
+        raise InputError(f"cannot draw {path}: end its name in .png or .svg.")
+    if find_spec("matplotlib") is None:
+        raise InputError(
+            'drawing needs the plot extra: run pip install ".[plot]" in the warodds source '
+            "folder, or pip install matplotlib."
+        )
+    return path.suffix.lower()[1:]
+
+
+def draw(title: str, charts: Sequence[Chart], form: str) -> bytes:
+    """The charts in one picture, under the title that names their game."""
+    import matplotlib.style
+    from matplotlib.figure import Figure
+
+    columns = 1 if len(charts) < 4 else 2
+    rows = -(-len(charts) // columns)
+    buffer = io.BytesIO()
+    with (
+        matplotlib.style.context(["default", "tableau-colorblind10", _SETTINGS]),
+        warnings.catch_warnings(),
+    ):
+        warnings.simplefilter("ignore")  # a glyph that the font lacks is drawn as a box
+        figure = Figure(figsize=(4 + 4 * columns, 1.2 + 3.6 * rows), layout="constrained")
+        figure.suptitle(wrapped(title))
+        for index, chart in enumerate(charts, 1):
+            _draw_one(figure.add_subplot(rows, columns, index), chart)
+        metadata = {"Date": None} if form == "svg" else {}
+        figure.savefig(buffer, format=form, dpi=130, metadata=metadata)
+    return buffer.getvalue()
+
+
+def _draw_one(axes: Any, chart: Chart) -> None:
+    is_named = any(isinstance(x, str) for x in chart.xs)
+    xs = [float(index if is_named else x) for index, x in enumerate(chart.xs)]
+    lines, scale = [], 100 if chart.percent else 1
+    for index, values in enumerate(chart.series.values()):
+        points = [(x, float(y * scale)) for x, y in zip(xs, values, strict=True) if y is not None]
+        at, heights = [x for x, _ in points], [y for _, y in points]
+        if chart.bars:
+            gaps = (abs(right - left) for left, right in pairwise(xs))
+            lines.append(axes.bar(at, heights, width=0.85 * min(gaps, default=1)))
+        else:
+            marker = _MARKERS[index % len(_MARKERS)] if len(xs) < 40 else ""
+            lines += axes.plot(at, heights, marker=marker, markersize=4)
+    if is_named:
+        every = -(-len(xs) // _MOST_LABELS)
+        labels = [visible(str(x)) for x in chart.xs[::every]]
+        slant = {"rotation": 35, "ha": "right"} if max(map(len, labels)) > 5 else {}
+        axes.set_xticks(xs[::every], labels, **slant)
+    if not chart.bars:
+        axes.legend(lines, map(visible, chart.series), frameon=False, fontsize="small")
+    axes.set(xlabel=chart.x_label, ylabel=chart.y_label)
+    axes.set_title(wrapped(chart.title), fontsize="medium")
+    axes.grid(axis="y")

@@ -1,0 +1,1 @@
+"""The math report (PAR sheet)."""

@@ -1,0 +1,92 @@
+"""The report in each of its formats."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from warodds import exact
+from warodds.analysis.game import Analysis
+from warodds.errors import InputError, listed, unknown
+from warodds.files import check_writable, write_file
+from warodds.game.writing import to_toml
+from warodds.output.document import Block, Chart, Document, Heading
+from warodds.output.formats import join_blocks, markdown_block, markdown_text, to_json
+from warodds.output.numbers import Numbers
+from warodds.output.report.sections import Section, sections
+from warodds.verify.verification import Verification
+
+REPORT_FORMATS = {
+    "html": (".html", ".htm"),
+    "xlsx": (".xlsx",),
+    "markdown": (".md", ".markdown"),
+    "json": (".json",),
+}
+_LONGEST_BAR = 40
+
+
+def report(
+    game: Analysis, claims: Verification | None = None, *, digits: int | None = None
+) -> "Report":
+    """The math report of a game, with the verdicts from `verify_claims` if they are given."""
+    places = None if digits is None else exact.read_whole(digits, 0, exact.MAX_DIGITS)
+    return Report(game, claims, Numbers(places))
+
+
+@dataclass(frozen=True)
+class Report:
+    """A math report. The same inputs give the same bytes, except in a workbook."""
+
+    game: Analysis
+    claims: Verification | None
+    _numbers: Numbers
+
+    def render(self, format: str = "html") -> bytes:
+        """The report as "html", "xlsx", "markdown" or "json"."""
+        if format not in REPORT_FORMATS:
+            raise InputError(unknown("report format", format, REPORT_FORMATS))
+        title, toml = f"Math report: {self.game.rules.name}", to_toml(self.game.rules)
+        parts = list(sections(self.game, self.claims, self._numbers))
+        if format == "html":
+            from warodds.output.report.page import to_page
+
+            return to_page(title, parts, toml).encode()
+        if format == "xlsx":
+            from warodds.output.report.workbook import to_workbook
+
+            return to_workbook(title, self.game, parts, toml, self._numbers)
+        if format == "markdown":
+            return _to_markdown(title, parts, toml, self._numbers).encode()
+        data = {key: value for part in parts for key, value in part.data.items()}
+        return to_json(Document(title, (), data, self.game.warnings), self._numbers).encode()
+
+    def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
+        """Write it to a file that is not an input, in the format that the name implies."""
+        file = Path(path)
+        implied = next(
+            (f for f, ends in REPORT_FORMATS.items() if file.suffix.lower() in ends), None
+        )
+        if not (form := format or implied):
+            endings = listed((ends[0] for ends in REPORT_FORMATS.values()), "or")
+            raise InputError(f"cannot tell the format of {file}: end its name in {endings}.")
+        sources = [self.game.rules.source, *(self.claims.sources if self.claims else ())]
+        check_writable(file, (source.path for source in sources if source))
+        write_file(file, self.render(form))
+
+
+def _to_markdown(title: str, parts: list[Section], toml: str, numbers: Numbers) -> str:
+    def write(block: Block) -> str:
+        if not isinstance(block, Chart):
+            return markdown_block(block)
+        (values,) = block.series.values()
+        tallest = max(abs(value or 0) for value in values) or 1
+        lengths = [exact.rounded(_LONGEST_BAR * abs(y) / tallest, 0) if y else 0 for y in values]
+        bars = (
+            f"    {x!s:>3} {'#' * length} {numbers.percent(y)}"
+            for x, y, length in zip(block.xs, values, lengths, strict=True)
+        )
+        return "\n".join([markdown_text(f"Chart, by decks, of the {block.title}"), "", *bars])
+
+    blocks = [block for part in parts for block in (Heading(part.title), *part.blocks)]
+    # Indented code cannot be closed early by anything in the rules, as a fence can.
+    rules = "\n".join(f"    {line}".rstrip() for line in toml.splitlines())
+    return join_blocks([f"# {markdown_text(title)}", *map(write, blocks), rules])

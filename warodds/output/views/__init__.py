@@ -1,0 +1,1 @@
+"""One module for each command: its result laid out as a document."""

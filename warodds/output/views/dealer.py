@@ -1,0 +1,151 @@
+"""`warodds dealer`: the player-dealer's edge, commission, settlement and balance."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+
+from sympy import Rational
+
+from warodds.analysis.dealer import DealerOdds
+from warodds.errors import listed
+from warodds.exact import money, plain_rate
+from warodds.game.rules import COMMISSION_BASES
+from warodds.game.wording import commission_in_words, give_up
+from warodds.output.document import Block, Document, Heading, Paragraph, Table
+from warodds.output.numbers import Numbers, exact_cell
+from warodds.output.views.game import game_data, game_in_words, game_title
+from warodds.verify.advertised import AdvertisedEdge
+
+
+def dealer_view(odds: DealerOdds, claims: Sequence[AdvertisedEdge], numbers: Numbers) -> Document:
+    """The player-dealer's figures, beside what the rules advertise."""
+    data = {**game_data(odds.game), **dealer_data(odds, claims)}
+    return Document(game_title(odds.game), list(dealer_blocks(odds, claims, numbers)), data)
+
+
+def dealer_data(odds: DealerOdds, claims: Sequence[AdvertisedEdge]) -> dict[str, object]:
+    """The same, for JSON."""
+    return {
+        "figures": {"dealer.edge": odds.edge},
+        "edge_before_commission": odds.edge_before_commission,
+        "break_even_commission": odds.break_even,
+        "ladder": [{"commission": rate, **edges} for rate, edges in odds.ladder.items()],
+        "claims": [
+            {
+                "claimed": claim.verdict.claimed,
+                "holds": claim.verdict.holds,
+                "matches": [{"commission": rate, "on": base} for rate, base in claim.matches],
+            }
+            for claim in claims
+        ],
+        "surrender_rate": odds.surrender_rate,
+        "edge_at_surrender_rate": odds.edge_at_surrender_rate,
+        "results": [asdict(result) for result in odds.results],
+        "tables": [
+            {"name": t.name, "minimum": t.minimum, "maximum": t.maximum, "required_balance": needed}
+            for t, needed in odds.balances
+        ],
+        "points": {"spent": odds.points_spent, "cost": odds.points_cost},
+    }
+
+
+def dealer_blocks(
+    odds: DealerOdds, claims: Sequence[AdvertisedEdge], numbers: Numbers, level: int = 1
+) -> Iterator[Block]:
+    """The sections, with their headings at `level`."""
+    yield from _edges(odds, numbers)
+    yield Heading("The edge at other rates", level)
+    yield from _ladder(odds, claims, numbers)
+    yield Heading(f"Settlement of a {money(odds.game.stake or Rational(1))} bet", level)
+    yield from _settlement(odds, numbers)
+    if odds.balances:
+        yield Heading("Tables", level)
+        rows = [[t.name, *map(numbers.money, (t.minimum, t.maximum, b))] for t, b in odds.balances]
+        yield Table(["table", "minimum", "maximum", "required balance"], rows, "lrrr")
+        yield Paragraph(
+            "The balance covers the worst outcome of one maximum bet, after commission."
+        )
+    if odds.points_spent is not None:
+        yield Heading("Dealer Points", level)
+        points = (
+            f"A round at that bet spends {numbers.decimal(odds.points_spent, 4)} points on average."
+        )
+        if odds.points_cost is not None:
+            points += (
+                f" Earning them as a player costs {numbers.money(odds.points_cost)}, so playing "
+                "and then dealing nets "
+                f"{numbers.money(odds.edge * (odds.game.stake or 1) - odds.points_cost, True)}."
+            )
+        yield Paragraph(points)
+
+
+def _edges(odds: DealerOdds, numbers: Numbers) -> Iterator[Block]:
+    dealer = odds.game._dealer
+    stated = odds.ladder[dealer.commission]
+    other = next(base for base in COMMISSION_BASES if base != dealer.commission_on)
+    rate = plain_rate(dealer.commission)
+    figures = [
+        (f"player-dealer edge, after {commission_in_words(dealer)}", odds.edge),
+        (f"edge if the {rate} were of {COMMISSION_BASES[other]}", stated[other]),
+        ("edge before commission", odds.edge_before_commission),
+    ]
+    if odds.surrender_rate is not None:
+        share = f"{give_up(odds.game.rules)} {plain_rate(odds.surrender_rate)} of ties"
+        figures.append((f"edge if players {share}", odds.edge_at_surrender_rate))
+    figures += [
+        (f"break-even commission, of {words}", odds.break_even[base])
+        for base, words in COMMISSION_BASES.items()
+    ]
+    rows = [[label, exact_cell(value), numbers.percent(value)] for label, value in figures]
+    yield Table(["figure", "exact", "percent"], rows, "llr", bare=True)
+    fee = (
+        f" Those after commission are also after the {money(dealer.fee)} fee." if dealer.fee else ""
+    )
+    yield Paragraph(f"Each edge is the dealer's gain per initial bet, without side bets.{fee}")
+
+
+def _ladder(
+    odds: DealerOdds, claims: Sequence[AdvertisedEdge], numbers: Numbers
+) -> Iterator[Block]:
+    marked = {cell for claim in claims for cell in claim.matches}
+    rows = []
+    for rate, edges in odds.ladder.items():
+        row = [plain_rate(rate) + " (stated)" * (rate == odds.game._dealer.commission)]
+        for base in ("initial", "total"):
+            mark = "* " * ((rate, base) in marked)
+            row += [mark + numbers.percent(edges[base]), exact_cell(edges[base])]
+        rows.append(row)
+    yield Table(["rate", "on initial", "exact", "on total", "exact"], rows, "lrlrl")
+    for claim in claims:
+        verdict = claim.verdict
+        words = f"The rules advertise a dealer's edge of {verdict.claimed}. That claim "
+        words += "holds" if verdict.holds else "does not hold"
+        words += f": the edge is {numbers.percent(verdict.value)}"
+        if game_in_words(verdict.game) != game_in_words(odds.game):
+            words += f" in the game that it is made for ({game_in_words(verdict.game)})"
+        cells = [f"{plain_rate(rate)} of {COMMISSION_BASES[base]}" for rate, base in claim.matches]
+        if cells:
+            yield Paragraph(f"{words}. The cells marked * round to it: {listed(cells)}.")
+        else:
+            yield Paragraph(f"{words}. No cell above rounds to it.")
+
+
+def _settlement(odds: DealerOdds, numbers: Numbers) -> Iterator[Block]:
+    rows = [
+        [
+            result.outcome,
+            numbers.probability(result.probability),
+            numbers.money(result.wagered),
+            numbers.money(result.gross, sign=True),
+            numbers.money(result.commission),
+            numbers.money(result.net, sign=True),
+        ]
+        for result in odds.results
+    ]
+    headers = ["player", "probability", "wagered", "dealer gross", "commission", "dealer net"]
+    yield Table(headers, rows, "lrrrrr")
+    average = numbers.money(odds.edge * (odds.game.stake or 1), sign=True)
+    fee = odds.game._dealer.fee
+    after = f" Each net is after the fee of {money(fee)}." if fee else ""
+    yield Paragraph(
+        f"The dealer nets {average} a round on average. Parts of a cent are kept.{after}"
+    )

@@ -1,0 +1,35 @@
+"""`warodds explain`: the derivation."""
+
+from collections.abc import Iterator, Sequence
+
+from warodds.analysis.derivation import Step
+from warodds.analysis.game import Analysis
+from warodds.exact import fraction
+from warodds.output.document import Block, Document, Equation, Heading, Paragraph
+from warodds.output.numbers import Numbers
+from warodds.output.views.game import game_data, game_title
+
+
+def explain_view(game: Analysis, steps: Sequence[Step], numbers: Numbers) -> Document:
+    """Each step with its arithmetic."""
+    data = {**game_data(game), "steps": steps_data(steps)}
+    return Document(game_title(game), list(step_blocks(steps, numbers)), data, game.warnings)
+
+
+def steps_data(steps: Sequence[Step]) -> list[dict[str, object]]:
+    """The steps, for JSON."""
+    return [vars(step) | {"calculations": list(map(vars, step.calculations))} for step in steps]
+
+
+def step_blocks(steps: Sequence[Step], numbers: Numbers, level: int = 1) -> Iterator[Block]:
+    """The numbered steps, with their headings at `level`."""
+    for number, step in enumerate(steps, 1):
+        yield Heading(f"{number}. {step.title}", level)
+        yield Paragraph(step.reasoning)
+        for line in step.calculations:
+            sides = [line.arithmetic]
+            if line.value.is_Rational and fraction(line.value) != line.arithmetic:
+                sides.append(fraction(line.value))
+            sides[-1] += f" = {numbers.decimal(line.value)}" * (not line.value.is_Integer)
+            yield Equation(line.label, sides)
+    yield Paragraph("Fractions are exact; decimals are rounded.")

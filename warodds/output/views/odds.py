@@ -1,0 +1,175 @@
+"""`warodds odds`: the headline, then each bet's outcomes and figures."""
+
+from collections.abc import Iterator
+
+from warodds.analysis.figures import Kind, catalogue, full_name
+from warodds.analysis.game import Analysis
+from warodds.engine.bets import Bet
+from warodds.exact import money, plain_rate, signed
+from warodds.game.cards import write_ranks
+from warodds.game.payouts import write_odds
+from warodds.game.rules import DEALER, MAIN
+from warodds.game.wording import commission_in_words, give_up
+from warodds.output.document import Block, Document, Heading, Paragraph, Table
+from warodds.output.numbers import Numbers, count_cell, exact_cell
+from warodds.output.views.game import bet_title, game_data, game_title
+
+# A side bet has no raise and no fee, so these would repeat its other figures.
+_SAME_FOR_SIDE_BETS = ("element_of_risk", "rtp_wagered", "average_wager", "win_probability")
+
+
+def odds_view(game: Analysis, numbers: Numbers) -> Document:
+    """Every outcome of every bet."""
+    blocks = list(headline(game, numbers))
+    for name in game.wagers:
+        blocks += bet_blocks(game, name, numbers)
+        if name == MAIN and game.choices:
+            blocks += [Heading("On a tie"), *choice_blocks(game, numbers)]
+    return Document(game_title(game), blocks, odds_data(game), game.warnings)
+
+
+def odds_data(game: Analysis) -> dict[str, object]:
+    """The figures, outcome tables and choices, for JSON."""
+    bets = game.wagers + [DEALER] * bool(game.rules.dealer)
+    return {
+        **game_data(game),
+        "figures": {
+            full_name(bet, name): value for bet in bets for name, value in game.figures(bet).items()
+        },
+        "bets": {name: _bet_data(game, game.bet(name)) for name in game.wagers},
+        "choices": [
+            {"ranks": write_ranks(c.ranks), "war": c.war, "surrender": c.surrender, "best": c.best}
+            for c in game.choices
+        ],
+    }
+
+
+def _bet_data(game: Analysis, bet: Bet) -> dict[str, object]:
+    return {
+        "cards": bet.cards,
+        "combinations": str(bet.total),
+        "depends_on_strategy": game.depends_on_strategy(bet.name),
+        "outcomes": [
+            {
+                "outcome": outcome.name,
+                "pays": outcome.net,
+                "wagered": outcome.wagered,
+                "combinations": str(outcome.combinations),
+                "probability": outcome.probability,
+                "return": outcome.net * outcome.probability,
+            }
+            for outcome in bet.possible
+        ],
+    }
+
+
+def headline(game: Analysis, numbers: Numbers) -> Iterator[Block]:
+    """The edge of each bet and of the player-dealer, and what each is per."""
+    edges = [("house edge", game.figure("house_edge"), "")]
+    for name, bet in game.rules.side_bets.items():
+        label, note = bet_title(name), "best line paid"
+        if len(bet.pays) == 1:
+            fair = game.figure(f"{name}.fair_payout")
+            label += f", {write_odds(bet.pays[0].odds)}"
+            note = "" if fair is None else f"fair payout {write_odds(fair)}"
+        edges.append((label, game.figure(f"{name}.house_edge"), note))
+    per = "The house edge is per initial bet"
+    per += ", and on a side bet per unit staked." if game.rules.side_bets else "."
+    if dealer := game.rules.dealer:
+        note = f"after {plain_rate(dealer.commission)} commission" + " and fee" * bool(dealer.fee)
+        edges.append(("player-dealer edge", game.figure("dealer.edge"), note))
+        per += (
+            " The player-dealer's edge is per initial bet, without side bets, after paying "
+            f"{commission_in_words(dealer)}."
+        )
+    rows = [[label, exact_cell(edge), numbers.percent(edge), note] for label, edge, note in edges]
+    yield Table(["figure", "exact", "percent", "note"], rows, "llrl", bare=True)
+    yield Paragraph(f"{per} Fractions are exact; decimals are rounded.")
+
+
+def bet_blocks(game: Analysis, name: str, numbers: Numbers, level: int = 1) -> Iterator[Block]:
+    """One bet's outcome table and figures."""
+    bet = game.bet(name)
+    yield Heading("Main bet" if name == MAIN else f"Side bet: {name}", level)
+    if not bet.total:
+        yield Paragraph("It is placed on going to war, which never happens here: undefined.")
+        return
+    yield _outcome_table(bet, numbers)
+    yield Paragraph(outcome_note(game, bet, numbers))
+    rows = []
+    for key, value in game.figures(name).items():
+        figure = catalogue(name)[key]
+        if name != MAIN and key in _SAME_FOR_SIDE_BETS:
+            continue
+        per = figure.per_for(name).removeprefix("per ")
+        if name != MAIN and key.endswith("payout") and len(bet.outcomes) > 2:
+            per += ", plain tie line"
+        rows.append([figure.label, numbers.figure(figure.kind, value), exact_cell(value), per])
+    yield Table(["figure", "value", "exact", "per"], rows, "lrll")
+    if name != MAIN and game.depends_on_strategy(name):
+        war, given_up = (
+            numbers.figure(Kind.RATE, game.with_strategy(s).figure(f"{name}.house_edge"))
+            for s in ("war", "surrender")
+        )
+        yield Paragraph(
+            f"The strategy changes this bet's value. Its house edge is {war} with always war "
+            f"and {given_up} with always {give_up(game.rules)}."
+        )
+
+
+def _outcome_table(bet: Bet, numbers: Numbers) -> Table:
+    rows = [
+        [
+            outcome.name,
+            signed(outcome.net),
+            count_cell(outcome.combinations, bet.total),
+            numbers.probability(outcome.probability),
+            numbers.one_in(outcome.probability),
+            numbers.decimal(outcome.net * outcome.probability),
+        ]
+        for outcome in bet.possible
+    ]
+    certain = numbers.probability(bet.chance(lambda _: True))
+    total = count_cell(bet.total, bet.total)
+    rows.append(["total", "", total, certain, "", numbers.decimal(bet.net.mean)])
+    return Table(
+        ["outcome", "pays", "combinations", "probability", "1 in", "return"], rows, "lrrrrr"
+    )
+
+
+def outcome_note(game: Analysis, bet: Bet, numbers: Numbers) -> str:
+    """What an outcome table's columns are per."""
+    note = f"Pays and return are net, per {'initial bet' if bet.name == MAIN else 'unit staked'}"
+    if bet.name == MAIN and game.rules.fee:
+        note += f", after the fee of {money(game.rules.fee)}"
+    note += f". Combinations are ordered deals of {bet.cards} cards"
+    if game.shoe.decks is None:
+        note += ", drawn from one deck with replacement"
+    if bet.name != MAIN and game.rules.side_bets[bet.name].is_on_war:
+        note += ", among those that go to war"
+    if game.stake:
+        expected = numbers.money(bet.net.mean * game.stake, sign=True)
+        note += f". A bet of {money(game.stake)} nets {expected} on average"
+    return note + "."
+
+
+def choice_blocks(game: Analysis, numbers: Numbers) -> Iterator[Block]:
+    """The value of war against giving up."""
+    word = give_up(game.rules)
+    rows = [
+        [
+            "any" if len(game.choices) == 1 else write_ranks(choice.ranks),
+            numbers.decimal(choice.war),
+            numbers.decimal(choice.surrender),
+            "war" if choice.best == "war" else word,
+        ]
+        for choice in game.choices
+    ]
+    yield Table(["tied rank", "war", word, "best"], rows, "lrrl")
+    war, given_up = (
+        numbers.percent(game.with_strategy(s).figure("house_edge")) for s in ("war", "surrender")
+    )
+    yield Paragraph(
+        "Each is the player's expected result per initial bet, given the tie. "
+        f"The house edge is {war} with always war and {given_up} with always {word}."
+    )

@@ -1,0 +1,98 @@
+"""`warodds seats`: a whole table against one dealer."""
+
+from sympy import Rational
+
+from warodds.analysis.seats import Seats
+from warodds.engine.distribution import Distribution
+from warodds.errors import plural
+from warodds.exact import signed
+from warodds.game.wording import commission_in_words
+from warodds.output.document import Block, Chart, Document, Heading, Paragraph, Table
+from warodds.output.numbers import Numbers, exact_cell
+from warodds.output.views.game import game_data, game_title
+
+
+def seats_view(table: Seats, numbers: Numbers) -> Document:
+    """The table's figures, then its distributions."""
+    game, total = table.game, table.total
+
+    def amount(value: Rational) -> str:
+        return numbers.money(value * game.stake, sign=True) if game.stake else signed(value)
+
+    def worst_case(result: Distribution, whose: str) -> list[list[str]]:
+        worst, chance = next(iter(result.probabilities().items()))
+        return [
+            [f"{whose} worst case", amount(worst), ""],
+            ["chance of that", numbers.probability(chance), exact_cell(chance)],
+        ]
+
+    def figures(values: dict[str, Rational]) -> list[list[str]]:
+        return [
+            [label, numbers.decimal(value), exact_cell(value)] for label, value in values.items()
+        ]
+
+    headers = ["figure", "value", "exact"]
+    rows = figures(
+        {
+            "players' mean total": total.mean,
+            "variance": total.variance,
+            "variance if independent": table.independent_variance,
+            "standard deviation": total.standard_deviation,
+            "correlation of two seats": table.correlation,
+        }
+    )
+    blocks: list[Block] = [
+        Table(headers, rows + worst_case(table.bank, "bank's"), "lrl"),
+        Paragraph(
+            f"Per round, for {plural(table.seats, 'seat')} with equal main bets against one dealer "
+            "card and one dealer war card. Amounts without a $ are in initial bets."
+        ),
+    ]
+    if table.dealer and game.rules.dealer:
+        balance = [
+            ["balance that covers the table", amount(table.required_balance).lstrip("+"), ""]
+        ]
+        rows = figures(
+            {"mean": table.dealer.mean, "standard deviation": table.dealer.standard_deviation}
+        )
+        blocks.append(Heading(f"Player-dealer, after {commission_in_words(game.rules.dealer)}"))
+        blocks.append(Table(headers, rows + worst_case(table.dealer, "dealer's") + balance, "lrl"))
+    totals = total.probabilities()
+    for title, key, write, chances in (
+        ("The players' total", "total", amount, totals),
+        ("Seats that go to war", "wars", str, table.wars.probabilities()),
+    ):
+        rows = [[write(v), numbers.probability(p), numbers.one_in(p)] for v, p in chances.items()]
+        blocks += [Heading(title), Table([key, "probability", "1 in"], rows, "rrr")]
+    chart = Chart(
+        f"The total of {plural(table.seats, 'seat')}",
+        "players' total, in initial bets",
+        "probability",
+        list(totals),
+        {"probability": list(totals.values())},
+        bars=True,
+    )
+    return Document(game_title(game), blocks, _data(table), game.warnings, [chart])
+
+
+def _data(table: Seats) -> dict[str, object]:
+    def described(result: Distribution) -> dict[str, object]:
+        chances = [{"value": v, "probability": p} for v, p in result.probabilities().items()]
+        return {
+            "mean": result.mean,
+            "variance": result.variance,
+            "lowest": chances[0],
+            "distribution": chances,
+        }
+
+    return {
+        **game_data(table.game),
+        "seats": table.seats,
+        "total": described(table.total),
+        "independent_variance": table.independent_variance,
+        "correlation": table.correlation,
+        "wars": described(table.wars),
+        "bank": described(table.bank),
+        "dealer": table.dealer and described(table.dealer),
+        "required_balance": table.required_balance,
+    }

@@ -1,0 +1,123 @@
+"""`warodds verify`: the verdicts, failures first."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from warodds.errors import listed, plural
+from warodds.output.document import Block, Bullets, Document, Heading, Paragraph, Table
+from warodds.output.numbers import Numbers, exact_cell
+from warodds.output.views.game import game_data, game_in_words
+from warodds.verify.verdicts import Verdict
+from warodds.verify.verification import Verification
+
+
+def verify_view(result: Verification, numbers: Numbers) -> Document:
+    """Every verdict, with the game that it was judged under."""
+    games = dict.fromkeys(verdict.game for verdict in result.verdicts)
+    names = {game: (game.rules.label, str(game.shoe), game.play) for game in games}
+    headers = ["where", "rules", "shoe", "strategy", "bet", "figure", "claimed", "correct"]
+    rows = [
+        [v.place, *names[v.game], v.bet, v.figure, v.claimed, v.correct, v.status, _remarks(v)]
+        for v in result.verdicts
+    ]
+    rows += [
+        ["", rules, "", "", bet, "", "", "", "no claim", ""] for rules, bet in result.unclaimed
+    ]
+    rows += [[*[""] * len(headers), "not checked", note] for note in result.notes]
+    return Document(
+        summary(result),
+        list(verdict_blocks(result, numbers)),
+        verification_data(result),
+        list(dict.fromkeys(warning for game in games for warning in game.warnings)),
+        grid=Table([*headers, "verdict", "remarks"], rows, "l" * 10),
+    )
+
+
+def summary(result: Verification) -> str:
+    """The overall verdict, in a line."""
+    count, failed = len(result.verdicts), sum(not verdict.holds for verdict in result.verdicts)
+    verb = "holds" if count - failed == 1 else "hold"
+    line = f"{count - failed:,} of {plural(count, 'claim')} {verb}"
+    if failed:
+        line += f", {failed:,} {'does' if failed == 1 else 'do'} not"
+    if result.unclaimed:
+        line += f"; {plural(len(result.unclaimed), 'wager')} with no claim"
+    return f"{'PASS' if result.passed else 'FAIL'}: {line}."
+
+
+def verification_data(result: Verification) -> dict[str, object]:
+    """The same, for JSON. Each verdict's `game` is an index into `games`."""
+    games = {game: n for n, game in enumerate(dict.fromkeys(v.game for v in result.verdicts))}
+    names = {
+        game: {"rules": game.rules.label, "shoe": str(game.shoe), "strategy": game.play}
+        for game in games
+    }
+    return {
+        "passed": result.passed,
+        "strict": result.strict,
+        "games": list(map(game_data, games)),
+        "verdicts": [
+            {**vars(v), "game": games[v.game], **names[v.game], "holds": v.holds}
+            for v in result.verdicts
+        ],
+        "unclaimed": [{"rules": rules, "bet": bet} for rules, bet in result.unclaimed],
+        "notes": result.notes,
+        "inputs": [{"file": s.path.name, "sha256": s.sha256} for s in result.sources],
+    }
+
+
+def verdict_blocks(result: Verification, numbers: Numbers, level: int = 1) -> Iterator[Block]:
+    """The failures with their causes, then a table for each game, then what was not checked."""
+    if failures := [verdict for verdict in result.verdicts if not verdict.holds]:
+        yield Heading("Claims that do not hold", level)
+        yield Bullets([_failure(verdict, numbers) for verdict in failures])
+    yield Heading("Verdicts", level)
+    groups: dict[object, list[Verdict]] = defaultdict(list)
+    for verdict in result.verdicts:
+        groups[verdict.game, verdict.place.rpartition(", ")[0]].append(verdict)
+    for verdicts in groups.values():
+        origin = verdicts[0].place.rpartition(", ")[0]
+        bets = {v.bet for v in verdicts if ": " in v.figure}
+        about = f" ({listed(sorted(bets))} bet)" if bets else ""
+        game = game_in_words(verdicts[0].game)
+        yield Paragraph(
+            f"{origin}{about}, judged under {game}:" if origin else f"Judged under {game}:"
+        )
+        rows = [
+            [
+                v.place.rpartition(", ")[2],
+                v.figure,
+                v.claimed,
+                v.correct,
+                v.status if v.holds else v.status.upper(),
+            ]
+            for v in verdicts
+        ]
+        yield Table(["where", "figure", "claimed", "correct", "verdict"], rows, "llrrl")
+        if notes := [
+            f"{v.place.rpartition(', ')[2]}: {v.note}" for v in verdicts if v.holds and v.note
+        ]:
+            yield Bullets(notes)
+    if result.unclaimed or result.notes:
+        yield Heading("Not checked", level)
+        wagers = [
+            f"{rules}: no claim was made for the {bet} bet." for rules, bet in result.unclaimed
+        ]
+        yield Bullets([*wagers, *result.notes])
+
+
+def _failure(verdict: Verdict, numbers: Numbers) -> str:
+    words = f"{verdict.place}: {verdict.figure} is claimed as {verdict.claimed}"
+    if verdict.value is not None:
+        exact = (
+            exact_cell(verdict.value)
+            if verdict.value.is_Rational
+            else numbers.decimal(verdict.value)
+        )
+        words += f" and is {verdict.correct}" + f" ({exact})" * (exact != verdict.correct)
+    return f"{words} under {game_in_words(verdict.game)}. {_remarks(verdict)}".strip()
+
+
+def _remarks(verdict: Verdict) -> str:
+    causes = f"Possibly {'; or '.join(verdict.causes)}." if verdict.causes else ""
+    return f"{verdict.note} {causes}".strip()
