@@ -1,0 +1,127 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sympy import Rational, oo, symbols
+
+from tests.support import EXAMPLES, build, game, quarters, rules_with_side_bet, shoes
+from warodds import InputError, analyse, compare, formula, solve
+from warodds.analysis.figures import MAIN_FIGURES, SIDE_FIGURES
+from warodds.analysis.unknowns import _unknowns
+
+d, t, c = symbols("d t c")
+TIERED = EXAMPLES / "tiered-tie-bet.toml"
+NAMES = [*MAIN_FIGURES, *(f"side.{name}" for name in SIDE_FIGURES if name != "fair_payout")]
+
+
+def values(solved):
+    return [solution.value for solution in solved.solutions]
+
+
+def test_the_house_edge_in_closed_form():
+    result = formula(game(), "house_edge")
+    top, bottom = (
+        (4 * d - 1) * (520 * d**2 - 14 * d - 3),
+        (26 * d - 1) * (52 * d - 3) * (52 * d - 1),
+    )
+    assert (result.expression, result.limit) == (top / bottom, Rational(5, 169))
+
+
+@settings(max_examples=40)
+@given(rules_with_side_bet(), shoes(6, 9, suits="sh"), st.sampled_from(NAMES), st.integers(20, 500))
+def test_each_formula_equals_the_enumerated_figure(rules, cards, name, decks):
+    strategy = "war" if "war" in rules else "surrender"
+    result = formula(analyse(build(rules, cards, 4), strategy=strategy), name)
+    for count, value in ((decks, result.expression), ("inf", result.limit)):
+        expected = analyse(build(rules, cards, count), strategy=strategy).figure(name)
+        assert value is None if expected is None else value.subs(d, decks) ** 2 == expected**2
+        assert expected is None or bool(value.subs(d, decks) >= 0) == bool(expected >= 0)
+
+
+def test_kept_symbols_stand_for_the_payout_and_the_rate():
+    tie = formula(game(TIERED), "tie.variance", keep=["tie-pays"]).expression
+    assert tie.subs({d: 3, t: 7}) == game(TIERED, decks=3, tie_pays=7).figure("tie.variance")
+    edge = formula(game(remove="Ax4"), "dealer.edge", keep=["commission"]).expression
+    expected = game(decks=2, remove="Ax4", commission="1%").figure("dealer.edge")
+    assert edge.subs({d: 2, c: Rational(1, 100)}) == expected
+
+
+def test_a_formula_says_where_the_best_play_changes():
+    share = {"tie.surrender": "0.39"}
+    plays = [game(decks=decks, settings=share).play for decks in range(1, 12)]
+    change = (
+        plays.index("always war") + 1
+        if plays[0] != "always war"
+        else plays.index("always surrender") + 1
+    )
+    assert formula(game(settings=share), "house_edge").best_plays == (
+        (1, plays[0]),
+        (change, plays[-1]),
+    )
+
+
+def test_the_fair_tie_payout_and_the_odds_on_each_side():
+    solved = solve(game(), "tie-pays", "tie.house_edge", 0)
+    assert values(solved) == [Rational(288, 23)]
+    edges = [(odds, there.figure("tie.house_edge")) for odds, there in solved.whole_odds]
+    assert edges == [(12, Rational(12, 311)), (13, Rational(-11, 311))]
+
+
+def test_the_commission_that_gives_the_advertised_edge():
+    assert values(solve(game(), "commission", "dealer.edge", "1.4%")) == [Rational(43917, 3193000)]
+
+
+def test_a_variance_has_two_solutions_and_best_keeps_only_its_own():
+    target = game(strategy="war", settings={"war.tie": "-1.5"}).figure("variance")
+    low, high = values(solve(game(strategy="war"), "war.tie", "variance", target))
+    assert (low, high > 1) == (Rational(-3, 2), True)
+    assert values(solve(game(), "war.tie", "variance", target)) == [high]
+
+
+def test_no_value_and_every_value():
+    assert solve(game(), "tie-pays", "tie.house_edge", "99%").solutions == ()
+    assert solve(game(), "tie-pays", "tie_probability", "23/311").every_value_fits
+
+
+def test_a_range_of_values_where_the_share_stops_mattering():
+    (span,) = solve(game(), "tie.surrender", "house_edge", "142853/4965115").solutions
+    assert (span.low, span.high, span.play) == (Rational(6211, 15965), 1, "always war")
+
+
+def test_solving_follows_the_best_line_past_the_others():
+    target = game(TIERED, tie_pays=30).figure("tie.house_edge")
+    assert values(solve(game(TIERED), "tie-pays", "tie.house_edge", target)) == [30]
+
+
+def test_solving_for_a_fair_payout():
+    target = game(TIERED, settings={"side_bets.tie.pays.1.odds": 100}).figure("tie.fair_payout")
+    assert values(solve(game(TIERED), "side_bets.tie.pays.1.odds", "tie.fair_payout", target)) == [
+        100
+    ]
+    (span,) = solve(game(), "tie-pays", "tie.fair_payout", "288/23").solutions
+    assert (span.low, span.high) == (0, oo)
+
+
+@given(rules_with_side_bet(max_ties=2), shoes(6, 10, suits="sh"), st.sampled_from(NAMES), st.data())
+def test_solving_finds_a_planted_value_and_nothing_false(rules, cards, name, data):
+    start = analyse(build(rules, cards), stake=2)
+    unknown = data.draw(st.sampled_from(list(_unknowns(start.rules))))
+    planted = min(unknown.low + Rational(data.draw(quarters(0, 4))), unknown.high)
+    target = unknown.game_at(start, planted).figure(name)
+    if target is None or not target.is_Rational:
+        return
+    found = solve(start, unknown.key, name, target).solutions
+    assert any(s.low <= planted <= s.high for s in found)
+    for value in (s.value for s in found if s.value is not None and s.value.is_Rational):
+        assert unknown.game_at(start, value).figure(name) == target
+
+
+def test_compare_gives_each_combination():
+    result = compare("tie.house_edge", decks="1,6-7", tie_pays=[10, 11])
+    assert [series.values[1] for series in result.series] == [Rational(58, 311), Rational(35, 311)]
+
+
+def test_compare_leaves_a_missing_bet_empty_but_refuses_one_that_no_game_has():
+    result = compare("dealer.edge", rules=["standard", "tie-bonus"])
+    assert [len(series.values) for series in result.series] == [1, 0]
+    with pytest.raises(InputError, match="no player-dealer"):
+        compare("dealer.edge", rules=["tie-bonus"])

@@ -1,0 +1,61 @@
+import pytest
+from sympy import Rational
+
+from tests.support import game
+from warodds import InputError, dealer_odds
+
+
+def test_the_worked_example_of_a_300_dollar_bet():
+    results = {r.outcome: r for r in dealer_odds(game("player-dealer", stake=300)).results}
+    assert (results["lose"].commission, results["lose"].net) == (
+        Rational("5.25"),
+        Rational("294.75"),
+    )
+    assert (results["war won"].commission, results["war won"].net) == (
+        Rational("10.5"),
+        Rational("-310.5"),
+    )
+
+
+def test_a_five_dollar_war_nets_five_or_costs_ten():
+    nets = {outcome.name: outcome.net * 5 for outcome in game("online-fold").bet().outcomes}
+    assert (nets["war won"], nets["war lost"]) == (5, -10)
+
+
+def test_required_balances():
+    balances = [balance for _, balance in dealer_odds(game("player-dealer")).balances]
+    assert balances == [Rational("103.5"), 207, Rational("362.25")]
+
+
+def test_the_balance_covers_a_tie_bonus_and_a_fee():
+    changed = game("player-dealer", settings={"war.tie": 2, "dealer.fee": 1})
+    assert changed.figure("dealer.required_balance", table="I") == Rational("204.5")
+
+
+@pytest.mark.parametrize("base", ["total", "initial"])
+def test_the_break_even_commission_leaves_no_edge(base):
+    options = {"stake": 20, "settings": {"dealer.fee": "0.25"}}
+    rate = dealer_odds(game(**options)).break_even[base]
+    assert game(commission=rate, commission_on=base, **options).figure("dealer.edge") == 0
+
+
+def test_the_share_of_folds_that_would_give_the_advertised_edge():
+    odds = dealer_odds(game("player-dealer"), surrender_rate="7989614/92307165")
+    assert odds.edge_at_surrender_rate == Rational("0.014")
+
+
+def test_playing_and_then_banking_loses_exactly_the_commission():
+    odds = dealer_odds(game("player-dealer", stake=100))
+    commission = sum(result.commission * result.probability for result in odds.results)
+    assert odds.points_spent == Rational(33400, 311)
+    assert 100 * odds.edge - odds.points_cost == -commission
+
+
+def test_the_ladder_has_quarter_points_around_an_odd_rate():
+    rates = [rate * 100 for rate in dealer_odds(game(commission="0.3%")).ladder]
+    assert rates == [Rational(text) for text in ("0", "0.25", "0.3", "0.5", "0.75")]
+
+
+def test_a_stake_outside_the_table_is_refused():
+    with pytest.raises(InputError, match=r"bet from \$2.00 to \$100.00"):
+        dealer_odds(game("player-dealer", stake=300), table="I")

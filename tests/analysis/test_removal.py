@@ -1,0 +1,68 @@
+from fractions import Fraction
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sympy import Rational
+
+from tests import brute_force as twin
+from tests.support import EXAMPLES, build, game, quarters, shoes
+from warodds import InputError, analyse, depth, removal
+from warodds.exact import decimal
+
+NO_WAR = {"tie": {"surrender": Fraction(1, 2)}}
+
+
+def test_removing_cards_of_any_rank_from_a_full_shoe():
+    edges = {effect.removed: effect.edges for effect in removal(game())}
+    assert list(edges) == [0, 1, 2, 4, 8, 16, 24]
+    assert edges[0] == edges[1]
+    assert edges[4] == {"main": Rational(3530473, 122568215), "tie": Rational(398, 2149)}
+
+
+def test_each_effect_matches_the_twin_and_flags_the_player():
+    bet = {"pays": [{"on": "tie", "odds": 2}]}
+    cards = ["2s"] * 4 + ["Ks"] * 2 + ["As"] * 2
+    effects = removal(analyse(build({**NO_WAR, "side_bets": {"tie": bet}}, cards)))
+    assert any(effect.favours_player for effect in effects)
+    for effect in effects:
+        left = list(cards)
+        for _ in range(effect.removed):
+            left.remove(twin.HIGH[min(effect.ranks)] + "s")
+        value = twin.mean(twin.side_bet(NO_WAR, bet, left))
+        assert (effect.edges["tie"], effect.favours_player) == (-value, ["tie"] * (value > 0))
+
+
+def test_suits_are_levelled_where_a_bet_reads_them():
+    effects = removal(game("dragon-tiger", remove="2s"))
+    four = next(effect for effect in effects if effect.ranks == {0} and effect.removed == 4)
+    expected = game("dragon-tiger", remove="2sx2 2h 2d 2c").figure("suited_tie.house_edge")
+    assert four.edges["suited_tie"] == expected
+
+
+def test_the_counter_at_three_depths_of_six_decks():
+    rows = depth(game(), "26,52,78").rows
+    assert [decimal(row.chance, 6) for row in rows] == ["0.108551", "0.011485", "0.000388"]
+    assert [decimal(row.gain, 6) for row in rows] == ["0.011431", "0.000464", "0.000009"]
+
+
+@settings(max_examples=30)
+@given(shoes(6, 9), quarters(0, 5), quarters(0, 9), st.integers(2, 6))
+def test_depth_matches_every_shoe_of_that_size(cards, odds, ace_odds, left):
+    bet = {
+        "pays": [
+            {"on": "tie", "odds": odds, "losing_ranks": ["7"]},
+            {"on": "tie", "ranks": ["A"], "odds": ace_odds},
+        ]
+    }
+    (row,) = depth(analyse(build({**NO_WAR, "side_bets": {"tie": bet}}, cards)), left).rows
+    assert (row.chance, row.gain) == twin.counter_at_depth(bet, cards, left)
+
+
+def test_other_side_bets_are_named_as_not_covered():
+    assert depth(game(EXAMPLES / "second-tie-bet.toml"), 10).not_covered == ("second_tie",)
+
+
+def test_too_much_work_is_refused_with_what_would_fit():
+    with pytest.raises(InputError, match=r"up to \d+ would fit"):
+        depth(game(decks=100), 2000)

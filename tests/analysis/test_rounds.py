@@ -1,0 +1,122 @@
+from fractions import Fraction
+from itertools import accumulate
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sympy import Rational
+
+from tests import brute_force as twin
+from tests.support import as_fractions, build, cli_json, game, main_rules, quarters, shoes
+from warodds import InputError, analyse, rounds
+from warodds.analysis.rounds import LEVELS
+from warodds.analysis.sums import powers
+from warodds.analysis.sums.contour import ContourSum
+from warodds.analysis.sums.lattice import Lattice
+from warodds.engine.distribution import Distribution
+from warodds.exact import decimal
+
+
+@given(main_rules(max_ties=2), shoes(6, 9), st.integers(1, 5), quarters(-6, 6))
+def test_a_few_rounds_match_every_sequence_of_results(rules, cards, count, cut):
+    analysis = analyse(build(rules, cards))
+    result, totals = (
+        rounds(analysis, count),
+        twin.sum_of_rounds(as_fractions(analysis.bet().net), count),
+    )
+
+    def chance(event):
+        return sum(p for total, p in totals.items() if event(total))
+
+    assert result.ahead == chance(lambda total: total > 0)
+    assert result.level == chance(lambda total: total == 0)
+    assert result.behind == chance(lambda total: total < 0)
+    assert result.at_least(cut) == chance(lambda total: total >= cut)
+    assert result.at_most(cut) == chance(lambda total: total <= cut)
+    assert result.mean == twin.mean(totals)
+    running = list(zip(sorted(totals), accumulate(totals[t] for t in sorted(totals)), strict=True))
+    assert result.quantiles == {q: next(t for t, p in running if p >= q) for q in LEVELS}
+    for bar in result.histogram:
+        assert bar.chance == chance(lambda total, bar=bar: bar.low <= total <= bar.high)
+    assert sum(bar.chance for bar in result.histogram) == 1
+
+
+weights = st.dictionaries(st.integers(0, 30), st.integers(1, 500), min_size=2, max_size=4)
+
+
+def lattice(by_value, count):
+    return Lattice.of(Distribution({Rational(v): w for v, w in by_value.items()}), count)
+
+
+@given(weights, st.integers(1, 12))
+def test_the_recurrence_matches_multiplying_out(by_value, count):
+    terms = lattice(by_value, count).terms
+    streamed = [pair for pair in powers._by_recurrence(terms, count) if pair[1]]
+    assert streamed == list(powers._multiplied_out(terms, count))
+
+
+def check_bounds(grid, cuts):
+    spans = [span for cut in cuts for span in ((0, cut), (cut, cut + 1), (cut, grid.top + 1))]
+    exact, bounded = powers.ExactSum(grid), ContourSum(grid, digits=12)
+    results = list(zip(exact.between(spans), bounded.between(spans), strict=True))
+    for value, estimate in results:
+        assert Fraction(estimate.low) <= Fraction(value.p, value.q) <= Fraction(estimate.high)
+    for total, estimate in zip(exact.quantiles(LEVELS), bounded.quantiles(LEVELS), strict=True):
+        assert estimate in (total, None)
+    return [estimate for _, estimate in results]
+
+
+@settings(max_examples=25)
+@given(weights, st.integers(20, 150), st.integers(1, 99))
+def test_the_bounds_of_the_large_method_hold_the_exact_value(by_value, count, percent):
+    grid = lattice(by_value, count)
+    check_bounds(grid, [max(1, grid.top * percent // 100)])
+
+
+@pytest.mark.parametrize(("bet", "count"), [("main", 1500), ("tie", 2000)])
+def test_the_bounds_are_tight_in_the_bulk_and_far_into_both_tails(bet, count):
+    grid = Lattice.of(game().bet(bet).net, count)
+    for estimate in check_bounds(
+        grid, [5, grid.top // 13, grid.top * 2 // 3, grid.top - 9, grid.top]
+    ):
+        assert (estimate.high - estimate.low) * 10**13 < estimate.low
+
+
+def test_the_bounds_hold_on_the_dealers_fine_lattice():
+    grid = Lattice.of(game(commission="2%").bet("dealer").net, 200)
+    assert check_bounds(grid, [int(grid.steps(0))])[0].low > 0
+
+
+@pytest.mark.parametrize(
+    ("count", "ahead"),
+    [(100, "0.374721643145"), (1000, "0.189010271205"), (10_000, "0.00300666039563")],
+)
+def test_the_exact_chance_to_be_ahead(count, ahead):
+    assert decimal(rounds(game(), count).ahead, len(ahead) - 2) == ahead
+
+
+def test_a_million_rounds_are_labelled_as_not_exact():
+    data = cli_json("rounds 1000000 --digits 9")
+    assert (data["is_exact"], data["ahead"]["exact"]) == (False, None)
+    assert data["ahead"]["decimal"] == "6.750427693e-166"
+
+
+@pytest.mark.parametrize(("count", "ahead"), [(1000, "0.620367"), (10_000, "0.829146")])
+def test_every_peak_of_the_dealers_sum_is_counted(count, ahead):
+    estimate = rounds(game(), count, bet="dealer", digits=6).ahead
+    assert f"{estimate.low:.6f}" == f"{estimate.high:.6f}" == ahead
+
+
+def test_a_fraction_past_pythons_digit_limit_is_written_whole():
+    assert len(cli_json("rounds 700")["ahead"]["exact"]) > 2 * 4300
+
+
+def test_totals_are_money_with_a_stake():
+    assert rounds(game(stake=25), 40).at_least("$250") == rounds(game(), 40).at_least(10)
+
+
+def test_a_lattice_too_fine_is_refused_with_what_would_fit():
+    fine = game(commission="43917/3193000")
+    assert rounds(fine, 10, bet="dealer").is_exact
+    with pytest.raises(InputError, match=r"up to \d+ would fit"):
+        _ = rounds(fine, 1000, bet="dealer").ahead

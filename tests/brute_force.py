@@ -1,0 +1,168 @@
+"""The engine's twin: deals every order of a tiny shoe, burns included, and plays it out.
+
+It shares no code with the package. Cards are strings such as "Kh", and rules are plain dicts
+in the file's form, with net results and odds as fractions.
+"""
+
+from collections import Counter
+from fractions import Fraction
+from itertools import combinations, product
+
+HIGH = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
+SUIT_NAMES = {"s": "spades", "h": "hearts", "d": "diamonds", "c": "clubs"}
+
+
+class OutOfCardsError(Exception):
+    pass
+
+
+def every_deal(cards, play, replacing=False):
+    """The chance of each result of `play(draw)`, over every order in which it can draw."""
+    results = Counter()
+    pending = [((), Counter(cards), Fraction(1))]
+    while pending:
+        dealt, left, chance = pending.pop()
+        supply = iter(dealt)
+
+        def draw(supply=supply):
+            for card in supply:
+                return card
+            raise OutOfCardsError
+
+        try:
+            results[play(draw)] += chance
+        except OutOfCardsError:
+            assert left, "the shoe ran out"
+            for card, copies in left.items():
+                after = left if replacing else left - Counter([card])
+                pending.append(((*dealt, card), after, chance * copies / left.total()))
+    return dict(results)
+
+
+def height(rules, card):
+    return -1 if card[:-1] == "A" and rules.get("aces") == "low" else HIGH.index(card[:-1])
+
+
+def is_tie(pair):
+    return pair[0][:-1] == pair[1][:-1]
+
+
+def deal_pairs(rules, draw, goes_on):
+    """The first pair, and the war pairs if `goes_on(rank)`."""
+    pairs = [(draw(), draw())]
+    war = rules.get("war")
+    if war and goes_on(pairs[0][0][:-1]):
+        while is_tie(pairs[-1]) and len(pairs) < war.get("max_ties", 2):
+            pair = []
+            for side in ("before_player", "before_dealer"):
+                for _ in range(war.get("burn", {}).get(side, 0)):
+                    draw()
+                pair.append(draw())
+            pairs.append(tuple(pair))
+    return pairs
+
+
+def settle_main(rules, pairs):
+    """The net result and the amount wagered."""
+    lead = height(rules, pairs[-1][0]) - height(rules, pairs[-1][1])
+    if len(pairs) > 1:
+        result = "win" if lead > 0 else "lose" if lead < 0 else "tie"
+        return rules["war"][result], 1 + rules["war"]["raise"]
+    if lead == 0:
+        return -rules["tie"]["surrender"], 1
+    return (rules.get("win", 1) if lead > 0 else -1), 1
+
+
+def main_bet(rules, cards, gives_up=(), replacing=False):
+    """The chance of each (net, wagered), for a player who gives up ties of some ranks."""
+
+    def play(draw):
+        return settle_main(rules, deal_pairs(rules, draw, lambda rank: rank not in gives_up))
+
+    return every_deal(cards, play, replacing)
+
+
+def card_fits(line, card):
+    rank, suit = card[:-1], card[-1]
+    return (
+        rank in line.get("ranks", HIGH)
+        and rank not in line.get("losing_ranks", ())
+        and line.get("suit", SUIT_NAMES[suit]) == SUIT_NAMES[suit]
+        and line.get("colour") in (None, "red" if suit in "hd" else "black")
+    )
+
+
+def line_applies(line, pairs, own):
+    player, dealer = own[0]
+    if line["on"].endswith("card"):
+        return card_fits(line, player if line["on"] == "player card" else dealer)
+    if not (card_fits(line, player) and card_fits(line, dealer)):
+        return False
+    if line["on"] == "four of a kind":
+        return len(pairs) > 1 and len({card[:-1] for pair in pairs[:2] for card in pair}) == 1
+    run = own[: line.get("in_a_row", 1)]
+    is_run = len(run) == line.get("in_a_row", 1) and all(map(is_tie, run))
+    return is_run and (line["on"] == "tie" or player == dealer)
+
+
+def side_bet(rules, bet, cards, gives_up=(), replacing=False):
+    """The chance of each net result, given that the bet is placed."""
+
+    def play(draw):
+        always = bet.get("dealt_after_surrender")
+        pairs = deal_pairs(rules, draw, lambda rank: always or rank not in gives_up)
+        own = pairs[1:] if bet.get("placed") == "on going to war" else pairs
+        if not own:
+            return None
+        return max((x["odds"] for x in bet["pays"] if line_applies(x, pairs, own)), default=-1)
+
+    results = every_deal(cards, play, replacing)
+    placed = 1 - results.pop(None, 0)
+    return {net: chance / placed for net, chance in results.items()}
+
+
+def table(rules, cards, seats, gives_up=()):
+    """The chance of each (players' total, wars, total wagered) at a table with one dealer."""
+
+    def play(draw):
+        firsts, dealer = [draw() for _ in range(seats)], draw()
+        hands = [[(card, dealer)] for card in firsts]
+        fights = "war" in rules and dealer[:-1] not in gives_up
+        at_war = [hand for hand in hands if fights and is_tie(hand[0])]
+        seconds = [draw() for _ in at_war]
+        dealer_second = draw() if at_war else None
+        for hand, card in zip(at_war, seconds, strict=True):
+            hand.append((card, dealer_second))
+        nets, wagers = zip(*(settle_main(rules, hand) for hand in hands), strict=True)
+        return sum(nets), len(at_war), sum(wagers)
+
+    return every_deal(cards, play)
+
+
+def sum_of_rounds(one_round, rounds):
+    """The chance of each total, over every sequence of results."""
+    totals = Counter()
+    for results in product(one_round, repeat=rounds):
+        chance = Fraction(1)
+        for result in results:
+            chance *= one_round[result]
+        totals[sum(results)] += chance
+    return dict(totals)
+
+
+def counter_at_depth(bet, cards, left):
+    """The share of shoes of `left` cards that favour a bet, and the gain from betting on those."""
+    values = [mean(side_bet({}, bet, shoe)) for shoe in combinations(cards, left)]
+    gains = [value for value in values if value > 0]
+    return Fraction(len(gains), len(values)), Fraction(sum(gains), len(values))
+
+
+def mean(chances):
+    return sum(value * chance for value, chance in chances.items())
+
+
+def marginal(chances, pick):
+    merged = Counter()
+    for result, chance in chances.items():
+        merged[pick(result)] += chance
+    return dict(merged)
