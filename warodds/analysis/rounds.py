@@ -24,6 +24,7 @@ MAX_ROUNDS = 10**9
 LEVELS = tuple(Rational(percent, 100) for percent in (1, 5, 25, 50, 75, 95, 99))
 _ALWAYS_EXACT = 10_000  # rounds of the main bet, even where that takes a while
 _QUICK_WORK = 2 * 10**10
+_FALLBACK_WORK = 2 * 10**11  # where the bounded method has too many peaks
 _MAX_WORK = 10**12
 _BARS = 16
 
@@ -54,14 +55,14 @@ class Rounds:
     """Totals are in initial bets, or in money if the game has a stake. Worked out on first use."""
 
     def __init__(self, game: Analysis, bet: str, count: int, digits: int) -> None:
-        self.game, self.bet, self.count, self._digits = game, bet, count, digits
+        self.game, self.bet, self.count = game, bet, count
         one_round, stake = game.bet(bet).net, game.stake or 1
         self.mean: Rational = count * stake * one_round.mean
         self.variance: Rational = count * stake**2 * one_round.variance
         units = Lattice.of(one_round, count)
         self._lattice = replace(units, origin=units.origin * stake, step=units.step * stake)
-        is_promised = bet == MAIN and count <= _ALWAYS_EXACT
-        self.is_exact: bool = exact_work(units) <= (_MAX_WORK if is_promised else _QUICK_WORK)
+        self._sum = self._method(digits)
+        self.is_exact: bool = isinstance(self._sum, ExactSum)
 
     @property
     def standard_deviation(self) -> Expr:
@@ -119,9 +120,18 @@ class Rounds:
         inner = (first + width * bar for bar in range(_BARS))
         return sorted({0, lattice.top + 1, *(edge for edge in inner if 0 < edge <= lattice.top)})
 
-    @cached_property
-    def _sum(self) -> ExactSum | ContourSum:
-        return ExactSum(self._lattice) if self.is_exact else ContourSum(self._lattice, self._digits)
+    def _method(self, digits: int) -> ExactSum | ContourSum:
+        work = exact_work(self._lattice)
+        is_promised = self.bet == MAIN and self.count <= _ALWAYS_EXACT
+        if work <= (_MAX_WORK if is_promised else _QUICK_WORK):
+            return ExactSum(self._lattice)
+        with self._within_limits():
+            try:
+                return ContourSum(self._lattice, digits)
+            except TooMuchWorkError:
+                if work > _FALLBACK_WORK:
+                    raise
+        return ExactSum(self._lattice)
 
     def _around_zero(self, which: int) -> Chance:
         zero = self._lattice.steps(Rational(0))
@@ -149,7 +159,7 @@ class Rounds:
             most = bisect_left(
                 range(1, self.count),
                 True,
-                key=lambda n: exact_work(replace(self._lattice, rounds=n)) > _QUICK_WORK,
+                key=lambda n: exact_work(replace(self._lattice, rounds=n)) > _FALLBACK_WORK,
             )
             raise InputError(
                 f"{plural(self.count, 'round')} is past the limit on work, because the results "

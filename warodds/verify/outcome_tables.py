@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from math import factorial
 
@@ -252,4 +253,10 @@ class _TableJudge:
         subject = Subject((names, role, self.stake_back), self.game, self.bet.name, [measure])
         if self.stake_back and role == "contribution":
             figure += " with stake"
-        return self.judge.verdict(entry, printed, figure, subject)
+        verdict = self.judge.verdict(entry, printed, figure, subject)
+        if verdict.holds or printed.places is None:
+            return verdict
+        # A mistyped cell may have lost a digit, so its correction takes the column's precision.
+        alike = (c[role] for c in self.cells if role in c and c[role].form is printed.form)
+        places = max(other.places or 0 for other in alike)
+        return replace(verdict, correct=replace(printed, places=places).corrected(verdict.value))

@@ -11,7 +11,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context, Decimal
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations
 from math import isqrt
 from typing import Any
@@ -24,7 +24,8 @@ from warodds.progress import track
 
 MAX_NODES = 60_000
 _MAX_SEARCH = 150_000
-_GUARD_DIGITS = 14
+_GUARD_DIGITS = 12
+_ROUGH_DIGITS = 3
 _SEARCH_BITS = 96
 
 
@@ -46,7 +47,7 @@ class Circle:
     def __init__(self, terms: Terms, rounds: int, digits: int, centre: int | None = None) -> None:
         self.terms, self.rounds = terms, rounds
         size = (terms[-1][0] * rounds).bit_length()
-        self.error_bits = (digits + _GUARD_DIGITS) * 10 // 3 + size // 2
+        self.error_bits = digits * 10 // 3 + size // 2
         # Rounding is magnified by the power, the phase and the division by 1 - z: `size` bits each.
         self.bits = self.error_bits + 3 * size + 64
         mp = self.mp = MPContext()
@@ -64,6 +65,7 @@ class Circle:
         self.end = min(int(rounds * mean + reach), terms[-1][0] * rounds) + 1
         self.size = (self.end - self.start) | 1  # odd, so that the nodes pair off as conjugates
         self.runs = list(self._peaks())
+        self._transform = cache(self._sum_nodes)
 
     def _tilted(self, tilt: Any) -> list[Any]:
         return [weight * self.mp.exp(tilt * steps) for steps, weight in self.terms]
@@ -142,7 +144,7 @@ class Circle:
             nodes.append(values[::-1])
         return nodes
 
-    def _transform(self, total: int) -> Any:
+    def _sum_nodes(self, total: int) -> Any:
         """The sum over nodes l of their value times exp(-2 pi i l total / M), by Horner's rule."""
         (cos, sin), bits, result = self._fixed(self._root(-total)), self.bits, 0
         for run, values in zip(self.runs, self._nodes, strict=True):
@@ -170,14 +172,21 @@ class Circle:
         error = mp.ldexp(2, -self.error_bits)  # the window twice, the nodes left out, and rounding
         return max(inside - error, 0) * scale, (inside + error) * scale
 
+    def reaching(self, level: Rational, totals: range) -> range:
+        """The totals that could be the first at which the cumulative chance reaches a level."""
+        goal = self.mp.mpf(level.p) / level.q
+        first = bisect_left(totals[:-1], goal, key=lambda total: self.between(0, total + 1)[1])
+        last = bisect_left(totals[:-1], goal, key=lambda total: self.between(0, total + 1)[0])
+        return totals[first : last + 1]
+
 
 class ContourSum:
     """Bounded chances, tight enough for `digits` significant digits."""
 
     def __init__(self, lattice: Lattice, digits: int) -> None:
-        self._lattice, self._digits = lattice, digits
+        self._lattice, self._digits = lattice, digits + _GUARD_DIGITS
         terms, rounds = lattice.terms, lattice.rounds
-        self._plain = Circle(terms, rounds, digits)
+        self._plain = Circle(terms, rounds, self._digits)
         self._mean = mean_of(terms) * rounds
         squares = Rational(sum(s * s * weight for s, weight in terms), weight_of(terms))
         self._bulk = 5 * isqrt(int((squares - mean_of(terms) ** 2) * rounds))
@@ -189,12 +198,13 @@ class ContourSum:
 
     def quantiles(self, levels: Sequence[Rational], edges: Iterable[int] = ()) -> list[int | None]:
         """The least total that each level reaches; None if the bounds cannot tell."""
-        plain, found = self._plain, []
-        totals = range(plain.start, plain.end)
+        # A rough circle has far fewer nodes, and leaves the fine one only a few totals to try.
+        rough, found = Circle(self._lattice.terms, self._lattice.rounds, _ROUGH_DIGITS), []
         for level in track(levels, len(levels), "Finding quantiles"):
-            goal = plain.mp.mpf(level.p) / level.q
-            total = totals[bisect_left(totals, goal, key=lambda k: plain.between(0, k + 1)[0])]
-            found.append(total if plain.between(0, total)[1] < goal else None)
+            totals = self._plain.reaching(
+                level, rough.reaching(level, range(rough.start, rough.end))
+            )
+            found.append(totals[0] if len(totals) == 1 else None)
         return found
 
     def _bounds(self, start: int, end: int) -> tuple[Any, Any]:
@@ -213,7 +223,7 @@ class ContourSum:
         return circle.between(start, end)
 
     def _estimate(self, low: Any, high: Any) -> Estimate:
-        digits = self._digits + _GUARD_DIGITS
+        digits = self._digits
 
         def outward(value: Any, rounding: str, nudge: int) -> Decimal:
             context = Context(digits, rounding, MIN_EMIN, MAX_EMAX)

@@ -49,9 +49,7 @@ def seats_view(table: Seats, numbers: Numbers) -> Document:
         ),
     ]
     if table.dealer and game.rules.dealer:
-        balance = [
-            ["balance that covers the table", amount(table.required_balance).lstrip("+"), ""]
-        ]
+        balance = [["balance to cover it", amount(table.required_balance).lstrip("+"), ""]]
         rows = figures(
             {"mean": table.dealer.mean, "standard deviation": table.dealer.standard_deviation}
         )

@@ -100,8 +100,12 @@ def verdict_blocks(result: Verification, numbers: Numbers, level: int = 1) -> It
             yield Bullets(notes)
     if result.unclaimed or result.notes:
         yield Heading("Not checked", level)
+        unclaimed = defaultdict(list)
+        for rules, bet in result.unclaimed:
+            unclaimed[rules].append(bet)
         wagers = [
-            f"{rules}: no claim was made for the {bet} bet." for rules, bet in result.unclaimed
+            f"{rules}: no claim was made for the {listed(names, 'or')} bet."
+            for rules, names in unclaimed.items()
         ]
         yield Bullets([*wagers, *result.notes])
 
