@@ -72,7 +72,7 @@ def rules(
 
     With --format toml, or an --output that ends in .toml, it writes a rules file to start from.
 
-    Example: warodds rules tie-bonus --output house.toml
+    Example: warodds rules tie-bonus --output my-rules.toml
     """
     from warodds.game.writing import to_toml
     from warodds.output.views.rules import presets_view, rules_view

@@ -60,7 +60,7 @@ def verify(
     outcome table ("outcome", "pays", "probability"...). With no file and no --claim, the claims
     in the rules are checked. Exits with 1 if any claim fails.
 
-    Example: warodds verify submission.xlsx --rules house.toml
+    Example: warodds verify par.xlsx --rules house.toml
     """
     from warodds.output.views.verify import verify_view
 

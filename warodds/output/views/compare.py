@@ -1,88 +1,101 @@
 """`warodds compare`: a figure in each column, a deck count in each row."""
 
+from collections.abc import Container
+from typing import NamedTuple
+
 from sympy import Expr
 
 from warodds.analysis.compare import Comparison, Series
 from warodds.analysis.figures import Kind
+from warodds.engine.strategy import BEST
 from warodds.errors import listed
+from warodds.exact import money
 from warodds.game.shoe import write_decks
 from warodds.output.document import Block, Chart, Document, Paragraph, Table
 from warodds.output.numbers import Numbers, exact_cell
 from warodds.output.views.game import game_data
 
+_PLAY = 2
+
+
+class _Column(NamedTuple):
+    series: Series
+    kind: Kind
+    game: tuple[str, ...]  # its rules, changes to its shoe, play and stake; "" where there is none
+
+    def label(self, said: Container[str] = ()) -> str:
+        """The figure, after whatever has not been said of its game."""
+        game = ", ".join(part for part in self.game if part and part not in said)
+        return f"{game}: {self.series.figure}" if game else self.series.figure
+
 
 def compare_view(result: Comparison, numbers: Numbers) -> Document:
-    """The table, with what its columns share said once above it."""
-    series = _distinct(result)
-    rules = list(dict.fromkeys(each.games[0].rules.label for each in series))
-    plays = {id(each): _play(result, each) for each in series}
-    shared_play = {play for play in plays.values() if play}
-
-    def label(each: Series) -> str:
-        parts = [each.games[0].rules.label] * (len(rules) > 1)
-        parts += [plays[id(each)]] * (len(shared_play) > 1 and bool(plays[id(each)]))
-        return f"{', '.join(parts)}: {each.figure}" if parts else each.figure
-
-    def cell(each: Series, row: int) -> str:
-        kind = result.definitions[each.figure][1].kind
-        return numbers.figure(kind, each.values[row]) if each.values else "n/a"
-
-    shoes = {tuple(game.shoe for game in each.games) for each in series}
-    decks = [write_decks(game.shoe.decks) for game in series[0].games]
-    if len(decks) == 1:
-        rows = [
-            [
-                label(s),
-                str(s.games[0].shoe),
-                cell(s, 0),
-                exact_cell(s.values[0]) if s.values else "",
-            ]
-            for s in series
-        ]
-        table = Table(["figure", "shoe", "value", "exact"], rows, "llrl")
-    else:
-        rows = [[count, *(cell(each, row) for each in series)] for row, count in enumerate(decks)]
-        table = Table(["decks", *map(label, series)], rows, "r" * (1 + len(series)))
-    title = listed(rules) + (f"; {next(iter(shared_play))}" if len(shared_play) == 1 else "")
-    if stake := series[0].games[0].stake:
-        title += f", stake {numbers.money(stake)}"
-    notes = [f"{name} is {f.per_for(bet)}" for name, (bet, f) in result.definitions.items()]
-    changed = {shoe[0].changes for shoe in shoes} - {""}
-    notes += [f"the shoes are {words}" for words in sorted(changed) if len(decks) > 1]
-    blocks: list[Block] = [table, Paragraph(f"Here {listed(notes)}. Decimals are rounded.")]
-    blocks += [Paragraph(_changes_of_play(each)) for each in series if plays[id(each)] == "best"]
-    charts = [
-        _chart(kind, decks, {label(each): each.values for each in alike})
-        for kind in Kind
-        if (
-            alike := [
-                s for s in series if s.values and result.definitions[s.figure][1].kind is kind
-            ]
-        )
+    """The table, with what its columns share said once above it. CSV has no room for that."""
+    columns = _columns(result)
+    parts = [
+        list(dict.fromkeys(filter(None, part)))
+        for part in zip(*(c.game for c in columns), strict=True)
     ]
-    warnings = list(dict.fromkeys(w for each in series for w in each.games[0].warnings))
-    return Document(f"Comparison: {title}", blocks, _data(result), warnings, charts, table)
+    # A figure that no play changes has none, so one play among the rest can be said for all.
+    shared = [
+        part[0]
+        for index, part in enumerate(parts)
+        if len(part) == 1 and (index == _PLAY or all(column.game[index] for column in columns))
+    ]
+    decks = [write_decks(game.shoe.decks) for game in columns[0].series.games]
+    notes = [f"{name} is {f.per_for(bet)}" for name, (bet, f) in result.definitions.items()]
+    blocks: list[Block] = [
+        _table(columns, decks, shared, numbers),
+        Paragraph(f"Here {listed(notes)}. Decimals are rounded."),
+        *(Paragraph(_changes_of_play(c.series)) for c in columns if c.game[_PLAY] == BEST),
+    ]
+    charts = [
+        _chart(kind, decks, {column.label(shared): column.series.values for column in alike})
+        for kind in Kind
+        if (alike := [column for column in columns if column.series.values and column.kind is kind])
+    ]
+    title = f"Comparison: {'; '.join(shared)}" if shared else "Comparison"
+    warnings = list(dict.fromkeys(w for c in columns for w in c.series.games[0].warnings))
+    return Document(
+        title, blocks, _data(result), warnings, charts, _table(columns, decks, (), numbers)
+    )
 
 
-def _play(result: Comparison, series: Series) -> str:
-    """The strategy, where the figure depends on it."""
-    bet, games = result.definitions[series.figure][0], series.games
-    if not series.values or not any(
-        game.depends_on_strategy(bet) for game in (games[0], games[-1])
-    ):
-        return ""
-    plays = {game.play for game in games}
-    return plays.pop() if len(plays) == 1 else "best"
+def _table(
+    columns: list[_Column], decks: list[str], said: Container[str], numbers: Numbers
+) -> Table:
+    def cell(column: _Column, row: int) -> str:
+        values = column.series.values
+        return numbers.figure(column.kind, values[row]) if values else "n/a"
+
+    if len(decks) > 1:
+        rows = [[count, *(cell(c, row) for c in columns)] for row, count in enumerate(decks)]
+        return Table(["decks", *(c.label(said) for c in columns)], rows, "r" * (1 + len(columns)))
+    rows = [
+        [
+            column.label(said),
+            write_decks(column.series.games[0].shoe.decks),
+            cell(column, 0),
+            "".join(map(exact_cell, column.series.values)),
+        ]
+        for column in columns
+    ]
+    return Table(["figure", "decks", "value", "exact"], rows, "lrrl")
 
 
-def _distinct(result: Comparison) -> list[Series]:
+def _columns(result: Comparison) -> list[_Column]:
     """The series, less those that only repeat another under a strategy that changes nothing."""
-    kept: dict[object, Series] = {}
-    for each in result.series:
-        rules = each.games[0].rules
-        kept.setdefault(
-            (each.figure, rules.label, rules.source, _play(result, each), each.values), each
-        )
+    kept: dict[object, _Column] = {}
+    for series in result.series:
+        bet, figure = result.definitions[series.figure]
+        first = series.games[0]
+        plays = {game.play for game in series.games}
+        matters = series.values and any(game.depends_on_strategy(bet) for game in series.games)
+        play = "" if not matters else BEST if len(plays) > 1 else first.play
+        shoe = f"shoe {first.shoe.changes}" if first.shoe.changes else ""
+        game = (first.rules.label, shoe, play, f"stake {money(first.stake)}" if first.stake else "")
+        key = (series.figure, first.rules.source, game, series.values)
+        kept.setdefault(key, _Column(series, figure.kind, game))
     return list(kept.values())
 
 
