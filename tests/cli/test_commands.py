@@ -1,0 +1,186 @@
+import csv
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support import EXAMPLES, cli, cli_json, flat
+from warodds import __version__, presets, progress
+from warodds.cli import progress_bar
+from warodds.output.formats import FORMATS
+
+COMMANDS = [
+    "odds",
+    "explain",
+    "rules --decks 8",
+    "compare house_edge variance --decks 1-2,inf",
+    "formula house_edge",
+    "solve win house_edge=0",
+    "verify --claim house_edge=>1.1% --min-rtp 50%",
+    "removal",
+    "seats 3 --strategy surrender",
+    "rounds 30",
+]
+
+
+def program(*arguments, **options):
+    return subprocess.run(
+        [sys.executable, "-m", "warodds", *arguments], text=True, check=False, **options
+    )
+
+
+def test_odds_leads_with_the_three_figures():
+    assert [flat(line) for line in cli("odds").splitlines()[2:5]] == [
+        "house edge 142853/4965115 2.8771%",
+        "tie bet, 10 to 1 58/311 18.6495% fair payout 288/23 to 1",
+        "player-dealer edge 1981503/198604600 0.9977% after 1.75% commission",
+    ]
+
+
+def test_json_holds_exact_strings_and_the_game():
+    data = cli_json("odds --remove Kh --digits 6")
+    assert data["figures"]["house_edge"] == {"exact": "142853/4965115", "decimal": "0.028771"}
+    assert data["figures"]["standard_deviation"]["exact"] is None
+    assert (data["schema"], data["shoe"]["cards"], data["strategy"]["play"]) == (
+        1,
+        311,
+        "always war",
+    )
+
+
+def test_dealer_tells_the_advertised_edge_straight():
+    text = flat(cli("dealer --rules player-dealer --stake 300"))
+    assert "That claim does not hold: the edge is 0.9977%" in text
+    assert "1.5% * 1.3771% 2735051/198604600" in text
+    assert text.count("* 1.") == 1
+    assert "$5.25 +$294.75" in text
+    assert "That claim holds" in flat(
+        cli("dealer --rules player-dealer --commission 1.5% --commission-on initial")
+    )
+
+
+def test_explain_shows_the_real_counts():
+    text = cli("explain")
+    assert "(13 x 24 x 23) / (312 x 311)" in text
+    assert "2496139/4965115 = 0.502735" in text
+
+
+def test_odds_says_when_the_strategy_changes_a_side_bet():
+    assert "The strategy changes this bet's value" in cli("odds --rules repeated-war")
+    dealt = "--set side_bets.tie.dealt_after_surrender=true"
+    assert "The strategy changes" not in cli(f"odds --rules repeated-war {dealt}")
+
+
+def test_one_call_prints_the_published_table():
+    games = "--rules tie-bonus --rules standard --strategy war,surrender"
+    rows = list(
+        csv.reader(
+            cli(
+                f"compare house_edge tie.house_edge --decks 1-8 {games} --digits 2 --format csv"
+            ).splitlines()
+        )
+    )
+    assert rows[0][1] == "tie-bonus, always war: house_edge"
+    assert set(rows[6]) == {"6", "2.33%", "2.88%", "3.70%", "18.65%"}
+
+
+@pytest.mark.parametrize(
+    "rules", [*presets(), *sorted(EXAMPLES.glob("*.toml"))], ids=lambda r: Path(r).stem
+)
+@pytest.mark.parametrize("command", [*COMMANDS, "dealer --commission 2% --stake 1000"])
+def test_text_fits_80_columns(command, rules):
+    assert 20 < max(map(len, cli(f"{command} --rules '{rules}'").splitlines())) <= 80
+
+
+@pytest.mark.parametrize("form", FORMATS)
+@pytest.mark.parametrize("command", [*COMMANDS, "dealer", "removal --left 20"])
+def test_every_command_names_its_game_in_every_format(command, form, write):
+    name = f"out{FORMATS[form][0]}"
+    cli(f"{command} --output {name}")
+    assert Path(name).read_text() == cli(f"{command} --format {form}")
+    assert "standard" in Path(name).read_text()
+
+
+@pytest.mark.parametrize(
+    "command", ["compare rtp --decks 1-3", "removal", "removal --left 9-12", "seats 2", "rounds 9"]
+)
+def test_plots_are_drawn(command, write):
+    cli(f"{command} --plot chart.svg")
+    assert "always war" in Path("chart.svg").read_text()
+
+
+def test_a_png_is_a_png(write):
+    cli("compare rtp variance --plot chart.png")
+    assert Path("chart.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_without_matplotlib_plot_says_how_to_get_it(write, monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    assert '".[plot]"' in cli("seats 2 --plot chart.png", code=2)
+
+
+def test_an_input_is_never_replaced_and_bad_input_keeps_the_old_file(write):
+    cli("rules tie-bonus --output house.toml")
+    before = Path("house.toml").read_text()
+    assert "it is an input" in cli("rules ./house.toml --output house.toml", code=2)
+    cli(f"odds --decks 0 --output {write('old.txt', 'old')}", code=2)
+    assert (Path("house.toml").read_text(), Path("old.txt").read_text()) == (before, "old")
+    assert sorted(path.name for path in Path().iterdir()) == ["house.toml", "old.txt"]
+
+
+def test_a_negative_count_is_explained():
+    assert "cannot be negative" in cli("rounds -5", code=2)
+
+
+def test_the_program_reports_its_version_and_bad_input():
+    assert program("--version", capture_output=True).stdout == f"warodds {__version__}\n"
+    result = program("odds", "--decks", "x", capture_output=True)
+    assert (result.returncode, result.stdout, result.stderr[:7]) == (2, "", "Error: ")
+
+
+def test_shell_completion_offers_the_presets():
+    asking = {
+        "_WARODDS_COMPLETE": "complete_bash",
+        "COMP_WORDS": "warodds odds --rules tie",
+        "COMP_CWORD": "3",
+    }
+    assert program(capture_output=True, env=os.environ | asking).stdout.split() == ["tie-bonus"]
+
+
+def test_a_closed_pipe_is_quiet_and_keeps_the_verdict():
+    reader, writer = os.pipe()
+    os.close(reader)
+    result = program("verify", "--claim", "house_edge=9.9%", stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (result.returncode, result.stderr) == (1, "")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a named pipe")
+def test_ctrl_c_is_quiet(tmp_path):
+    os.mkfifo(pipe := tmp_path / "rules.toml")
+    command = [sys.executable, "-m", "warodds", "odds", "--rules", pipe]
+
+    def allow_interrupts():
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    with (
+        subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=allow_interrupts) as process,
+        pipe.open("w"),
+    ):
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(), process.stderr.read()) == (130, b"")
+
+
+@pytest.mark.parametrize(
+    ("is_terminal", "quiet", "shown"), [(True, 0, True), (True, 10**12, False), (False, 0, False)]
+)
+def test_long_work_shows_a_bar_on_a_terminal_only(is_terminal, quiet, shown, monkeypatch, capsys):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
+    monkeypatch.setattr(progress_bar, "_QUIET_NANOSECONDS", quiet)
+    monkeypatch.setenv("TERM", "xterm")
+    with progress_bar.progress_bar():
+        list(progress.track(range(3), 3, "Counting"))
+    assert ("Counting" in capsys.readouterr().err) == shown
