@@ -1,0 +1,117 @@
+"""What the pages' cog blocks call. Figures come through `warodds.docs`; the rest is reference."""
+
+import contextlib
+import hashlib
+import inspect
+import io
+import os
+import textwrap
+from pathlib import Path
+
+import cog
+from tabulate import tabulate
+
+import warodds
+from warodds.analysis import figures
+from warodds.cli.app import COMMANDS
+from warodds.docs import console, figure, markdown
+from warodds.game import rules, side_bets
+
+__all__ = [
+    "chart",
+    "commands",
+    "console",
+    "example",
+    "figure",
+    "figure_names",
+    "grid",
+    "keys",
+    "markdown",
+    "out",
+    "rules",
+    "say",
+    "side_bets",
+    "signatures",
+    "value",
+    "warodds",
+]
+
+
+def out(*blocks):
+    cog.out("\n" + "\n".join(block.strip("\n") + "\n" for block in blocks) + "\n")
+
+
+def say(text):
+    out(textwrap.fill(" ".join(text.split()), 96, break_on_hyphens=False))
+
+
+def value(arguments, exact=False):
+    return figure(f"warodds compare {arguments}", exact=exact)
+
+
+def grid(headers, rows):
+    out(tabulate(rows, headers, "pipe", disable_numparse=True))
+
+
+def chart(command, name, description):
+    """Draws a chart into the manual.
+
+    A picture's bytes vary with matplotlib's version, so it is marked with a digest of its
+    command and figures, and is stale when that differs.
+    """
+    committed = Path("docs") / name
+    digest = hashlib.sha256((command + markdown(command)).encode()).hexdigest()
+    mark = f"<!-- figures {digest} -->\n"
+    if not (committed.exists() and committed.read_text("utf-8").endswith(mark)):
+        if os.environ.get("CHECK_DOCS"):
+            raise SystemExit(f"{committed} is stale.")
+        markdown(f"{command} --plot {committed.as_posix()}")
+        committed.write_text(committed.read_text("utf-8") + mark, "utf-8")
+    out(f"![{description}]({name})")
+
+
+def example(code):
+    """Python code, and what it prints."""
+    code, printed = textwrap.dedent(code).strip(), io.StringIO()
+    with contextlib.redirect_stdout(printed):
+        exec(code, {})
+    out(f"```python\n{code}\n```", f"```text\n{printed.getvalue()}```")
+
+
+def keys(section):
+    """The keys of one table of a rules file."""
+    rows = []
+    for key, attribute in section.attributes().items():
+        field = section.model_fields[attribute]
+        default = "required" if field.is_required() else field.default
+        is_plain = isinstance(default, str | int) or getattr(default, "is_Rational", False)
+        rows.append([f"`{key}`", field.description, str(default).lower() if is_plain else ""])
+    grid(["key", "meaning", "default"], rows)
+
+
+def figure_names():
+    named = {name: ("any wager", each) for name, each in figures.SIDE_FIGURES.items()}
+    for name, each in figures.MAIN_FIGURES.items():
+        named.setdefault(name, ("main bet", each))
+    named |= {
+        n: ("side bet", f) for n, f in figures.SIDE_FIGURES.items() if n not in figures.MAIN_FIGURES
+    }
+    named |= {f"dealer.{n}": ("player-dealer", f) for n, f in figures.DEALER_FIGURES.items()}
+    rows = [[f"`{n}`", owner, f.label, f.per_for("main")] for n, (owner, f) in named.items()]
+    grid(["name", "of", "is the", "basis"], rows)
+
+
+def commands():
+    out(console("warodds --help"))
+    for command in COMMANDS:
+        out(f"## {command.__name__}", console(f"warodds {command.__name__} --help"))
+
+
+def signatures():
+    """Each public function with its parameters and docstring."""
+    for name in warodds.__all__:
+        if inspect.isfunction(function := getattr(warodds, name)):
+            own = inspect.signature(function).parameters.values()
+            bare = inspect.Signature([each.replace(annotation=each.empty) for each in own])
+            call = textwrap.fill(f"{name}{bare}", 80, subsequent_indent="    ")
+            out(f"### {name}", f"```text\n{call}\n```", inspect.getdoc(function))

@@ -1,0 +1,202 @@
+"""Speed and memory, beside icepool. Run it with `python -m tests.benchmarks.run`.
+
+Each in-process figure starts with the enumerator's and sympy's caches empty. Work whose memory
+is reported runs in a process of its own. icepool takes a minute and 3 GB; `--quick` leaves it out.
+"""
+
+import platform
+import random
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from multiprocessing import get_context
+from pathlib import Path
+
+from sympy.core.cache import clear_cache
+from tabulate import tabulate
+
+from warodds import analyse, depth, formula, load_rules, presets, rounds, seats
+from warodds.engine.deals import count_deals
+from warodds.exact import percent
+
+EXAMPLES = Path(__file__).parents[2] / "examples" / "rules"
+BARE_IMPORT = "import sympy, typer, tabulate; from pydantic import BaseModel"
+
+
+def timed(work, repeats=1):
+    """The best time in seconds, and the result."""
+    times = []
+    for _ in range(repeats):
+        count_deals.cache_clear()
+        clear_cache()
+        start = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - start)
+    return min(times), result
+
+
+def _measured(work, *arguments):
+    seconds, result = timed(lambda: work(*arguments))
+    return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024, result
+
+
+def alone(work, *arguments):
+    """The seconds, peak megabytes and result of work in a new process."""
+    with get_context("spawn").Pool(1) as pool:
+        return pool.apply(_measured, (work, *arguments))
+
+
+def ms(seconds):
+    return f"{seconds * 1000:.2f} ms" if seconds < 0.1 else f"{seconds:.2f} s"
+
+
+def every_figure(rules):
+    game = analyse(rules)
+    return [game.figures(bet) for bet in game.wagers + ["dealer"] * bool(rules.dealer)]
+
+
+def beside_icepool(quick):
+    from tests import peer
+    from tests.support import as_fractions
+
+    for decks in (6, 1000):
+        rules = load_rules(decks=decks)
+        ours, net = timed(lambda rules=rules: analyse(rules).bet().net, 200)
+        theirs, die = timed(lambda decks=decks: peer.one_round(decks), 10)
+        assert as_fractions(net) == peer.chances(die)
+        yield (
+            f"One round, {decks:,} decks",
+            ms(ours),
+            f"icepool {ms(theirs)}: {theirs / ours:,.0f}x",
+        )
+    if quick:
+        return
+    ours, table = timed(lambda: seats(analyse(), 7), 10)
+    theirs, die = timed(lambda: peer.table_total(7))
+    assert as_fractions(table.total) == peer.chances(die)
+    yield "Seven seats", ms(ours), f"icepool {ms(theirs)}: {theirs / ours:,.0f}x"
+    ours, ahead = timed(lambda: rounds(analyse(), 1000).ahead, 10)
+    theirs, megabytes, expected = alone(icepool_ahead, 1000)
+    assert ahead == expected
+    yield (
+        "Ahead after 1,000 rounds",
+        ms(ours),
+        f"icepool {ms(theirs)}, {megabytes:,} MB: {theirs / ours:,.0f}x",
+    )
+
+
+def icepool_ahead(count):
+    from tests import peer
+
+    sys.setrecursionlimit(10 * count)
+    return peer.ahead_after(peer.one_round(), count)
+
+
+def start_up():
+    def launch(*arguments):
+        subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
+
+    # Taken in turn, so that both meet the same load.
+    pairs = [
+        (
+            timed(lambda: launch("-m", "warodds", "odds"))[0],
+            timed(lambda: launch("-c", BARE_IMPORT))[0],
+        )
+        for _ in range(15)
+    ]
+    ours, bare = map(min, zip(*pairs, strict=True))
+    yield (
+        "`warodds odds`, whole command",
+        ms(ours),
+        f"bare imports {ms(bare)}: {ours / bare:.2f} times",
+    )
+
+
+def games():
+    for decks in (6, 1000):
+        rules = load_rules(decks=decks)
+        yield (
+            f"Every figure of `standard`, {decks:,} decks",
+            ms(timed(lambda r=rules: every_figure(r), 200)[0]),
+            "",
+        )
+    every = [load_rules(source) for source in (*presets(), *sorted(EXAMPLES.glob("*.toml")))]
+    seconds, label = max((timed(lambda r=r: every_figure(r), 5)[0], r.label) for r in every)
+    yield "Every figure of the slowest preset or example", ms(seconds), f"`{label}`"
+    names = [
+        (rules, f"{bet}.{name}")
+        for rules in every
+        for bet in analyse(rules).wagers
+        for name in analyse(rules).figures(bet)
+    ]
+    seconds, label = max(
+        (timed(lambda r=r, n=n: formula(analyse(r), n))[0], f"`{r.label}`, `{n}`") for r, n in names
+    )
+    yield f"The slowest of their {len(names)} formulas", ms(seconds), label
+
+
+def write_claims(path, count, wrong_share):
+    """Claims over 100 games, some of them with a wrong last digit."""
+    chance, rows = random.Random(0), ["rules,decks,strategy,figure,claimed"]
+    figures = ["house_edge", "element_of_risk", "rtp_wagered", "tie.house_edge", "tie_probability"]
+    setups = [
+        (r, d, s)
+        for r in ("standard", "tie-bonus")
+        for d in range(1, 26)
+        for s in ("war", "surrender")
+    ]
+    analyses = {(r, d, s): analyse(load_rules(r, decks=d), strategy=s) for r, d, s in setups}
+    for index in range(count):
+        setup, figure = setups[index % len(setups)], chance.choice(figures)
+        value = (
+            analyses[setup].figure(figure) * (101 if chance.random() < wrong_share else 100) / 100
+        )
+        rows.append(",".join(map(str, (*setup, figure, percent(value, chance.randint(2, 6))))))
+    path.write_text("\n".join(rows))
+
+
+def verify_and_print(path):
+    from warodds.cli.app import run
+
+    return run(["verify", str(path)])[0]
+
+
+def claims():
+    with tempfile.TemporaryDirectory() as folder:
+        for count, share in ((10_000, 0), (20_000, 0), (40_000, 0), (10_000, 0.01), (10_000, 1)):
+            write_claims(path := Path(folder) / "claims.csv", count, share)
+            seconds, megabytes, code = alone(verify_and_print, path)
+            assert code == bool(share)
+            yield (
+                f"`verify`, {count:,} claims over 100 games, {share:.0%} wrong",
+                ms(seconds),
+                f"{megabytes} MB",
+            )
+
+
+def all_of_rounds(count, bet):
+    result = rounds(analyse(), count, bet=bet, digits=7)
+    _ = result.ahead, result.level, result.behind, result.quantiles, result.histogram
+    return "exact" if result.is_exact else "bounded"
+
+
+def at_scale():
+    for count, bet in ((10**4, "main"), (10**9, "main"), (10**3, "dealer"), (10**9, "dealer")):
+        seconds, megabytes, method = alone(all_of_rounds, count, bet)
+        yield f"All of `rounds {count} --bet {bet}`", ms(seconds), f"{megabytes} MB, {method}"
+    yield "Every depth of six decks", ms(timed(lambda: depth(analyse(), range(2, 313)))[0]), ""
+
+
+if __name__ == "__main__":
+    # The runs in processes of their own come first: a child's peak memory starts at its parent's.
+    results = [
+        *claims(),
+        *at_scale(),
+        *start_up(),
+        *games(),
+        *beside_icepool("--quick" in sys.argv),
+    ]
+    print(f"Python {platform.python_version()}, {platform.machine()}\n")
+    print(tabulate(results, ["work", "time", "beside"], "pipe", disable_numparse=True))
