@@ -89,3 +89,14 @@ def test_libreoffice_computes_the_exact_figures_from_the_formulas(write, tmp_pat
         values = {row[0]: row[1] for row in book[f"{bet} bet"].values}
         for name in ("house_edge", "rtp_wagered", "win_probability", "standard_deviation"):
             assert values[name] == pytest.approx(float(analysis.figure(f"{bet}.{name}")), rel=1e-12)
+
+
+def test_claims_for_other_rules_are_refused_and_other_shoes_are_flagged(write):
+    other = write("other.csv", "rules,figure,claimed\ndragon-tiger,RTP,96.27%\n")
+    assert "was chosen" in cli(f"report --claims {other} --format markdown", code=2)
+    decks = write("decks.csv", "decks,house edge\n8,2.90%\n")
+    assert "Some are for other" in cli(f"report --claims {decks} --format markdown")
+
+
+def test_carried_claims_keep_their_own_stake():
+    assert "294.75" in cli("report --rules player-dealer --stake 25 --format markdown")

@@ -180,3 +180,84 @@ def test_a_workbook_that_unpacks_too_large_or_is_damaged_is_refused(write):
         archive.writestr("xl/a.xml", bytes(51 * 2**20))
     assert "unpacks to more" in faults("big.xlsx")[0]
     assert "not a readable xlsx" in faults(write("cut.xlsx", b"PK\x03\x04cut"))[0]
+
+
+LIST = "figure,claimed\nhouse edge,2.88%\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Casino War - 8 decks\n{LIST}",
+        f"Eight-deck shoe\n{LIST}",
+        f"Game: tie-bonus\n{LIST}",
+        f"Casino War - Tie Bonus\n{LIST}",
+        f"Decks,6,Strategy,surrender\n{LIST}",
+        f"Number of decks:,8,(shuffled each round)\n{LIST}",
+        f"Tie bet paytable\nCasino War\n{LIST}",
+        f"Tie side bet (pays 10:1)\n{LIST}",
+        f"{LIST}Decks: 8\n",
+        "figure,claimed\n8 decks\nhouse edge,2.88%\n",
+        "figure,claimed\nhouse edge (8 decks),2.88%\n",
+        "figure,claimed,Decks in shoe\nhouse edge,2.88%,8\n",
+        "figure,claimed,Tie strategy\nhouse edge,2.88%,surrender\n",
+        "figure,claimed,base\nRTP,97.32%,per initial bet\n",
+        "figure,claimed\nInitial bet RTP,97.32%\n",
+        "bet,figure,claimed,pays\ntie,house edge,18.65%,11 to 1\n",
+        ",Main bet,Tie bet\nDecks,House edge,House edge\n6,2.88%,2.88%\n",
+        "Figure,Main,Tie\nHouse edge,2.88%,2.88%\n",
+    ],
+)
+def test_whatever_a_file_says_of_its_game_is_heeded(write, text):
+    assert not verify_claims(write("c.csv", text)).passed
+
+
+@pytest.mark.parametrize("name", ["8 decks", "tie-bonus", "Surrender", "Tie bet (6 decks)"])
+def test_a_sheets_name_is_heeded(write, name):
+    book = workbook("2.88%")
+    book.active.title = name
+    book.save("c.xlsx")
+    assert not verify_claims("c.xlsx").passed
+
+
+def test_a_cover_sheets_settings_apply_to_the_workbook(write):
+    book = workbook("2.90%")
+    book.create_sheet("Cover").append(["Decks", 8])
+    book.save("c.xlsx")
+    assert verify_claims("c.xlsx").passed
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Version 1.2, RTP certification\nRules: as per rule card\nBet,$5 - $500\n{LIST}",
+        f"Commission,1.75%\n{LIST}",
+        "Casino War 1-8 decks\nFigure,Single deck,8 decks\nHouse edge,2.42%*,2.90%\n",
+        "Wager,Figure,Figure,Claimed\nWar,RTP per unit wagered,RTP per unit wagered,97.32%\n",
+    ],
+)
+def test_ordinary_titles_and_layouts_pass(write, text):
+    assert verify_claims(write("c.csv", text)).passed
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f"6 or 8 decks\n{LIST}", "not a number of decks"),
+        (f"Commission,1.5%\n{LIST}", "commission of 1.5%"),
+        (f"Tie,11 to 1\n{LIST}", "no known header"),
+        ("Decks,House edge,Standard Devation\n6,2.88%,9.99\n", "standard_deviation"),
+    ],
+)
+def test_a_game_or_claim_in_doubt_is_refused(write, text, message):
+    assert message in faults(write("c.csv", text))[0]
+
+
+def test_a_rules_file_among_the_claims_is_refused(write):
+    cli("rules player-dealer --output house.toml")
+    assert "--rules" in cli(f"verify house.toml {write('c.csv', LIST)}", code=2)
+
+
+def test_a_number_format_cannot_hide_an_inexact_payout(write):
+    workbook(10.4, layout="0", figure="tie payout")
+    assert results("c.xlsx") == [("tie.payout", False)]

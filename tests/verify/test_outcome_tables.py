@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support import EXAMPLES
-from warodds import verify_claims
+from warodds import InputError, verify_claims
 
 HEADER = "Outcome,Pays,Probability\n"
 LOSSES = "Lose,-1,0.463023\nWar lost,-2,0.034242\n"
@@ -71,3 +71,49 @@ def test_figures_under_the_table_and_returns_with_the_stake(failing):
 def test_a_lines_name_must_go_with_its_pay(failing):
     text = HEADER + "Suited tie,40,0.005471\n"
     assert "Suited tie: pays" in failing(text, rules=EXAMPLES / "tiered-tie-bet.toml", bet="tie")
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        (
+            "Outcome,Pays\nOne tie,25\nTwo ties,10\nThree ties,50\nFour ties,200\nLose,-1\n",
+            {"bet": "tie", "rules": "repeated-war"},
+        ),
+        ("Outcome,Probability\nWin,0.926045\nLoss,0.073955\n", {"bet": "tie"}),
+        (HEADER + "Suited tie,10,0.073955\nLose,-1,0.926045\n", {"bet": "tie"}),
+        (HEADER + "Player card lower,1,0.502735\nDealer lower,-1,0.463023\nWar,-2,0.034242\n", {}),
+        (
+            HEADER
+            + "Win,1,0.463023\nPlayer beats dealer in war,2,0.005471\nWar draw,1,0.034242\n"
+            + LOSSES,
+            {"rules": "tie-bonus"},
+        ),
+        (
+            "Outcome,Pays,Probability,House edge\nTie,10,0.073955,5.00%\nLose,-1,0.926045\n",
+            {"bet": "tie"},
+        ),
+    ],
+)
+def test_right_numbers_under_wrong_names_fail(failing, text, options):
+    assert failing(text, **options)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Outcome,Probability\nWin,0.463023\nLose,0.463023\nTie,0.073955\n",
+        "Outcome,Probability\nWin,0.502735\nLose,0.497265\n",
+        "Tie bet\nOutcome,Pays,Combinations\nTie,11 for 1,7176,\nLose,0,89856,\n",
+        "Bet,Outcome,Pays,Return (%)\nTie,Tie,10,73.95\n"
+        ",Lose,-1,-92.60\nTotal,,,-18.65\n,House edge,,18.65\n",
+        HEADER + "Tie bet\nTie,10,0.073955\nLose,-1,0.926045\nMain bet\nWin,1,0.502735\n" + LOSSES,
+    ],
+)
+def test_other_right_tables_hold(failing, text):
+    assert failing(text) == {}
+
+
+def test_a_name_that_is_not_understood_needs_a_pay_and_a_value(failing):
+    with pytest.raises(InputError, match="cannot tell which outcome"):
+        failing("Outcome,Pays\nJackpot,10\nLose,-1\n", bet="tie")

@@ -10,6 +10,7 @@ import typer
 from warodds.cli.options import GameOptions, argument, flag, option
 from warodds.cli.printing import Digits, Output, choose_format, read_digits, warn
 from warodds.errors import InputError, visible
+from warodds.game.loading import DEFAULT_RULES
 
 if TYPE_CHECKING:
     from warodds.verify.verification import Verification
@@ -98,7 +99,9 @@ def report(
     if output is None and (format is None or form == "xlsx"):
         raise InputError("the report needs a file: give --output, such as --output report.html.")
     game = options.analyse()
-    is_asked = bool(claims or standards.claim or standards.min_rtp or standards.max_rtp)
+    is_asked = bool(claims) or standards != Standards()
+    # The report is about one set of rules, so no claim may be judged under others.
+    options.game.rules = options.game.rules or DEFAULT_RULES
     checked = standards.verify(claims or [], options) if is_asked or game.rules.claims else None
     result = writing.report(game, checked, digits=read_digits(digits))
     if output is None:

@@ -21,7 +21,7 @@ RulesLike: TypeAlias = str | os.PathLike[str] | Rules
 
 DEFAULT_RULES = "standard"
 MAX_RULES_BYTES = 2**20
-_PRESETS = Path(__file__).parent / "presets"
+_PRESETS = {path.stem: path for path in (Path(__file__).parent / "presets").glob("*.toml")}
 _EXPECTED = {
     "model_type": "a table",
     "dict_type": "a table",
@@ -32,8 +32,7 @@ _EXPECTED = {
 
 def presets() -> list[str]:
     """The names of the built-in games, the default first."""
-    names = (path.stem for path in _PRESETS.glob("*.toml"))
-    return sorted(names, key=lambda name: (name != DEFAULT_RULES, name))
+    return sorted(_PRESETS, key=lambda name: (name != DEFAULT_RULES, name))
 
 
 def load_rules(
@@ -120,7 +119,7 @@ def _open(source: str | os.PathLike[str]) -> Rules:
 
 @cache
 def _preset(name: str) -> Rules:
-    rules = _validated(parse_toml((_PRESETS / f"{name}.toml").read_text("utf-8")), name)
+    rules = _validated(parse_toml(_PRESETS[name].read_text("utf-8")), name)
     rules._label = name
     return rules
 

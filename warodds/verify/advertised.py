@@ -1,19 +1,18 @@
 """The dealer's edge that the rules advertise, against the ladder of commission rates."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from sympy import Rational
 
 from warodds.analysis.dealer import DealerOdds
 from warodds.analysis.figures import Kind
-from warodds.errors import located
+from warodds.errors import InputError, located
 from warodds.game.rules import DEALER
-from warodds.verify.claims import Context
 from warodds.verify.games import Games
 from warodds.verify.printed import Fit, read_printed
 from warodds.verify.reading import carried_claims
 from warodds.verify.verdicts import Judge, Verdict
-from warodds.verify.vocabulary import find_bet, read_label
+from warodds.verify.vocabulary import find_bet, read_label, unknown_figure
 
 
 @dataclass(frozen=True)
@@ -27,17 +26,18 @@ class AdvertisedEdge:
 def advertised_edges(odds: DealerOdds) -> list[AdvertisedEdge]:
     """A verdict on each claim for the dealer's edge that the rules carry."""
     game, edges = odds.game, []
-    own = {"strategy": game.strategy} | ({"stake": str(game.stake)} if game.stake else {})
+    judge = Judge(Games(game.rules, strategy=game.strategy, stake=game.stake))
     for claim in carried_claims(game.rules):
         label = read_label(claim.label)
-        if label is None or label.figure != "house_edge":
+        if label is None:
+            raise InputError(f"{claim.entry.place}: {unknown_figure(claim.label)}")
+        if label.figure != "house_edge":
             continue
         names = (*label.qualifiers, claim.context.stated.get("bet", ""))
         if DEALER not in (find_bet(game.rules, name) for name in names):
             continue
-        context = Context({**own, **claim.context.stated})
         with located(claim.entry.place):
-            verdict = Judge(Games(game.rules)).judge(replace(claim, context=context))
+            verdict = judge.judge(claim)
         printed = read_printed(claim.entry.text, Kind.RATE, label.unit)
         matches = (
             (rate, base)

@@ -10,7 +10,7 @@ from warodds.errors import InputError, located
 from warodds.files import Source
 from warodds.verify.printed import Form
 
-CONTEXT = ("rules", "decks", "strategy", "bet", "stake", "table", "outcome")
+CONTEXT = ("rules", "decks", "strategy", "bet", "stake", "table", "outcome", "commission")
 
 
 class Entry(NamedTuple):
@@ -20,6 +20,11 @@ class Entry(NamedTuple):
     text: str
     unit: Form | None = None
     mark: str | None = None
+    unrounded: str = ""
+
+    def in_full(self) -> "Entry":
+        """The entry with any digits that a number format hid, for what must match exactly."""
+        return self._replace(text=self.unrounded or self.text)
 
 
 @dataclass(frozen=True)
@@ -27,8 +32,10 @@ class Context:
     """What a claim says of its game, by the keys of CONTEXT."""
 
     stated: Mapping[str, str] = field(default_factory=dict)
+    captioned: Mapping[str, str] = field(default_factory=dict)  # what `stated` overrides
     titles: tuple[str, ...] = ()  # headings and the sheet's name, nearest first; one may name a bet
     folder: Path = Path()  # where a rules file that it names is looked for
+    is_carried: bool = False  # the rules' own claims are about the game that they state
 
 
 @dataclass(frozen=True)

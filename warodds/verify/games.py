@@ -1,8 +1,7 @@
 """Choosing the game and the bet that a claim is judged under."""
 
-import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +9,20 @@ from warodds.analysis.figures import bet_names
 from warodds.analysis.game import Analysis, analyse
 from warodds.engine.strategy import BEST, read_strategy
 from warodds.errors import InputError, quoted, unknown
-from warodds.exact import Number, read_positive_money
+from warodds.exact import Number, plain_rate, read_positive_money, read_rate
 from warodds.game.loading import DEFAULT_RULES, RulesLike, load_rules, presets
 from warodds.game.rules import MAIN, Rules
 from warodds.game.shoe import read_decks, write_decks
+from warodds.verify.captions import bet_in, preset_in
 from warodds.verify.claims import Context
-from warodds.verify.vocabulary import STRATEGIES, find_bet, words
-
-_DECKS_NOUN = re.compile(r"[ -]?(decks?|shoe)$", re.I)
+from warodds.verify.vocabulary import (
+    DECK_COUNT,
+    STRATEGIES,
+    find_bet,
+    preset_named,
+    read_deck_count,
+    words,
+)
 
 
 @dataclass
@@ -41,46 +46,58 @@ class Games:
 
     def game(self, context: Context) -> Analysis:
         """The game for a claim."""
-        texts = tuple(map(context.stated.get, ("rules", "decks", "strategy", "stake")))
-        key = (context.folder, texts)
+        stated = context.stated
+        texts = (self._rules_named(context), *map(stated.get, ("decks", "strategy", "stake")))
+        key = (context.folder, context.is_carried, texts)
         if key not in self._found:
-            self._found[key] = self._build(context.folder, *texts)
-        return self._found[key]
+            self._found[key] = self._build(context, *texts)
+        game = self._found[key]
+        if "commission" in stated:
+            _check_commission(stated["commission"], game.rules)
+        return game
+
+    def _rules_named(self, context: Context) -> str | None:
+        # A title may well call the verifier's own rules by a preset's name, so it never binds.
+        titled = preset_in(context.titles) if self.rules is None else None
+        return context.stated.get("rules", context.captioned.get("rules", titled))
 
     def qualify(self, context: Context, qualifiers: tuple[str, ...]) -> Context:
-        """The context with the words around a figure's name sorted into their keys."""
+        """The context with what its captions, and the words around the figure, state."""
         stated = dict(context.stated)
         # The rules come first, because they decide which words name a bet.
         for text in sorted(qualifiers, key=lambda text: not self._names_rules(text)):
             if self._names_rules(text):
                 key = "rules"
-            elif _DECKS_NOUN.search(text):
+            elif DECK_COUNT.fullmatch(text):
                 key = "decks"
             else:
-                rules = self._base(context.folder, stated.get("rules"))
-                is_strategy = words(text) in STRATEGIES and not find_bet(rules, text)
+                rules = self._base(context.folder, stated.get("rules", self._rules_named(context)))
+                is_strategy = words(text) in STRATEGIES and text not in rules.side_bets
                 key = "strategy" if is_strategy else "bet"
                 if key == "bet" and self._bet(rules, text) == self._bet(
                     rules, stated.get(key, text)
                 ):
                     stated[key] = text
-            if words(stated.setdefault(key, text)) != words(text):
+            if _plainly(stated.setdefault(key, text)) != _plainly(text):
                 raise InputError(f"{quoted(text)} contradicts its {key}, {quoted(stated[key])}.")
-        return Context(stated, context.titles, context.folder) if qualifiers else context
+        is_changed = qualifiers or context.captioned
+        return replace(context, stated={**context.captioned, **stated}) if is_changed else context
 
     def bet_of(self, context: Context, rules: Rules) -> str:
         """The bet that a claim is about."""
         if "bet" in context.stated:
             named: str | None = self._bet(rules, context.stated["bet"])
         else:
-            named = next(filter(None, (find_bet(rules, title) for title in context.titles)), None)
+            named = bet_in(context.titles, rules)
         chosen = None if self.bet is None else self._bet(rules, self.bet)
         _agree("bet", named, chosen)
         return named or chosen or MAIN
 
     def _names_rules(self, text: str) -> bool:
-        is_preset = words(text).replace(" ", "-") in presets() and words(text) != "player dealer"
-        return is_preset or text == "player-dealer" or text.lower().endswith(".toml")
+        is_preset = preset_named(text) and (
+            words(text) != "player dealer" or text == "player-dealer"
+        )
+        return bool(is_preset) or text.lower().endswith(".toml")
 
     def _bet(self, rules: Rules, text: str) -> str:
         if bet := find_bet(rules, text):
@@ -92,13 +109,13 @@ class Games:
         if text is None:
             return chosen
         if (folder, text) not in self._loaded:
-            preset = words(text).replace(" ", "-")
+            preset = preset_named(text)
             own_names = (
                 chosen.label,
                 chosen.name,
                 *([chosen.source.path.stem] if chosen.source else []),
             )
-            if preset in presets():
+            if preset:
                 rules = load_rules(preset)
             elif words(text) in map(words, own_names) and not text.lower().endswith(".toml"):
                 rules = chosen
@@ -114,14 +131,14 @@ class Games:
 
     def _build(
         self,
-        folder: Path,
+        context: Context,
         rules: str | None,
         decks: str | None,
         play: str | None,
         stake: str | None,
     ) -> Analysis:
         stated = (
-            decks and _DECKS_NOUN.sub("", decks),
+            decks and read_deck_count(decks),
             play and STRATEGIES.get(words(play), play),
             stake,
         )
@@ -136,13 +153,28 @@ class Games:
             ("decks", "strategy", "stake"), readers, stated, chosen, strict=True
         ):
             own, option = (None if value is None else read(value) for value in given)
-            _agree(key, own, option)
+            if not context.is_carried:
+                _agree(key, own, option)
             settled.append(option if own is None else own)
-        loaded = load_rules(self._base(folder, rules), decks=settled[0], **self.changes)
+        loaded = load_rules(self._base(context.folder, rules), decks=settled[0], **self.changes)
         game = analyse(loaded, strategy=settled[1] or BEST, stake=settled[2])
         # Rows that spell one game differently share its analysis, and its place in the output.
         identity = (loaded.label, loaded.source, game.shoe, game.play, game.stake)
         return self._distinct.setdefault(identity, game)
+
+
+def _plainly(text: str) -> str:
+    return STRATEGIES.get(words(text)) or words(read_deck_count(text))
+
+
+def _check_commission(text: str, rules: Rules) -> None:
+    """A sheet may mention a commission but not set one: that is the verifier's to do."""
+    rate = read_rate(text.replace(",", ".").replace(" %", "%").split()[0])
+    if rules.dealer is None or rules.dealer.commission != rate:
+        raise InputError(
+            f"it is for a commission of {plain_rate(rate)}, which {rules.label} does not have: "
+            "choose that commission, or correct the claim."
+        )
 
 
 def _agree(key: str, stated: object, chosen: object) -> None:

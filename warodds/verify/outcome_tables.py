@@ -1,6 +1,5 @@
 """Judging a lab's outcome table, cell by cell."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -11,13 +10,12 @@ from sympy import Rational
 
 from warodds.analysis.figures import Kind
 from warodds.analysis.game import Analysis
-from warodds.engine import settlement
 from warodds.engine.bets import Bet, Outcome
 from warodds.errors import InputError, listed, located, quoted
 from warodds.exact import fraction, signed
-from warodds.game.rules import DEALER, MAIN
 from warodds.verify.claims import Entry, OutcomeRow, OutcomeTable, Submission
 from warodds.verify.diagnosis import Subject
+from warodds.verify.outcome_names import named_outcomes
 from warodds.verify.printed import Fit, Form, Printed, read_count, read_printed, tidy
 from warodds.verify.verdicts import HOLDS, WRONG, Judge, Verdict
 from warodds.verify.vocabulary import words
@@ -26,40 +24,38 @@ _Cells = dict[str, Printed]
 
 _COLUMN_NAMES = {"one_in": "1 in", "contribution": "return"}
 _PAY_WORDS = {"push": 0, "lose": -1, "loses": -1, "loss": -1}
-_LINE_SYNONYMS = {
-    "double tie": "2 ties in a row",
-    "4 of a kind": "four of a kind",
-    "no tie": "lose",
-}
-_CUES = {
-    "surrender": r"surrender\w*|fold\w*",
-    "first": r"(no|without|before) (a )?(war|tie)|first|original|initial|outright",
-    "war": r"war|raise|second|double|again|twice",
-    "tie": r"tie[sd]?|push\w*",
-    "lose": r"los[est]\w*|dealer win\w*",
-    "win": r"w[io]n\w*",
-}
 
 
 def judge_table(judge: Judge, table: OutcomeTable, submission: Submission) -> list[Verdict]:
     """A verdict for each cell, and for each outcome that the table leaves out."""
     with located(table.place):
-        game = judge.games.game(table.context)
-        bet = game.bet(judge.games.bet_of(table.context, game.rules))
+        context = judge.games.qualify(table.context, ())
+        game = judge.games.game(context)
+        bet = game.bet(judge.games.bet_of(context, game.rules))
         if not bet.total:
             raise InputError(f"the {bet.name} bet is never placed with {game.play}: choose war.")
     faults = len(submission.problems)
+    pays_for = any(
+        " for " in row.entries["pays"].text.lower() for row in table.rows if "pays" in row.entries
+    )
     cells: list[_Cells] = [{} for _ in table.rows]
     for row, read in zip(table.rows, cells, strict=True):
         for role, entry in row.entries.items():
             with submission.collecting(entry.place):
-                read[role] = _read_cell(role, entry)
+                read[role] = _read_cell(role, entry, pays_for)
+        is_named = row.is_total or named_outcomes(game.rules, bet, row.label) is not None
+        if not is_named and ("pays" not in row.entries or len(row.entries) == 1):
+            names = listed((outcome.name for outcome in bet.outcomes), "or")
+            submission.problems.append(
+                f"{row.place}: cannot tell which outcome {quoted(row.label)} is: call it {names}, "
+                "or give both its pay and its probability."
+            )
     if len(submission.problems) > faults:
         return []
     return list(_TableJudge(judge, game, bet, table, cells).verdicts())
 
 
-def _read_cell(role: str, entry: Entry) -> Printed:
+def _read_cell(role: str, entry: Entry, pays_for: bool) -> Printed:
     if role == "combinations":
         return Printed(read_count(entry.text, entry.mark), None, Form.PLAIN)
     if role != "pays":
@@ -70,36 +66,9 @@ def _read_cell(role: str, entry: Entry) -> Printed:
     pays = read_printed(entry.text, Kind.ODDS, entry.unit, entry.mark)
     if pays.bound:
         raise InputError(f"{quoted(entry.text)} is not a pay: give the exact amount.")
-    return Printed(pays.number - int(pays.form is Form.FOR), None, Form.PLAIN)
-
-
-def _named(bet: Bet, label: str) -> list[Outcome]:
-    """The outcomes that a row's label can mean."""
-    phrase = _LINE_SYNONYMS.get(words(label), words(label))
-    if bet.name not in (MAIN, DEALER):
-        same = [outcome for outcome in bet.outcomes if words(outcome.name) == phrase]
-        pays = {outcome.net for outcome in same}
-        return [outcome for outcome in bet.outcomes if not same or outcome.net in pays]
-    cues = set()
-    for cue, pattern in _CUES.items():
-        phrase, found = re.subn(rf"\b({pattern})\b", " ", phrase)
-        cues |= {cue} if found else set()
-    return [outcome for outcome in bet.outcomes if _fits_cues(outcome, cues, bet.name == DEALER)]
-
-
-def _fits_cues(outcome: Outcome, cues: set[str], is_dealer: bool) -> bool:
-    at_war = outcome.name in settlement.WAR_OUTCOMES.values()
-    was_tie = outcome.name not in (settlement.WIN, settlement.LOSE)
-    if "surrender" in cues:
-        return was_tie and not at_war
-    if ("war" in cues and not at_war) or (cues & {"first", "war"} == {"first"} and at_war):
-        return False
-    if "tie" in cues and not cues & {"win", "lose"}:
-        return outcome.name == settlement.WAR_TIED if "war" in cues else was_tie
-    if is_dealer or len(cues & {"win", "lose"}) != 1:
-        return True
-    is_open = "tie" in cues and outcome.name == settlement.WAR_TIED
-    return is_open or bool(outcome.pays > 0 if "win" in cues else outcome.pays < 0)
+    # Among odds written "for", which include the stake, a bare 0 is a loss.
+    includes_stake = pays.form is Form.FOR or (pays_for and pays.number == 0)
+    return Printed(pays.number - int(includes_stake), None, Form.PLAIN)
 
 
 def _measure(
@@ -117,6 +86,11 @@ class _TableJudge:
         self, judge: Judge, game: Analysis, bet: Bet, table: OutcomeTable, cells: list[_Cells]
     ) -> None:
         self.judge, self.game, self.bet, self.table, self.cells = judge, game, bet, table, cells
+        self.named = [named_outcomes(game.rules, bet, row.label) for row in table.rows]
+        counts = (
+            c.get("combinations") for r, c in zip(table.rows, cells, strict=True) if not r.is_total
+        )
+        self.summed = sum(count.number for count in counts if count)
         self.stands_for = self._assign()
         self.total = self._total_of_combinations()
         # Some labs' return column includes the stake, and then sums to the RTP.
@@ -124,9 +98,15 @@ class _TableJudge:
         self.stake_back = int(fits[1] > fits[0] and bet.wagered.mean == 1)
 
     def verdicts(self) -> Iterator[Verdict]:
-        for row, cells, outcomes in zip(self.table.rows, self.cells, self.stands_for, strict=True):
-            for role in cells:
-                yield self._verdict(row, role, cells, outcomes)
+        each = zip(self.table.rows, self.cells, self.stands_for, self.named, strict=True)
+        for row, cells, outcomes, named in each:
+            first, *rest = (self._verdict(row, role, cells, outcomes) for role in cells)
+            names = [outcome.name for outcome in outcomes if outcome.combinations]
+            if names and not row.is_total and (named is None or len(names) > 1):
+                unread = "Its name was not understood. " if named is None and row.label else ""
+                note = f"{unread}The row is taken as {listed(map(quoted, names))}. {first.note}"
+                first = replace(first, note=note.strip())
+            yield from (first, *rest)
         rows = zip(self.table.rows, self.stands_for, strict=True)
         covered = {o.name for row, outcomes in rows if not row.is_total for o in outcomes}
         for outcome in self.bet.possible:
@@ -147,9 +127,10 @@ class _TableJudge:
     def _assign(self) -> list[list[Outcome]]:
         """The outcomes that each row stands for. No outcome is counted twice."""
         rows, everything = self.table.rows, list(self.bet.outcomes)
+        named = [everything if outcomes is None else outcomes for outcomes in self.named]
         pools = [
-            [o for o in _named(self.bet, row.label) if "pays" not in c or o.net == c["pays"].number]
-            for row, c in zip(rows, self.cells, strict=True)
+            [o for o in outcomes if "pays" not in cells or o.net == cells["pays"].number]
+            for outcomes, cells in zip(named, self.cells, strict=True)
         ]
         stands_for = [everything if row.is_total else [] for row in rows]
         waiting = sorted(
@@ -166,15 +147,15 @@ class _TableJudge:
                 [o for o in free if o.net == net] for net in dict.fromkeys(o.net for o in free)
             ]
             singles = [[outcome] for outcome in free]
-            options = singles + alike if wanted_later else alike + singles
+            options = (singles + alike if wanted_later else alike + singles) + [free] * bool(free)
             stands_for[index] = max(options, key=partial(self._merit, index), default=[])
             taken.update(stands_for[index])
         # A row with a wrong pay is still judged as the outcome that its label names.
-        for index, row in enumerate(rows):
-            named = [o for o in _named(self.bet, row.label) if o not in taken and o.combinations]
-            if not stands_for[index] and len({outcome.net for outcome in named}) == 1:
-                stands_for[index] = named
-                taken.update(named)
+        for index, outcomes in enumerate(self.named):
+            left = [o for o in outcomes or () if o not in taken and o.combinations]
+            if not stands_for[index] and len({outcome.net for outcome in left}) == 1:
+                stands_for[index] = left
+                taken.update(left)
         return stands_for
 
     def _merit(self, index: int, outcomes: list[Outcome]) -> tuple[int, bool, int]:
@@ -186,15 +167,9 @@ class _TableJudge:
             if role not in ("pays", "combinations")
         )
         if "combinations" in cells:
-            holding += cells["combinations"].number == chance * self._summed_combinations()
+            holding += cells["combinations"].number == chance * self.summed
         is_namesake = any(words(o.name) == words(self.table.rows[index].label) for o in outcomes)
         return holding, bool(chance), is_namesake
-
-    def _summed_combinations(self) -> Rational:
-        rows = zip(self.table.rows, self.cells, strict=True)
-        return sum(
-            c["combinations"].number for row, c in rows if "combinations" in c and not row.is_total
-        )
 
     def _total_of_combinations(self) -> Rational:
         """The total that most counts imply, so that one wrong count does not fail the others."""

@@ -46,7 +46,7 @@ _SPELLINGS = [
     for pattern, spelling in (
         (r"[\u2010-\u2015\u2212]", "-"),
         (r"\u2044", "/"),
-        (r"^'", ""),
+        (r"^'|(?<=[\d%]) ?[*\u2020]+$", ""),
         (r"^(about|approx(imately|\.)?|around|roughly|circa|ca?\.|[~\u2248=]) ?", ""),
         (r"^(at least|\u2265)", ">="),
         (r"^(at most|\u2264)", "<="),

@@ -1,6 +1,7 @@
 """Claims from files of any kind, from a rules file and from the command line."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,21 +18,21 @@ MAX_CLAIMS_BYTES = 20 * 2**20
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
-def read_claims_file(path: Path, submission: Submission) -> None:
-    """Add a CSV, TSV, xlsx or TOML file to a submission."""
+def read_claims_file(path: Path, submission: Submission, is_alone: bool) -> None:
+    """Add a CSV, TSV, xlsx or TOML file to a submission.
+
+    A rules file is taken only alone: beside other claims it would seem to govern them.
+    """
     claims, problems = len(submission.claims), len(submission.problems)
     with submission.collecting():
         data, source = read_file(path, MAX_CLAIMS_BYTES)
         submission.sources.append(source)
         if path.suffix.lower() == ".toml":
-            _read_toml(path, data, submission)
+            _read_toml(path, data, submission, is_alone)
         else:
             with located(str(path)):
                 sheets = _read_sheets(path, data)
-            for sheet in sheets:
-                if sheet.hidden:
-                    submission.notes.append(f"{sheet.place}: the sheet is hidden; it was read too.")
-                SheetReader(sheet, path.parent, submission).read()
+            _read_grids(sheets, path.parent, submission)
     if (claims, problems) == (len(submission.claims), len(submission.problems)):
         submission.problems.append(
             f'{path}: no claims were found: give it a header such as "figure, claimed" and a '
@@ -52,7 +53,9 @@ def read_typed_claim(text: str) -> Claim:
 def carried_claims(rules: Rules) -> list[Claim]:
     """The claims that the rules advertise."""
     tables = (claim.model_dump(exclude_none=True) for claim in rules.claims)
-    return _listed_claims(rules.source.path.name if rules.source else "rules", tables, Context())
+    return _listed_claims(
+        rules.source.path.name if rules.source else "rules", tables, Context(is_carried=True)
+    )
 
 
 def _read_sheets(path: Path, data: bytes) -> list[Sheet]:
@@ -68,12 +71,26 @@ def _read_sheets(path: Path, data: bytes) -> list[Sheet]:
     return [read_separated(path.name, text, lambda row: read_header(row) is not None)]
 
 
-def _read_toml(path: Path, data: bytes, submission: Submission) -> None:
+def _read_grids(sheets: list[Sheet], folder: Path, submission: Submission) -> None:
+    start = len(submission.claims)
+    general: dict[str, str] = {}
+    for sheet in sheets:
+        if sheet.hidden:
+            submission.notes.append(f"{sheet.place}: the sheet is hidden; it was read too.")
+        general |= SheetReader(sheet, folder, submission).read()
+    # A setting on a cover sheet or in a footnote holds wherever nothing nearer says otherwise.
+    for index, claim in enumerate(submission.claims[start:] if general else (), start):
+        context = replace(claim.context, captioned={**general, **claim.context.captioned})
+        submission.claims[index] = replace(claim, context=context)
+
+
+def _read_toml(path: Path, data: bytes, submission: Submission, is_alone: bool) -> None:
     with located(str(path)):
         document = parse_toml(decode(data))
     tables = document.pop("claims", [])
     if "war" in document or "tie" in document:  # a rules file: its claims are about itself
-        load_rules(path)
+        if not (load_rules(path).claims and is_alone):
+            raise InputError(f"{path} is a rules file: give it as the rules, with --rules.")
         document = {"rules": path.name}
     with located(str(path)):
         if document.pop("format", FORMAT) != FORMAT:
@@ -102,7 +119,7 @@ def _listed_claims(file: str, tables: Iterable[Mapping[str, Any]], shared: Conte
             if not {"figure", "claimed"} <= stated.keys():
                 raise InputError('it needs both "figure" and "claimed".')
             label, entry = stated.pop("figure"), Entry(place, stated.pop("claimed"))
-            claims.append(Claim(label, entry, Context(stated, folder=shared.folder)))
+            claims.append(Claim(label, entry, replace(shared, stated=stated)))
     if faults.problems:
         raise InputError(*faults.problems)
     return claims

@@ -20,6 +20,7 @@ class Cell(NamedTuple):
 
     text: str
     problem: str = ""
+    unrounded: str = ""  # a workbook's number before its format rounds it
 
 
 EMPTY = Cell("")

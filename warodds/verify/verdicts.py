@@ -7,14 +7,14 @@ from sympy import Expr
 
 from warodds.analysis.figures import MAIN_FIGURES, Figure, Kind, catalogue, find_figure, full_name
 from warodds.analysis.game import Analysis
-from warodds.errors import InputError, quoted, unknown
+from warodds.errors import InputError, quoted
 from warodds.exact import plain
 from warodds.game.rules import DEALER, MAIN
 from warodds.verify.claims import Claim, Entry
 from warodds.verify.diagnosis import Diagnoser, Measure, Subject
 from warodds.verify.games import Games
 from warodds.verify.printed import Fit, Form, Printed, read_printed
-from warodds.verify.vocabulary import FIGURES, read_label
+from warodds.verify.vocabulary import read_label, unknown_figure
 
 HOLDS, WRONG, TOO_COARSE, NO_BASE = "holds", "wrong", "too coarse", "base not stated"
 _TRUNCATED = "truncated rather than rounded"
@@ -84,7 +84,7 @@ class Judge:
         """The verdict on a claimed figure."""
         label = read_label(claim.label)
         if label is None:
-            raise InputError(unknown("figure", claim.label, FIGURES))
+            raise InputError(unknown_figure(claim.label))
         context = self.games.qualify(claim.context, label.qualifiers)
         game = self.games.game(context)
         bet = self.games.bet_of(context, game.rules)
@@ -94,7 +94,8 @@ class Judge:
         elif short == "tie_probability":
             bet = MAIN
         bet, figure = find_figure(game.rules, full_name(bet, short))
-        printed = _read(claim.entry._replace(unit=label.unit or claim.entry.unit), figure)
+        entry = claim.entry.in_full() if short == "payout" else claim.entry
+        printed = _read(entry._replace(unit=label.unit or entry.unit), figure)
         where = context.stated.get("table"), context.stated.get("outcome")
 
         def measure(of_bet: str, name: str) -> Measure:
@@ -111,9 +112,9 @@ class Judge:
             if of_bet != bet or name not in names
         }
         subject = Subject((*names, *where), game, bet, [measure(bet, n) for n in names], others)
-        verdict = self.verdict(claim.entry, printed, full_name(bet, names[0]), subject)
+        verdict = self.verdict(entry, printed, full_name(bet, names[0]), subject)
         if not verdict.holds and figure.kind in (Kind.RATE, Kind.PROBABILITY):
-            _refuse_bare_percentage(claim.entry, printed)
+            _refuse_bare_percentage(entry, printed)
         return self._with_base(verdict, printed, names, subject) if len(names) > 1 else verdict
 
     def _value(

@@ -10,7 +10,7 @@ from sympy import Rational
 from warodds import exact
 from warodds.analysis.figures import full_name
 from warodds.analysis.game import Analysis
-from warodds.engine.strategy import WAR
+from warodds.engine.strategy import BEST, WAR
 from warodds.errors import InputError, located, quoted
 from warodds.exact import Number
 from warodds.files import Source
@@ -67,9 +67,10 @@ def verify_claims(
     if rules is not None or not files:
         games.game(Context())  # a bad option is one fault, not one for every row
     submission = Submission()
+    typed = [claims] if isinstance(claims, str) else list(claims)
     for file in files:
-        read_claims_file(Path(file), submission)
-    for text in [claims] if isinstance(claims, str) else claims:
+        read_claims_file(Path(file), submission, is_alone=len(files) + len(typed) == 1)
+    for text in typed:
         with submission.collecting():
             submission.claims.append(read_typed_claim(text))
     if not (submission.claims or submission.problems):
@@ -79,11 +80,19 @@ def verify_claims(
             raise InputError(f"{own.label} carries no claims: give a file of claims, or a claim.")
     verdicts = _judge_all(Judge(games, strict, allow_truncated), submission)
     judged = list(dict.fromkeys(v.game for v in verdicts)) or [games.game(Context())]
-    claimed = {(verdict.game.rules.label, verdict.bet) for verdict in verdicts}
+    claimed = {
+        (verdict.game.rules.label, verdict.bet)
+        for verdict in verdicts
+        if verdict.figure != "tie_probability"
+    }
     wagers = dict.fromkeys((game.rules.label, wager) for game in judged for wager in game.wagers)
     sources = [*submission.sources, *(game.rules.source for game in judged if game.rules.source)]
+    # A limit is on the game, so it is tested under the verifier's strategy, not a row's.
+    limited = {(g.rules.label, g.shoe, g.rules.fee and g.stake): g for g in reversed(judged)}
+    for game in reversed(limited.values()) if limits else ():
+        verdicts += _rtp_limits(game.with_strategy(strategy or BEST), limits)
     return Verification(
-        (*verdicts, *(verdict for game in judged for verdict in _rtp_limits(game, limits))),
+        tuple(verdicts),
         tuple(wager for wager in wagers if wager not in claimed),
         tuple(submission.notes),
         tuple(dict.fromkeys(sources)),

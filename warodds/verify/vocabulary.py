@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
 from warodds.analysis.figures import DEALER_FIGURES, MAIN_FIGURES, SIDE_FIGURES, bet_names
+from warodds.errors import unknown
+from warodds.game.loading import presets
 from warodds.game.rules import Rules
 from warodds.verify.printed import Form
 
@@ -31,7 +32,7 @@ FIGURES = _by_synonym(**dict.fromkeys([*MAIN_FIGURES, *SIDE_FIGURES, *DEALER_FIG
         true_odds="true odds against",
         tie_probability="probability of a tie, probability of tie, chance of a tie, tie chance",
         hit_frequency="hit rate, hit freq",
-        payout="pays, payout odds, payoff, payoff odds",
+        payout="pays, payout odds, odds paid, payoff, payoff odds",
         fair_payout="fair odds",
         net="net result, nets",
     )
@@ -46,30 +47,41 @@ COLUMNS = _by_synonym(
     strategy="play, player strategy",
     stake="initial bet, bet amount",
     table="table type",
-    unit="units",
+    unit="units, base, basis, per, rtp base",
+    commission="commission rate",
     outcome="event, result, hand, outcomes",
-    pays="pay, payout, payoff, payout odds, net, net win",
+    pays="pay, payout, payoff, payout odds, odds paid, net, net win",
     combinations="combos, ways, count, permutations, hits, number of combinations",
     probability="prob, chance, p",
     one_in="1 in, 1 in x, 1 in n, odds 1 in",
     contribution="return, ev, expected value, expected return, contribution to return",
 )
 STRATEGIES = _by_synonym(
-    best="optimal, optimum, best play, optimal play",
-    war="always war, go to war, always go to war",
+    best="optimal, optimum, best play, optimal play, best strategy, optimal strategy",
+    war="always war, go to war, always go to war, go to war on ties",
     surrender="always surrender, fold, always fold, no war",
 )
 _BETS = _by_synonym(
-    main="base, base game, primary, ante, initial, casino war, main game",
+    main="base, base game, primary, ante, initial, war, casino war, main game",
     dealer="player dealer, banker, dealer s, player dealer s",
 )
 _BET_WORDS = re.compile(r"\b(the|side|bets?|wagers?|on|of|for)\b")
 _BASES = {
-    "initial": re.compile(r" (?:(?:per|on|of) (?:the )?)?(?:initial|original)(?: bet| wager)?$"),
+    "initial": re.compile(r"\b((per|on|of) (the )?)?(initial|original) (bet|wager)\b|\binitial$"),
     "wagered": re.compile(
-        r" (?:(?:per|on|of) (?:the )?)?(?:(?:total |amount |total amount )?wagered|total bets?)$"
+        r"\b((per|on|of) (the )?)?((total |amount |unit )*wagered|total (bet|wager)s?)\b"
     ),
 }
+_COUNTS = {"single": 1, "double": 2} | {
+    word: count
+    for count, word in enumerate(
+        ("one", "two", "three", "four", "five", "six", "seven", "eight"), 1
+    )
+}
+_COUNT = rf"(?:\d{{1,9}}|{'|'.join(_COUNTS)}|inf|infinite)"
+DECK_COUNT = re.compile(
+    rf"\b(?:{_COUNT} ?(?:-|to|or|and|/) ?)?{_COUNT}[ -]?decks?\b|\binfinite shoe\b", re.I
+)
 _ON_AMOUNT_WAGERED = {"house_edge": "element_of_risk", "rtp": "rtp_wagered"}
 _UNITS = {
     Form.PERCENT: re.compile(r"(?:\bin )?%|\b(?:in )?(?:per ?cent(?:age)?|pct)\b"),
@@ -89,6 +101,7 @@ class Label(NamedTuple):
     states_base: bool
 
 
+@lru_cache(maxsize=4096)
 def words(text: str) -> str:
     """Text with case, punctuation and spacing levelled."""
     text = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", unicodedata.normalize("NFKC", text))
@@ -110,18 +123,31 @@ def column_role(header: str) -> tuple[str | None, Form | None]:
     if words(header) in COLUMNS:
         return COLUMNS[words(header)], split_unit(header)[1]
     name, unit = split_unit(header)
-    return COLUMNS.get(words(name)), unit
+    if words(name) in COLUMNS:
+        return COLUMNS[words(name)], unit
+    # A column that sets the game must not be ignored for the sake of a word: "Decks in shoe".
+    loose = re.fullmatch(
+        r"(?:\w+ )?(decks|strategy)(?: in (?:the )?shoe| used| on a tie)?", words(name)
+    )
+    is_setting = loose and not DECK_COUNT.search(name) and words(name) not in STRATEGIES
+    return loose[1] if loose and is_setting else None, unit
+
+
+def split_base(phrase: str) -> tuple[str, str | None]:
+    """Levelled words without the base that they state, and that base: "initial" or "wagered"."""
+    for base, pattern in _BASES.items():
+        if pattern.search(phrase):
+            return " ".join(pattern.sub(" ", phrase).split()), base
+    return phrase, None
 
 
 @lru_cache(maxsize=4096)
 def read_label(text: str) -> Label | None:
     """The figure named by text such as "tie-bonus: Tie bet house advantage (%)", if any."""
     prefix, _, rest = text.rpartition(":") if text.strip()[-1:] != ":" else ("", "", text)
-    name, unit = split_unit(rest)
-    phrase = words(name)
-    base = next((base for base, pattern in _BASES.items() if pattern.search(phrase)), None)
-    if base:
-        phrase = _BASES[base].sub("", phrase)
+    prefix = ",".join([prefix, *DECK_COUNT.findall(rest)])
+    name, unit = split_unit(DECK_COUNT.sub(" ", rest))
+    phrase, base = split_base(words(name))
     for synonym in sorted(FIGURES, key=len, reverse=True):
         if f" {phrase}".endswith(f" {synonym}"):
             around = phrase.removesuffix(synonym)
@@ -156,7 +182,31 @@ def _bare_bet(text: str) -> str:
     return " ".join(_BET_WORDS.sub(" ", words(text)).split())
 
 
-def mentions_figure(texts: Iterable[str]) -> bool:
-    """Whether a figure is named anywhere in the texts."""
-    phrase = f" {words(' '.join(texts))} "
-    return any(f" {synonym} " in phrase for synonym in FIGURES)
+def is_only_a_figure(text: str) -> bool:
+    """Whether text names a figure, and is no sentence that merely starts or ends with one."""
+    label = read_label(text)
+    return label is not None and all(len(words(each).split()) <= 3 for each in label.qualifiers)
+
+
+def unknown_figure(text: str) -> str:
+    """The sentence for text that names no figure."""
+    return unknown("figure", text, [*MAIN_FIGURES, "fair_payout", "dealer.edge"])
+
+
+def preset_named(text: str) -> str | None:
+    """The preset that text such as "Tie bonus" names."""
+    name = words(text).replace(" ", "-")
+    return name if name in presets() else None
+
+
+def read_deck_count(text: str) -> str:
+    """Text such as "8 decks" or "Single deck" without its words."""
+    count = re.sub(r"[ -]?(decks?|shoe)$", "", text.strip(), flags=re.I)
+    return str(_COUNTS.get(count.lower(), count))
+
+
+def names_part_of_game(text: str) -> bool:
+    """Whether a heading names a preset, a strategy or, as far as its words show, a bet."""
+    phrase = words(text)
+    is_bet = phrase in (*_BETS, "tie") or (phrase.endswith(" bet") and phrase not in COLUMNS)
+    return is_bet or phrase in STRATEGIES or preset_named(text) is not None

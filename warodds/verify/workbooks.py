@@ -96,13 +96,16 @@ def _shown(cell: Any) -> Cell:
         return Cell(str(value).strip())
     stored = Decimal(repr(value))
     try:
-        return Cell(_formatted(stored, cell.number_format).strip())
+        shown, unrounded = (
+            _formatted(stored, cell.number_format, r).strip() for r in (True, False)
+        )
+        return Cell(shown, unrounded=unrounded)
     except InputError as error:
         return Cell(str(stored), error.problems[0])
 
 
-def _formatted(stored: Decimal, layout: str) -> str:
-    """A number in a spreadsheet's number format."""
+def _formatted(stored: Decimal, layout: str, rounded: bool) -> str:
+    """A number in a spreadsheet's number format, or in all of it but its rounding."""
     if not stored.is_finite() or abs(stored) >= 10**15:
         raise InputError("a cell keeps only 15 digits of a number: type this one as text.")
     sections: list[list[str]] = [[]]
@@ -122,7 +125,9 @@ def _formatted(stored: Decimal, layout: str) -> str:
             "type the value as text."
         )
     shown = "".join(
-        _numeral(abs(number), token) if token == numerals[0] else _literal(token)
+        _numeral(abs(number), token if rounded else "general")
+        if token == numerals[0]
+        else _literal(token)
         for token in tokens
     )
     # A negative that is marked only by colour or brackets is still negative.

@@ -90,7 +90,11 @@ def _summary(game: Analysis, checked: Verification | None, numbers: Numbers) -> 
         "RTP per amount wagered",
     ]
     blocks: list[Block] = [Paragraph(f"Game: {game_in_words(game)}.")]
-    blocks += [Paragraph(f"Claims: {summary(checked)}")] if checked else []
+    if checked:
+        judged = {(v.game.rules.label, v.game.shoe, v.game.play) for v in checked.verdicts}
+        is_wider = judged != {(game.rules.label, game.shoe, game.play)}
+        others = " Some are for other rules, shoes or strategies: see Claims." * is_wider
+        blocks.append(Paragraph(f"Claims: {summary(checked)}{others}"))
     blocks += [*headline(game, numbers), Table(headers, rows, "lrlrrr")]
     blocks.append(
         Paragraph(

@@ -99,7 +99,7 @@ def verdict_blocks(result: Verification, numbers: Numbers, level: int = 1) -> It
         ]:
             yield Bullets(notes)
     if result.unclaimed or result.notes:
-        yield Heading("Not checked", level)
+        yield Heading("Not checked, and how the files were read", level)
         unclaimed = defaultdict(list)
         for rules, bet in result.unclaimed:
             unclaimed[rules].append(bet)
