@@ -26,3 +26,11 @@ def test_the_arithmetic_allows_for_fees():
 @given(rules_with_side_bet(), shoes(6, 14, suits="sh"), st.sampled_from([1, 3, "inf"]), st.data())
 def test_the_arithmetic_holds_for_any_game(rules, cards, decks, data):
     check_arithmetic(analyse(build(rules, cards, decks), strategy=data.draw(strategies_for(rules))))
+
+
+@given(rules_with_side_bet(), shoes(6, 14, suits="sh"), st.data())
+def test_the_best_line_is_derived_with_nothing_taken_off(rules, cards, data):
+    analysis = analyse(build(rules, cards), strategy=data.draw(strategies_for(rules)))
+    for line in explain(analysis)[-1].calculations[:1]:
+        assert "better lines" not in line.label
+        assert line.value == analysis.bet("side").outcomes[0].probability

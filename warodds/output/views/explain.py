@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from warodds.analysis.derivation import Step
+from warodds.analysis.arithmetic import Step
 from warodds.analysis.game import Analysis
 from warodds.exact import fraction
 from warodds.output.document import Block, Document, Equation, Heading, Paragraph
