@@ -59,4 +59,11 @@ def test_tiny_and_irrational_values():
 
 def test_money_keeps_parts_of_a_cent():
     amounts = [exact.money(Rational(text)) for text in ("1234.5", "-0.035", "1/3")]
-    assert amounts == ["$1,234.50", "-$0.0350", "$0.3333"]
+    assert amounts == ["$1,234.50", "-$0.035", "$0.3333"]
+
+
+@given(ratios, ratios.filter(bool), st.sampled_from([2, 10**31 + 1]), st.integers(0, 100))
+def test_quadratic_roots_round_like_the_decimal_module(a, b, c, places):
+    root = WIDE.multiply(WIDE.divide(b.p, b.q), WIDE.sqrt(c))
+    expected = WIDE.to_integral_value(WIDE.add(WIDE.divide(a.p, a.q), root).scaleb(places, WIDE))
+    assert exact.rounded(a + b * sqrt(c), places) == int(expected)

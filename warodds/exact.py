@@ -6,7 +6,7 @@ from decimal import Decimal
 from math import isqrt
 from typing import TypeAlias
 
-from sympy import Expr, Pow, Rational, S, floor
+from sympy import Expr, Pow, Rational, S
 
 from warodds.errors import InputError, quoted
 
@@ -126,10 +126,14 @@ def truncated(value: Expr, places: int) -> int:
     if value.is_Rational:
         units: int = abs(value.p) * up // (value.q * down)
         return units if value.p >= 0 else -units
-    if value.is_Pow and value.exp is S.Half and value.base.is_Rational:
+    if value.is_Pow and value.base.is_Rational:
         return isqrt(truncated(value.base, 2 * places))
-    units = int(floor(abs(value) * up / down))
-    return units if value > 0 else -units
+    # Any other value here is a + b sqrt(c), which integers decide as well.
+    rational, root = (value * up / down).as_coeff_Add()
+    factor, radical = root.as_coeff_Mul()
+    whole = isqrt(int(factor**2 * radical**2 * rational.q**2))
+    below: int = (rational.p + (whole if factor > 0 else -whole - 1)) // rational.q
+    return below if below >= 0 else below + 1
 
 
 def rounded(value: Expr, places: int) -> int:
@@ -202,9 +206,12 @@ def signed(value: Rational) -> str:
 
 def money(amount: Expr, sign: bool = False, places: int = 4) -> str:
     """Dollars and cents, with up to `places` decimals where there are parts of a cent."""
-    is_cents = amount.is_Rational and 100 % amount.q == 0
-    numeral = decimal(abs(amount), 2 if is_cents else places)
-    if "e" not in numeral:
-        whole, point, decimals = numeral.partition(".")
-        numeral = f"{int(whole):,}{point}{decimals}"
-    return ("-" if amount < 0 else "+" if sign and amount > 0 else "") + f"${numeral}"
+    size = abs(amount)
+    exact_at = (n for n in range(2, places + 1) if size.is_Rational and 10**n % size.q == 0)
+    places = next(exact_at, max(places, 2))
+    while size != 0 and not rounded(size, places):
+        places += 1
+    whole, _, decimals = fixed(rounded(size, places), places).partition(".")
+    return (
+        "-" if amount < 0 else "+" if sign and amount > 0 else ""
+    ) + f"${int(whole):,}.{decimals}"

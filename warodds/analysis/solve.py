@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from sympy import Expr, Poly, Rational, Symbol, cancel, ceiling, floor, oo, sqrt
+from sympy import Expr, Poly, Rational, Symbol, cancel, oo, sqrt
 
 from warodds.analysis import symbolic
 from warodds.analysis.figures import SIDE_FIGURES, Figure, Kind
@@ -12,7 +12,7 @@ from warodds.analysis.game import Analysis
 from warodds.analysis.unknowns import Unknown, find_unknown
 from warodds.engine import settlement
 from warodds.errors import InputError, located, quoted
-from warodds.exact import Number, plain, read_number, read_proportion
+from warodds.exact import Number, plain, read_number, read_proportion, truncated
 from warodds.game.payouts import read_odds
 
 _X = Symbol("x")
@@ -77,12 +77,9 @@ def solve(game: Analysis, unknown: str, figure: str, value: Number) -> Solved:
     solutions = tuple(_merged(found))
     whole: set[Rational] = set()
     if sought.kind is Kind.ODDS:
-        for single in (solution.value for solution in solutions if solution.value is not None):
-            whole |= (
-                {single - 1, single, single + 1}
-                if single.is_Integer
-                else {floor(single), ceiling(single)}
-            )
+        for single in (s.value for s in solutions if s.value is not None and s.value >= 0):
+            below = Rational(truncated(single, 0))
+            whole |= {below - 1, below, below + 1} if single == below else {below, below + 1}
     games = tuple((odds, sought.game_at(game, odds)) for odds in sorted(whole) if odds >= 0)
     return Solved(game, sought, figure, target, solutions, games)
 
