@@ -125,3 +125,22 @@ def test_compare_leaves_a_missing_bet_empty_but_refuses_one_that_no_game_has():
     assert [len(series.values) for series in result.series] == [1, 0]
     with pytest.raises(InputError, match="no player-dealer"):
         compare("dealer.edge", rules=["tie-bonus"])
+
+
+def test_a_tiered_formula_says_how_far_it_holds():
+    assert formula(game(TIERED), "tie.fair_payout").conditions == ("its value is from 0 to 20",)
+    kept = formula(game(TIERED, tie_pays=25), "tie.rtp", keep=["tie-pays"])
+    assert kept.conditions == ("t is from 20 to 40",)
+
+
+def test_compare_passes_over_an_option_only_where_a_game_lacks_it():
+    result = compare("house_edge", rules=["standard", "dragon-tiger"], strategies=["war", "fold"])
+    assert [s.games[0].play for s in result.series] == ["always war", "always surrender", "no war"]
+    with pytest.raises(InputError, match="does not offer"):
+        compare("house_edge", rules=["dragon-tiger"], strategies=["war"])
+
+
+def test_cards_are_removed_from_the_shoe_asked_for_and_not_the_presets():
+    expected = game(decks=8, remove="Ax30").figure("rtp")
+    assert compare("rtp", decks=8, changes={"remove": "Ax30"}).series[0].values == (expected,)
+    assert game(decks=8, settings={"remove": "Ax30"}).figure("rtp") == expected

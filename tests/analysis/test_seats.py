@@ -49,3 +49,8 @@ def test_repeated_wars_and_short_shoes_are_refused():
         seats(game("repeated-war"), 3)
     with pytest.raises(InputError, match="too short"):
         seats(game(decks=1), 12)
+
+
+def test_the_balance_does_not_count_on_the_players_folding():
+    table = seats(game("player-dealer", "fold"), 1)
+    assert 350 * table.required_balance == Rational("362.25")

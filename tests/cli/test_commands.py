@@ -1,5 +1,6 @@
 import csv
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -184,3 +185,22 @@ def test_long_work_shows_a_bar_on_a_terminal_only(is_terminal, quiet, shown, mon
     with progress_bar.progress_bar():
         list(progress.track(range(3), 3, "Counting"))
     assert ("Counting" in capsys.readouterr().err) == shown
+
+
+def test_a_comparison_gives_each_game_its_own_play():
+    text = cli("compare house_edge --rules standard --rules dragon-tiger")
+    assert "dragon-tiger, no war: house_edge" in text
+    assert "always war" not in text.splitlines()[0]
+
+
+def test_dealer_does_not_skip_a_misspelt_claim():
+    assert "unknown figure" in cli(
+        "dealer --rules player-dealer --set claims.2.figure=dealer.egde", code=2
+    )
+
+
+@pytest.mark.parametrize(
+    "command", ["rounds 1000000 --stake 100", "solve tie-pays tie.standard_deviation=1e100"]
+)
+def test_irrational_values_print_to_any_number_of_digits(command):
+    assert re.search(r"\.\d{100}\b", cli(f"{command} --digits 100"))

@@ -1,18 +1,21 @@
 """Figures across decks, rules, strategies and tie payouts."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from sympy import Expr
 
 from warodds.analysis.figures import Figure, find_figure
 from warodds.analysis.game import Analysis, analyse
+from warodds.engine.strategy import BEST, offered, read_strategy
 from warodds.errors import InputError, quoted
 from warodds.exact import Number
 from warodds.game.loading import DEFAULT_RULES, RulesLike, load_rules
+from warodds.game.rules import Rules
 from warodds.game.shoe import read_decks, write_decks
 from warodds.progress import track
 
@@ -63,17 +66,31 @@ def compare(
     decks: str | Iterable[int | str] | None = None,
     strategies: Sequence[str] = ("best",),
     tie_pays: Sequence[Number] = (),
+    changes: Mapping[str, Any] | None = None,
     stake: Number | None = None,
     table: str | None = None,
     outcome: str | None = None,
 ) -> Comparison:
-    """Each figure for every combination given. Without `decks`, each game keeps its own."""
+    """Each figure for every combination given. Without `decks`, each game keeps its own.
+
+    `changes` holds arguments of `load_rules` that apply to every game. A strategy or tie payout
+    is passed over for rules that do not have it, if other rules do.
+    """
     if not (figures and rules and strategies):
         raise InputError("name at least one figure, one game and one strategy to compare.")
     if isinstance(decks, str | int):
         decks = map(write_decks, read_list(str(decks), read_decks))
-    counts: list[int | str | None] = [None] if decks is None else list(decks)
-    variants = list(product(_several(rules), _several(tie_pays) or [None], _several(strategies)))
+    counts: list[int | str | None] = list(decks or ()) or [None]
+    changed: Callable[..., Rules] = partial(load_rules, **(changes or {}))
+    sources = [load_rules(source) for source in _several(rules)]
+    samples = [changed(source, decks=counts[0]) for source in sources]
+    payouts = _where_offered(samples, _several(tie_pays), None, lambda r, _: "tie" in r.side_bets)
+    plays = _where_offered(samples, _several(strategies), BEST, _offers)
+    variants = [
+        v
+        for each in zip(sources, payouts, plays, strict=True)
+        for v in product(each[:1], *each[1:])
+    ]
     if len(variants) * len(counts) > MAX_GAMES:
         raise InputError(f"that is more than the limit of {MAX_GAMES:,} games: compare fewer.")
     definitions, faults = {}, {}
@@ -83,9 +100,7 @@ def compare(
     for (index, (source, odds, strategy)), count in track(
         cells, len(variants) * len(counts), "Comparing"
     ):
-        game = analyse(
-            load_rules(source, decks=count, tie_pays=odds), strategy=strategy, stake=stake
-        )
+        game = analyse(changed(source, decks=count, tie_pays=odds), strategy=strategy, stake=stake)
         values = {}
         for name in figures:
             try:
@@ -101,6 +116,20 @@ def compare(
         games = tuple(game for game, _ in column)
         found[name].append(Series(name, games, tuple(v[name] for _, v in column if name in v)))
     return Comparison(tuple(series for each in found.values() for series in each), definitions)
+
+
+def _offers(rules: Rules, strategy: str) -> bool:
+    return read_strategy(strategy) in (BEST, *offered(rules))
+
+
+def _where_offered(
+    games: list[Rules], options: list[Any], otherwise: object, offers: Callable[[Rules, Any], bool]
+) -> list[list[Any]]:
+    """The options for each game. One that no game offers is kept, so that it is refused."""
+    unoffered = [option for option in options if not any(offers(game, option) for game in games)]
+    return [
+        [o for o in options if offers(game, o) or o in unoffered] or [otherwise] for game in games
+    ]
 
 
 def _several(values: Sequence[T]) -> list[T]:

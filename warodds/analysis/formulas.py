@@ -27,6 +27,7 @@ class Formula:
     expression: Expr | None  # None where the figure is undefined
     limit: Expr | None  # as d grows without bound
     symbols: dict[str, str]  # each kept symbol, and the key of the rules that it stands for
+    conditions: tuple[str, ...]  # what must be so for it to hold, in words
     best_plays: tuple[tuple[int, str], ...]  # from each deck count on, if the best play changes
 
 
@@ -55,13 +56,13 @@ def formula(game: Analysis, figure: str, *, keep: Iterable[str] = ()) -> Formula
     if value is not None:
         expression = factor(cancel(value))
         limit = _limit(expression)
-        if not is_root:
-            _check(game, figure, (limit if game.shoe.decks is None else expression), kept)
-        else:
+        if is_root:
             expression, limit = sqrt(expression, evaluate=False), sqrt(limit)
     symbols = {str(symbol): unknown.key for symbol, unknown in kept.items()}
     matters = name in (MAIN, DEALER) or game.depends_on_strategy(name)
-    return Formula(game, figure, expression, limit, symbols, _best_plays(game) if matters else ())
+    conditions = _conditions(game, name, entry.name, "t" in symbols)
+    plays = _best_plays(game) if matters else ()
+    return Formula(game, figure, expression, limit, symbols, conditions, plays)
 
 
 def _at(game: Analysis, decks: int) -> Analysis:
@@ -76,18 +77,20 @@ def _limit(expression: Expr) -> Expr:
     return factor(top.LC() / bottom.LC()) if top.degree() == bottom.degree() else Rational(0)
 
 
-def _check(game: Analysis, figure: str, expression: Expr, kept: dict[Symbol, Unknown]) -> None:
-    """A fair payout that overtakes another line, or falls below zero, has no one formula."""
-    stated = {symbol: unknown.stated for symbol, unknown in kept.items()}
-    value = game.figure(figure)
-    if (
-        figure.endswith("fair_payout")
-        and expression.subs({DECKS: game.shoe.decks or 1, **stated}) != value
-    ):
-        raise InputError(
-            f"{figure} has no single formula here, because the line that is paid changes with "
-            'the payout: use "warodds solve" for one deck count.'
-        )
+def _conditions(game: Analysis, name: str, figure: str, keeps_payout: bool) -> tuple[str, ...]:
+    """In a tiered bet, a formula holds only while the plain tie keeps its place among the lines."""
+    bet = game.rules.side_bets.get(name)
+    if bet is None or bet.base_line is None or len(bet.pays) == 1:
+        return ()
+    stated = bet.pays[bet.base_line].odds
+    rivals = [line.odds for index, line in enumerate(bet.pays) if index != bet.base_line]
+    # Of two lines that pay the same, the one listed first is paid.
+    above = [odds for odds in rivals[: bet.base_line] if odds >= stated]
+    above += [odds for odds in rivals[bet.base_line :] if odds > stated]
+    low = max((odds for odds in rivals if odds <= stated and odds not in above), default=0)
+    span = f"from {low} to {min(above)}" if above else f"{low} or more"
+    subjects = ["t"] * (keeps_payout and name == "tie") + ["its value"] * (figure == "fair_payout")
+    return tuple(f"{subject} is {span}" for subject in subjects)
 
 
 def _best_plays(game: Analysis) -> tuple[tuple[int, str], ...]:

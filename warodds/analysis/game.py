@@ -94,7 +94,7 @@ class Analysis:
 
     def depends_on_strategy(self, bet: str) -> bool:
         """Whether war and giving up give a bet different odds."""
-        if not self.choices:
+        if not self.choices or self.bet(bet).cards == 2:
             return False
         war, surrender = (self.with_strategy(s).bet(bet) for s in strategies.offered(self.rules))
         return war.net != surrender.net

@@ -24,8 +24,7 @@ MAX_ROUNDS = 10**9
 LEVELS = tuple(Rational(percent, 100) for percent in (1, 5, 25, 50, 75, 95, 99))
 _ALWAYS_EXACT = 10_000  # rounds of the main bet, even where that takes a while
 _QUICK_WORK = 2 * 10**10
-_FALLBACK_WORK = 2 * 10**11  # where the bounded method has too many peaks
-_MAX_WORK = 10**12
+_MAX_WORK = 25 * 10**10
 _BARS = 16
 
 
@@ -100,7 +99,10 @@ class Rounds:
         It is None if that chance is too near the level for an estimate to tell.
         """
         with self._within_limits():
-            found = self._sum.quantiles(LEVELS, self._edges)
+            # An exact pass notes the edges that it goes by, which saves passes of their own.
+            inner = self._edges[1:-1]
+            nearby = [cut for cut in self._zero_cuts[1:3] if inner and inner[0] <= cut <= inner[-1]]
+            found = self._sum.quantiles(LEVELS, self._edges + nearby)
         totals = (None if steps is None else self._lattice.total(steps) for steps in found)
         return dict(zip(LEVELS, totals, strict=True))
 
@@ -129,15 +131,19 @@ class Rounds:
             try:
                 return ContourSum(self._lattice, digits)
             except TooMuchWorkError:
-                if work > _FALLBACK_WORK:
+                if work > _MAX_WORK:
                     raise
         return ExactSum(self._lattice)
 
-    def _around_zero(self, which: int) -> Chance:
+    @cached_property
+    def _zero_cuts(self) -> tuple[int, ...]:
         zero = self._lattice.steps(Rational(0))
-        cuts = (0, ceiling(zero), floor(zero) + 1, self._lattice.top + 1)
+        return 0, int(ceiling(zero)), int(floor(zero)) + 1, self._lattice.top + 1
+
+    def _around_zero(self, which: int) -> Chance:
+        cuts = self._zero_cuts
         if self.is_exact:  # one pass finds both cuts, and is remembered
-            self._between([cuts[1:3]])
+            self._between([(cuts[1], cuts[2])])
         return self._between([(cuts[which], cuts[which + 1])])[0]
 
     def _clamped(self, edge: int) -> int:
@@ -159,10 +165,10 @@ class Rounds:
             most = bisect_left(
                 range(1, self.count),
                 True,
-                key=lambda n: exact_work(replace(self._lattice, rounds=n)) > _FALLBACK_WORK,
+                key=lambda n: exact_work(replace(self._lattice, rounds=n)) > _MAX_WORK,
             )
             raise InputError(
-                f"{plural(self.count, 'round')} is past the limit on work, because the results "
-                f"come in steps as fine as {self._lattice.step}: up to {most:,} would fit, "
-                "or use a rounder rate or payout."
+                f"{plural(self.count, 'round')} is past the limit on work, because one round's "
+                f"results span {self._lattice.terms[-1][0]:,} steps of {self._lattice.step}: up to "
+                f"{most:,} would fit, and so may far more rounds, or a rounder rate or payout."
             ) from None

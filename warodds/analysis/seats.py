@@ -17,6 +17,7 @@ from warodds.engine.distribution import Distribution
 from warodds.errors import InputError, located, plural
 from warodds.exact import read_whole
 from warodds.game.cards import ALL_RANKS, ascending
+from warodds.game.rules import DEALER
 from warodds.game.shoe import Shoe
 from warodds.progress import track
 
@@ -64,8 +65,11 @@ class Seats:
 
     @property
     def required_balance(self) -> Rational | None:
-        """What covers the player-dealer's worst round, in initial bets."""
-        return None if self.dealer is None else max(-min(self.dealer.weights), Rational(0))
+        """What covers a player-dealer, whatever the players choose, in initial bets."""
+        if self.dealer is None:
+            return None
+        worst = min(self.game.bet(DEALER).outcomes, key=lambda outcome: outcome.pays)
+        return max(-worst.net - (self.seats - 1) * worst.pays, Rational(0))
 
 
 def seats(game: Analysis, count: int | str) -> Seats:
@@ -96,7 +100,7 @@ def seats(game: Analysis, count: int | str) -> Seats:
     outcomes = game.bet().outcomes
     dealer = None
     if rules.dealer:
-        pays = {outcome.name: outcome.pays for outcome in game.bet("dealer").outcomes}
+        pays = {outcome.name: outcome.pays for outcome in game.bet(DEALER).outcomes}
         dealer = summed(pays, -rules.dealer.fee / (game.stake or 1))
     return Seats(
         game,

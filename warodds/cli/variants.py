@@ -50,13 +50,14 @@ def compare(
     from warodds.analysis import compare as library
     from warodds.output.views.compare import compare_view
 
-    games = [load_rules(source, **changes.arguments()) for source in rules or [DEFAULT_RULES]]
+    games = [load_rules(source) for source in rules or [DEFAULT_RULES]]
     result = library.compare(
         *figures,
         rules=games,
         decks=",".join(decks) if decks else None,
         strategies=_split(strategy) or [BEST],
         tie_pays=_split(tie_pays),
+        changes=changes.arguments(),
         stake=stake,
         table=table,
         outcome=outcome,

@@ -52,15 +52,16 @@ def load_rules(
     any key by its dotted name, such as {"war.tie": 2}, and the value None removes a key.
     """
     rules = source if isinstance(source, Rules) else _open(source)
-    if settings:
-        rules = _changed(rules, settings, [f"{k} = {_shown(v)}" for k, v in settings.items()])
-    changes: dict[str, object] = {}
-    notes = []
+    # The shoe changes with the settings, since each may make sense only with the other.
+    changes = dict(settings or {})
+    notes = [f"{key} = {_shown(value)}" for key, value in changes.items()]
     if deck is not None:
         with located("deck"):
             changes |= {"deck": write_cards(read_cards(deck)), "decks": 1}
     if decks is not None:
         changes["decks"] = read_decks(decks) or "inf"
+    if changes:
+        rules, changes, notes = _changed(rules, changes, notes), {}, []
     if remove is not None:
         with located("cards to remove"):
             changes["remove"] = write_cards(rules.remove + read_cards(remove))

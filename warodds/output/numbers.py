@@ -33,7 +33,12 @@ class Numbers:
     def probability(self, value: Expr | None) -> str:
         """A probability, which is shown as 1 only if it is certain."""
         places = self.places(6)
-        if value is not None and value < 1 and exact.rounded(value, places) == 10**places:
+        if (
+            places
+            and value is not None
+            and value < 1
+            and exact.rounded(value, places) == 10**places
+        ):
             return f">{exact.fixed(10**places - 1, places)}"
         return self.decimal(value)
 

@@ -7,12 +7,13 @@ from sympy import Expr, latex, oo
 from warodds.analysis.figures import Kind, find_figure, full_name
 from warodds.analysis.formulas import Formula
 from warodds.analysis.solve import Solution, Solved
+from warodds.engine.strategy import BEST
 from warodds.errors import listed
 from warodds.game.payouts import write_odds
 from warodds.game.rules import DEALER
 from warodds.output.document import Block, Document, Equation, Paragraph, Table
 from warodds.output.numbers import UNDEFINED, Numbers, exact_cell
-from warodds.output.views.game import game_data, game_title
+from warodds.output.views.game import game_data
 
 _MEANINGS = {"t": "t is what a plain tie pays, to 1", "c": "c is the commission rate"}
 
@@ -31,6 +32,7 @@ def formula_view(result: Formula, numbers: Numbers) -> Document:
         **game_data(game),
         "figure": result.figure,
         "symbols": {"d": "decks", **result.symbols},
+        "conditions": result.conditions,
         "best_plays": [{"from_decks": decks, "play": play} for decks, play in result.best_plays],
         **{
             key: None if value is None else {"text": str(value), "latex": latex(value)}
@@ -46,8 +48,8 @@ def formula_view(result: Formula, numbers: Numbers) -> Document:
     notes = f"Here {listed(meanings)}. The figure is {figure.per_for(bet)}."
     if game.stake:
         notes += f" The stake is {numbers.money(game.stake)}."
-    if "t" in result.symbols and len(game.rules.side_bets["tie"].pays) > 1:
-        notes += " It holds while t keeps its place among the other lines' odds."
+    if result.conditions:
+        notes += f" It holds only while {listed(result.conditions)}: beyond, another line is paid."
     if result.best_plays:
         plays = "; ".join(f"from d = {decks}, {play}" for decks, play in result.best_plays)
         notes += f" The formula is for {game.play}. The best play changes with d: {plays}."
@@ -103,7 +105,10 @@ def solve_view(result: Solved, name: str, numbers: Numbers) -> Document:
             for odds, there in result.whole_odds
         ],
     }
-    return Document(game_title(game), blocks, data, game.warnings)
+    stake = f", stake {numbers.money(game.stake)}" if game.stake else ""
+    play = "best play" if game.strategy == BEST and game.choices else game.play
+    title = f"{game.rules.name}: {game.rules.label}; {game.shoe}, {play}{stake}"
+    return Document(title, blocks, data, game.warnings)
 
 
 def _solutions(result: Solved, name: str, goal: str, numbers: Numbers) -> Iterator[Block]:
@@ -121,7 +126,8 @@ def _solutions(result: Solved, name: str, goal: str, numbers: Numbers) -> Iterat
             yield Equation(label, [f"any value {_span(solution)}"])
         else:
             kind = Kind.NUMBER if solution.value < 0 else unknown.kind
-            rounded = numbers.figure(kind, solution.value)
+            is_push = unknown.key == "tie.surrender" and solution.value == 0
+            rounded = '"push"' if is_push else numbers.figure(kind, solution.value)
             yield Equation(label, [f"{_text(solution.value)} = {rounded}"], latex(solution.value))
 
 

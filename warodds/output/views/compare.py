@@ -10,6 +10,7 @@ from warodds.analysis.figures import Kind
 from warodds.engine.strategy import BEST
 from warodds.errors import listed
 from warodds.exact import money
+from warodds.game.rules import DEALER, MAIN
 from warodds.game.shoe import write_decks
 from warodds.output.document import Block, Chart, Document, Paragraph, Table
 from warodds.output.numbers import Numbers, exact_cell
@@ -90,7 +91,9 @@ def _columns(result: Comparison) -> list[_Column]:
         bet, figure = result.definitions[series.figure]
         first = series.games[0]
         plays = {game.play for game in series.games}
-        matters = series.values and any(game.depends_on_strategy(bet) for game in series.games)
+        matters = series.values and (
+            bet in (MAIN, DEALER) or any(game.depends_on_strategy(bet) for game in series.games)
+        )
         play = "" if not matters else BEST if len(plays) > 1 else first.play
         shoe = f"shoe {first.shoe.changes}" if first.shoe.changes else ""
         game = (first.rules.label, shoe, play, f"stake {money(first.stake)}" if first.stake else "")

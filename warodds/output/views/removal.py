@@ -75,7 +75,7 @@ def depth_view(result: Depths, numbers: Numbers) -> Document:
             [
                 f"{row.left:,}",
                 numbers.probability(row.chance),
-                numbers.decimal(row.gain),
+                numbers.money(row.gain * game.stake) if game.stake else numbers.decimal(row.gain),
                 exact_cell(row.chance),
             ]
             for row in own
@@ -91,7 +91,7 @@ def depth_view(result: Depths, numbers: Numbers) -> Document:
         )
     note = (
         "Over all shoes with that many random cards left, all the others having been seen. The "
-        "gain is per round dealt at that depth, for one unit staked only when the bet is favoured."
+        "gain is per round dealt at that depth, for one stake bet only when it is favoured."
     )
     if result.not_covered:
         others = listed(result.not_covered)

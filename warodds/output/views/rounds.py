@@ -29,6 +29,7 @@ def rounds_view(
             return "too close to call"
         return numbers.money(value, sign=True) if game.stake else exact.signed(value)
 
+    quantiles = result.quantiles  # first, since its pass answers the rest too
     ends = {"ahead": result.ahead, "level": result.level, "behind": result.behind}
     chances = ends | {f"{key.replace('_', ' ')} {amount(x)}": p for key, (x, p) in tails.items()}
     rows = [
@@ -40,7 +41,7 @@ def rounds_view(
         ["mean", write(result.mean)],
         ["standard deviation", write(result.standard_deviation)],
     ]
-    spread += [[f"{level * 100}% quantile", amount(x)] for level, x in result.quantiles.items()]
+    spread += [[f"{level * 100}% quantile", amount(x)] for level, x in quantiles.items()]
     bars = [bar for bar in result.histogram if bar.chance != 0]
     heights = [_height(bar.chance) for bar in bars]
     labels = [
@@ -80,7 +81,7 @@ def rounds_view(
         "mean": result.mean,
         "variance": result.variance,
         "standard_deviation": result.standard_deviation,
-        "quantiles": [{"level": level, "total": x} for level, x in result.quantiles.items()],
+        "quantiles": [{"level": level, "total": x} for level, x in quantiles.items()],
         "histogram": [
             {"low": b.low, "high": b.high, "probability": _data(b.chance, numbers)} for b in bars
         ],

@@ -31,13 +31,18 @@ def seats_view(table: Seats, numbers: Numbers) -> Document:
             [label, numbers.decimal(value), exact_cell(value)] for label, value in values.items()
         ]
 
+    def spread(result: Distribution, whose: str) -> list[list[str]]:
+        values = {f"{whose} mean": result.mean, "standard deviation": result.standard_deviation}
+        if not game.stake:
+            return figures(values)
+        amounts = ((label, value * game.stake) for label, value in values.items())
+        return [[label, numbers.money(value), exact_cell(value)] for label, value in amounts]
+
     headers = ["figure", "value", "exact"]
-    rows = figures(
+    rows = spread(total, "players'") + figures(
         {
-            "players' mean total": total.mean,
             "variance": total.variance,
             "variance if independent": table.independent_variance,
-            "standard deviation": total.standard_deviation,
             "correlation of two seats": table.correlation,
         }
     )
@@ -49,10 +54,8 @@ def seats_view(table: Seats, numbers: Numbers) -> Document:
         ),
     ]
     if table.dealer and game.rules.dealer:
-        balance = [["balance to cover it", amount(table.required_balance).lstrip("+"), ""]]
-        rows = figures(
-            {"mean": table.dealer.mean, "standard deviation": table.dealer.standard_deviation}
-        )
+        balance = [["balance for any play", amount(table.required_balance).lstrip("+"), ""]]
+        rows = spread(table.dealer, "dealer's")
         blocks.append(Heading(f"Player-dealer, after {commission_in_words(game.rules.dealer)}"))
         blocks.append(Table(headers, rows + worst_case(table.dealer, "dealer's") + balance, "lrl"))
     totals = total.probabilities()
