@@ -1,5 +1,6 @@
 """The entry point of `warodds` and `python -m warodds`."""
 
+import gc
 import os
 import sys
 
@@ -10,7 +11,13 @@ def main() -> None:
     """Run the command line, ending quietly on Ctrl-C or a closed pipe."""
     code = 0
     try:
-        from warodds.cli.app import run  # inside the try: most of a short run is spent importing
+        # Most of a short run is spent importing, so Ctrl-C must be caught here too. Imports
+        # leave no garbage, and looking for it among sympy's objects takes a tenth of the run.
+        gc.disable()
+        from warodds.cli.app import run
+
+        gc.freeze()
+        gc.enable()
 
         code, output, problems = run(sys.argv[1:])
         sys.stderr.writelines(f"Error: {problem}\n" for problem in problems)

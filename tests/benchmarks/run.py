@@ -4,6 +4,7 @@ Each in-process figure starts with the enumerator's and sympy's caches empty. Wo
 is reported runs in a process of its own. icepool takes a minute and 3 GB; `--quick` leaves it out.
 """
 
+import compileall
 import platform
 import random
 import resource
@@ -21,7 +22,8 @@ from warodds import analyse, depth, formula, load_rules, presets, rounds, seats
 from warodds.engine.deals import count_deals
 from warodds.exact import percent
 
-EXAMPLES = Path(__file__).parents[2] / "examples" / "rules"
+ROOT = Path(__file__).parents[2]
+EXAMPLES = ROOT / "examples" / "rules"
 BARE_IMPORT = "import sympy, typer, tabulate; from pydantic import BaseModel"
 
 
@@ -61,16 +63,11 @@ def beside_icepool(quick):
     from tests import peer
     from tests.support import as_fractions
 
-    for decks in (6, 1000):
-        rules = load_rules(decks=decks)
-        ours, net = timed(lambda rules=rules: analyse(rules).bet().net, 200)
-        theirs, die = timed(lambda decks=decks: peer.one_round(decks), 10)
-        assert as_fractions(net) == peer.chances(die)
-        yield (
-            f"One round, {decks:,} decks",
-            ms(ours),
-            f"icepool {ms(theirs)}: {theirs / ours:,.0f}x",
-        )
+    # Six decks only: at 1,000, icepool's table of binomials outgrows the machine's memory.
+    ours, net = timed(lambda: analyse().bet().net, 200)
+    theirs, die = timed(peer.one_round, 10)
+    assert as_fractions(net) == peer.chances(die)
+    yield "The main bet's distribution", ms(ours), f"icepool {ms(theirs)}: {theirs / ours:,.0f}x"
     if quick:
         return
     ours, table = timed(lambda: seats(analyse(), 7), 10)
@@ -98,6 +95,7 @@ def start_up():
     def launch(*arguments):
         subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
 
+    compileall.compile_dir(ROOT / "warodds", quiet=1)  # as an install does
     # Taken in turn, so that both meet the same load.
     pairs = [
         (
@@ -178,7 +176,7 @@ def claims():
 
 def all_of_rounds(count, bet):
     result = rounds(analyse(), count, bet=bet, digits=7)
-    _ = result.ahead, result.level, result.behind, result.quantiles, result.histogram
+    _ = result.quantiles, result.histogram, result.ahead, result.level, result.behind
     return "exact" if result.is_exact else "bounded"
 
 

@@ -81,6 +81,11 @@ def count_tables(
 class _Counter:
     def __init__(self, shoe: Shoe, seats: int) -> None:
         self._size, self._seats, self._ways = shoe.size, seats, cache(shoe.ways)
+        span = range(seats + 2)
+        # The innermost loop reads ways[gone][draws] from lists, at half the cost of a call.
+        self._table = cache(
+            lambda cards: [[shoe.ways(cards, k, gone) for k in span] for gone in span]
+        )
         self._given_up: dict[Tally, int] = defaultdict(int)
         # For one order of the seats, by (is mirrored, losses, wars won, tied, lost).
         self._fought: dict[tuple[bool, int, int, int, int], int] = defaultdict(int)
@@ -113,19 +118,23 @@ class _Counter:
     def add_wars(self, group: list[_Bands], mirrors: tuple[bool, ...]) -> None:
         """Add the deals for bands that agree on the war card's rank and the cards above it."""
         ways, (*_, second, above) = self._ways, group[0]
+        tables = [
+            [
+                self._table(n)
+                for n in (below, first, between, below + first, between + second + above)
+            ]
+            for below, first, between, _, _ in group
+        ]
         for wars, losses, lost in self._splits():
             wins, not_lost, shared = self._seats - wars - losses, wars - lost, 0
-            for below, first, between, _, _ in group:
-                # Only the middle band can supply both a first-card win and a lost war.
-                overlap = 0
-                for middle in range(lost + 1):
-                    overlap += (
-                        comb(lost, middle)
-                        * ways(between, middle, 0)
-                        * ways(below + first, lost - middle, 1 + wars + losses)
-                        * ways(between + second + above, wins, 1 + not_lost + middle)
-                    )
-                shared += ways(first, 1 + wars, 0) * ways(below, losses, 0) * overlap
+            # Only the middle band can supply both a first-card win and a lost war.
+            middles = [(middle, comb(lost, middle)) for middle in range(lost + 1)]
+            for below, first, between, lower, upper in tables:
+                low, mid, overlap = lower[1 + wars + losses], between[0], 0
+                for middle, orders in middles:
+                    high = upper[1 + not_lost + middle][wins]
+                    overlap += orders * mid[middle] * low[lost - middle] * high
+                shared += first[0][1 + wars] * below[0][losses] * overlap
             for tied in range(not_lost + 1):
                 count = shared * ways(second, 1 + tied, 0) * ways(above, not_lost - tied, 0)
                 for is_mirrored in mirrors:

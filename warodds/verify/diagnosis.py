@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ from warodds.verify.printed import Fit, Form, Printed
 Measure = Callable[[Analysis], Expr | None]
 
 MOST_CAUSES = 3
+_ROUGH_PLACES = 9
 _USUAL_DECKS = (1, 2, 3, 4, 5, 6, 7, 8, None)
 _USUAL_TIE_PAYS = (8, 9, 10, 11, 12)
 _USUAL_RATES = tuple(Rational(quarter_points, 400) for quarter_points in range(21))
@@ -35,6 +36,12 @@ class _Change(NamedTuple):
     apply: Callable[[Analysis], Analysis]
 
 
+class _Candidate(NamedTuple):
+    rough: int  # the value to _ROUGH_PLACES, to rule most candidates out in integers
+    value: Expr
+    words: str
+
+
 @dataclass(frozen=True)
 class Subject:
     """What a claim measures, and the other figures that it could be mistaken for."""
@@ -43,7 +50,7 @@ class Subject:
     game: Analysis
     bet: str
     measures: Sequence[Measure]  # more than one where the claim leaves the base open
-    others: Mapping[str, Measure] = field(default_factory=dict)
+    others: Callable[[], Mapping[str, Measure]] = dict  # called only for a wrong claim
 
 
 class Diagnoser:
@@ -51,16 +58,17 @@ class Diagnoser:
 
     def __init__(self) -> None:
         self._games: dict[object, list[tuple[tuple[_Change, ...], Analysis]]] = {}
-        self._values: dict[object, dict[Expr, str]] = {}
+        self._values: dict[object, list[_Candidate]] = {}
 
     def causes(self, printed: Printed, subject: Subject) -> tuple[str, ...]:
         """At most three possibilities, likeliest first; none if more fit equally well."""
         if printed.bound:
             return ()
         found: list[str] = []
+        span = _rough_span(printed)
         for distance in ("one", "commission", "two"):
-            values = self._candidates(subject, distance)
-            found = list(dict.fromkeys(w for v, w in values.items() if printed.fit(v) is Fit.HOLDS))
+            near = (c for c in self._candidates(subject, distance) if not span or c.rough in span)
+            found = list(dict.fromkeys(c.words for c in near if printed.fit(c.value) is Fit.HOLDS))
             if found:
                 break
         if len(found) > MOST_CAUSES:
@@ -68,14 +76,18 @@ class Diagnoser:
         slips = (slip for m in subject.measures for slip in _slips(printed, m(subject.game)))
         return tuple(dict.fromkeys([*found, *slips]))[:MOST_CAUSES]
 
-    def _candidates(self, subject: Subject, distance: str) -> dict[Expr, str]:
+    def _candidates(self, subject: Subject, distance: str) -> list[_Candidate]:
         key = (subject.game, subject.bet, subject.key, distance)
         if key not in self._values:
             values: dict[Expr, str] = {}
             for words, measure, game in self._trials(subject, distance):
                 with suppress(InputError):  # the nearby game may lack the bet or the outcome
                     values.setdefault(measure(game), words)
-            self._values[key] = values
+            self._values[key] = [
+                _Candidate(exact.truncated(value, _ROUGH_PLACES), value, words)
+                for value, words in values.items()
+                if value is not None
+            ]
         return self._values[key]
 
     def _trials(self, subject: Subject, distance: str) -> Iterator[tuple[str, Measure, Analysis]]:
@@ -86,7 +98,7 @@ class Diagnoser:
                 words = " and ".join(change.words for change in changes)
                 words = words.replace(" and commission on", " on")
                 yield from ((f"the figure with {words}", m, game) for m in subject.measures)
-        for other, measure in subject.others.items():
+        for other, measure in subject.others().items():
             if distance == "one":
                 yield other, measure, subject.game
             elif distance == "two":
@@ -106,6 +118,16 @@ class Diagnoser:
                             game = change.apply(game)
                         self._games[key].append((changes, game))
         return self._games[key]
+
+
+def _rough_span(printed: Printed) -> range | None:
+    """Rough values among which are all that a plain number or a percentage can hold for."""
+    if printed.form not in (Form.PLAIN, Form.PERCENT):
+        return None
+    places = _ROUGH_PLACES - 2 * (printed.form is Form.PERCENT)
+    centre = exact.truncated(printed.number, places)
+    margin = 2 if printed.places is None else 2 + 10 ** max(places - printed.places, 0)
+    return range(centre - margin, centre + margin + 1)
 
 
 def _with_play_fixed(game: Analysis) -> Analysis:
@@ -172,13 +194,14 @@ def _slips(printed: Printed, value: Expr | None) -> Iterator[str]:
             replace(printed, number=printed.number * factor, places=places).fit(value) is Fit.HOLDS
         )
 
-    if holds_times(Rational(-1)):
+    # The nearest power of ten to their ratio; 3162 is a thousand times the root of ten.
+    power = len(str(exact.truncated(abs(true * 3162 / printed.number), 0))) - 4
+    if not power and holds_times(Rational(-1)):
         yield "the wrong sign"
-    for power in (-2, -1, 1, 2, -3, 3):
-        if holds_times(Rational(10) ** power):
-            is_percent = (printed.form, power) in ((Form.PLAIN, -2), (Form.PERCENT, 2))
-            yield "a percent sign left out or added" if is_percent else "a misplaced decimal point"
-            return
+    if 0 < abs(power) <= 3 and holds_times(Rational(10) ** power):
+        is_percent = (printed.form, power) in ((Form.PLAIN, -2), (Form.PERCENT, 2))
+        yield "a percent sign left out or added" if is_percent else "a misplaced decimal point"
+        return
     if printed.form in (Form.TO, Form.FOR):
         swapped = replace(printed, form=Form.FOR if printed.form is Form.TO else Form.TO)
         if swapped.fit(value) is Fit.HOLDS:

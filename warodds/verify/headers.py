@@ -68,9 +68,9 @@ class Header:
 def read_header(row: Row) -> Header | None:
     """The header that a row is, if it is one."""
     texts = {c: row.cells[c].text for c in row.filled if len(row.cells[c].text) <= _LONGEST_HEADER}
-    roles = {column: role for column, text in texts.items() if (role := column_role(text)[0])}
-    if not roles or len(texts) < 2 or any(map(_VALUE.fullmatch, texts.values())):
+    if len(texts) < 2 or any(map(_VALUE.fullmatch, texts.values())):
         return None
+    roles = {column: role for column, text in texts.items() if (role := column_role(text)[0])}
     held = set(roles.values())
     labels = {c: label for c, text in texts.items() if (label := read_label(text))}
 

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from warodds.errors import InputError
@@ -26,7 +27,8 @@ class Cell(NamedTuple):
 EMPTY = Cell("")
 
 
-class Row(NamedTuple):
+@dataclass(frozen=True)
+class Row:
     """A row that is not empty, with its number in the file."""
 
     number: int
@@ -36,7 +38,7 @@ class Row(NamedTuple):
         """The cell in a column, which may be past the row's end."""
         return self.cells[column] if column < len(self.cells) else EMPTY
 
-    @property
+    @cached_property
     def filled(self) -> list[int]:
         """The columns that hold something."""
         return [column for column, cell in enumerate(self.cells) if cell != EMPTY]

@@ -106,11 +106,14 @@ class Judge:
             both = {name: measure(bet, name)(game) for name in ("rtp", "rtp_wagered")}
             if len(set(both.values())) > 1:
                 names = sorted(both, key=lambda name: _BEST_FIT.index(printed.fit(both[name])))
-        others = {
-            words: measure(of_bet, name)
-            for words, (of_bet, name) in self._mistakable(game, bet, figure).items()
-            if of_bet != bet or name not in names
-        }
+
+        def others() -> dict[str, Measure]:
+            return {
+                words: measure(of_bet, name)
+                for words, (of_bet, name) in self._mistakable(game, bet, figure).items()
+                if of_bet != bet or name not in names
+            }
+
         subject = Subject((*names, *where), game, bet, [measure(bet, n) for n in names], others)
         verdict = self.verdict(entry, printed, full_name(bet, names[0]), subject)
         if not verdict.holds and figure.kind in (Kind.RATE, Kind.PROBABILITY):
