@@ -117,3 +117,10 @@ def test_other_right_tables_hold(failing, text):
 def test_a_name_that_is_not_understood_needs_a_pay_and_a_value(failing):
     with pytest.raises(InputError, match="cannot tell which outcome"):
         failing("Outcome,Pays\nJackpot,10\nLose,-1\n", bet="tie")
+
+
+def test_cells_that_cannot_be_checked_are_listed(write):
+    text = HEADER + "Tie,10,n/a\nLose,-1,0.926045\nTotal,9,1\n"
+    result = verify_claims(write("c.csv", text), bet="tie")
+    assert result.passed
+    assert [note.split(":")[0] for note in result.notes] == ["c.csv, C2", "c.csv, B4"]

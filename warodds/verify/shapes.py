@@ -135,10 +135,12 @@ class SheetReader:
             context = self._read_outcome(header, row, own)
         else:
             context = replace(self.context, stated=own)
-            for role in ("rules", "decks"):
+            for role in ("rules", "decks", "bet"):
                 if role in self.above and role not in context.stated:
                     self._note(
-                        row, header.column(role), f"blank, so the {role} above do not apply."
+                        row,
+                        header.column(role),
+                        "it is blank, and the cell above it was not assumed.",
                     )
             self.above |= own
         label, unit_text = (self._text(row, header.column(role)) for role in ("figure", "unit"))
@@ -223,5 +225,10 @@ class SheetReader:
             self.tables[key] = OutcomeTable(self._place(header.row), context, [])
             self._add(self.tables[key])
         is_total = words(label) in _TOTALS or not (label or "pays" in entries)
+        if is_total and len(entries) > 1 and entries.pop("pays", None):
+            self._note(row, header.column("pays"), "ignored: pays have no total.")
+        for column, role in header.roles.items():
+            if role in OUTCOME_VALUES and role not in entries and not is_total:
+                self._note(row, column, "no value is claimed.")
         self.tables[key].rows.append(OutcomeRow(self._place(row), label, entries, is_total))
         return context
