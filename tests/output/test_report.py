@@ -87,7 +87,14 @@ def test_libreoffice_computes_the_exact_figures_from_the_formulas(write, tmp_pat
     book = openpyxl.load_workbook("out/report.xlsx", data_only=True)
     for bet in ("main", "tie"):
         values = {row[0]: row[1] for row in book[f"{bet} bet"].values}
-        for name in ("house_edge", "rtp_wagered", "win_probability", "standard_deviation"):
+        for name in (
+            "house_edge",
+            "rtp_wagered",
+            "win_probability",
+            "hit_frequency",
+            "true_odds",
+            "standard_deviation",
+        ):
             assert values[name] == pytest.approx(float(analysis.figure(f"{bet}.{name}")), rel=1e-12)
 
 

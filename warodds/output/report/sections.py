@@ -27,6 +27,7 @@ from warodds.output.views.verify import summary, verdict_blocks, verification_da
 from warodds.verify.advertised import advertised_edges
 from warodds.verify.verification import Verification
 
+WAGERS = "Wagers"
 _DECKS = (1, 2, 3, 4, 5, 6, 7, 8, None)
 
 
@@ -139,7 +140,7 @@ def _wagers(game: Analysis, numbers: Numbers) -> Section:
         ]
         for name, each in bands.items()
     }
-    return Section("Wagers", blocks, {"volatility": {"confidence": CONFIDENCE, "bands": data}})
+    return Section(WAGERS, blocks, {"volatility": {"confidence": CONFIDENCE, "bands": data}})
 
 
 def _sensitivity(game: Analysis, numbers: Numbers) -> Section:

@@ -18,13 +18,14 @@ from warodds.errors import visible
 from warodds.output.document import Chart, Heading, Table
 from warodds.output.formats import block_rows
 from warodds.output.numbers import Numbers
-from warodds.output.report.sections import Section
+from warodds.output.report.sections import WAGERS, Section
 from warodds.output.terminal import wrapped
 from warodds.output.views.game import bet_title, game_in_words
-from warodds.output.views.odds import outcome_note
+from warodds.output.views.odds import NEVER_PLACED, outcome_note, strategy_note
 
 _LINE_LENGTH = 120
 _CHART_ROWS = 16
+_TITLE, _HEADING, _BOLD = (Font("Calibri", size, bold=True) for size in (14, 12, 11))
 
 
 class _Value(NamedTuple):
@@ -37,21 +38,20 @@ class _Value(NamedTuple):
 def to_workbook(
     title: str, game: Analysis, parts: list[Section], toml: str, numbers: Numbers
 ) -> bytes:
-    """A sheet for each section, and one for each wager."""
+    """A sheet for each wager, and one for each other section."""
     book = Workbook()
     book.remove(book.worksheets[0])
     for part in parts:
-        sheet = _new_sheet(book, part.title, title if part is parts[0] else part.title)
-        _write_section(sheet, part)
-        if part is parts[-1]:
-            for line in toml.splitlines():
-                _append(sheet, [line])
-        if part.title == "Wagers":
+        if part.title == WAGERS:
             for name in game.wagers:
-                if game.bet(name).total:
-                    _write_wager(
-                        _new_sheet(book, bet_title(name), bet_title(name)), game, name, numbers
-                    )
+                _write_wager(
+                    _new_sheet(book, bet_title(name), bet_title(name)), game, name, numbers
+                )
+        else:
+            heading = title if part is parts[0] else part.title
+            _write_section(_new_sheet(book, part.title, heading), part)
+    for line in toml.splitlines():
+        _append(book.worksheets[-1], [line])
     buffer = io.BytesIO()
     book.save(buffer)
     return buffer.getvalue()
@@ -63,7 +63,7 @@ def _new_sheet(book: Workbook, name: str, heading: str) -> Any:
     sheet.sheet_view.showGridLines = False
     sheet.sheet_properties.pageSetUpPr.fitToPage = True
     sheet.page_setup.orientation, sheet.page_setup.fitToHeight = "landscape", 0
-    _append(sheet, [heading], Font(bold=True, size=14))
+    _append(sheet, [heading], _TITLE)
     return sheet
 
 
@@ -102,10 +102,10 @@ def _write_section(sheet: Any, part: Section) -> None:
         if isinstance(block, Chart):
             _write_chart(sheet, block)
         elif isinstance(block, Heading):
-            _append(sheet, [block.text], Font(bold=True, size=12))
+            _append(sheet, [block.text], _HEADING)
         elif isinstance(block, Table):
             for index, row in enumerate(block_rows(block)):
-                _append(sheet, row, None if index else Font(bold=True), block.align)
+                _append(sheet, row, None if index else _BOLD, block.align)
         else:
             for row in block_rows(block):
                 _append_text(sheet, " = ".join(row))
@@ -117,7 +117,7 @@ def _number(value: Expr, layout: str = "General") -> _Value:
 
 def _write_chart(sheet: Any, chart: Chart) -> None:
     (values,) = chart.series.values()
-    top = _append(sheet, [chart.title], Font(bold=True))
+    top = _append(sheet, [chart.title], _BOLD)
     for label, value in zip(chart.xs, values, strict=True):
         last = _append(sheet, [str(label), _number(value, "0.0000%")], align="rr")
     drawing: Any = LineChart()
@@ -132,15 +132,19 @@ def _write_chart(sheet: Any, chart: Chart) -> None:
 
 def _write_wager(sheet: Any, game: Analysis, name: str, numbers: Numbers) -> None:
     bet = game.bet(name)
+    if not bet.total:
+        _append_text(sheet, NEVER_PLACED)
+        return
     six, four = (f"0.{'0' * numbers.places(usual)}".rstrip(".") for usual in (6, 4))
-    _append_text(sheet, f"Game: {game_in_words(game)}. {outcome_note(game, bet, numbers)}")
+    notes = (outcome_note(game, bet, numbers), strategy_note(game, name, numbers))
+    _append_text(sheet, f"Game: {game_in_words(game)}. {' '.join(notes)}")
     _append_text(
         sheet, "Formulas keep about 15 digits, so each exact value is given as text beside them."
     )
     _append(sheet, [""])
     headers = ["outcome", "pays", "wagered", "combinations", "probability", "1 in", "return"]
     align = "lrrrrrrl"
-    first = _append(sheet, [*headers, "exact probability"], Font(bold=True), align) + 1
+    first = _append(sheet, [*headers, "exact probability"], _BOLD, align) + 1
     last = first + len(bet.possible) - 1
     pays, wagered, counts, chances, returns = (f"{c}{first}:{c}{last}" for c in "BCDEG")
     count_layout = "#,##0" if bet.total < 10**15 else "0.00000000E+00"
@@ -157,22 +161,24 @@ def _write_wager(sheet: Any, game: Analysis, name: str, numbers: Numbers) -> Non
         ]
         _append(sheet, cells, align=align)
     sums = (_Value(f"=SUM({counts})", count_layout), _Value(f"=SUM({chances})", six))
-    _append(
-        sheet, ["total", "", "", *sums, "", _Value(f"=SUM({returns})", six)], Font(bold=True), align
-    )
+    _append(sheet, ["total", "", "", *sums, "", _Value(f"=SUM({returns})", six)], _BOLD, align)
     _append(sheet, [""])
     mean, wager = f"G{last + 1}", f"SUMPRODUCT({wagered},{chances})"
     variance = f"SUMPRODUCT({pays},{pays},{chances})-{mean}^2"
+    push = bet.outcomes[0].net - bet.outcomes[0].pays  # what a push nets, after any fee
+    paid = f"SUMPRODUCT(({pays}>{push})*{chances})"
     formulas = {
         "house_edge": (f"=-{mean}", f"{four}%"),
         "element_of_risk": (f"=-{mean}/{wager}", f"{four}%"),
         "rtp": (f"=1+{mean}", f"{four}%"),
         "rtp_wagered": (f"=1+{mean}/{wager}", f"{four}%"),
         "win_probability": (f'=SUMIF({pays},">0",{chances})', six),
+        "hit_frequency": (f"={paid}", six),
+        "true_odds": (f"=SUMPRODUCT(({pays}<{push})*{chances})/{paid}", f'{four}" to 1"'),
         "variance": (f"={variance}", four),
         "standard_deviation": (f"=SQRT({variance})", four),
     }
-    _append(sheet, ["figure", "value", *[""] * 5, "exact value"], Font(bold=True), align)
+    _append(sheet, ["figure", "value", *[""] * 5, "exact value"], _BOLD, align)
     rows = {
         key: _append(
             sheet,
@@ -185,7 +191,7 @@ def _write_wager(sheet: Any, game: Analysis, name: str, numbers: Numbers) -> Non
     _append_text(
         sheet, f"Volatility bands at {exact.plain_rate(CONFIDENCE)}: a normal approximation."
     )
-    top = _append(sheet, ["rounds", "RTP from", "RTP to"], Font(bold=True), "rrr")
+    top = _append(sheet, ["rounds", "RTP from", "RTP to"], _BOLD, "rrr")
     for row, rounds in enumerate(ROUND_COUNTS, top + 1):
         half = f"NORMSINV({(1 + CONFIDENCE) / 2})*B${rows['standard_deviation']}/SQRT(A{row})"
         ends = (_Value(f"=B${rows['rtp']}{sign}{half}", f"{four}%") for sign in "-+")

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
-from warodds.analysis.figures import Kind, catalogue, full_name
+from warodds.analysis.figures import catalogue, full_name
 from warodds.analysis.game import Analysis
 from warodds.engine.bets import Bet
+from warodds.engine.strategy import offered
+from warodds.errors import listed
 from warodds.exact import money, plain_rate, signed
 from warodds.game.cards import write_ranks
 from warodds.game.payouts import write_odds
@@ -14,6 +16,7 @@ from warodds.output.document import Block, Document, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers, count_cell, exact_cell
 from warodds.output.views.game import bet_title, game_data, game_title
 
+NEVER_PLACED = "It is placed on going to war, which never happens here, so its odds are undefined."
 # A side bet has no raise and no fee, so these would repeat its other figures.
 _SAME_FOR_SIDE_BETS = ("element_of_risk", "rtp_wagered", "average_wager", "win_probability")
 
@@ -92,7 +95,7 @@ def bet_blocks(game: Analysis, name: str, numbers: Numbers, level: int = 1) -> I
     bet = game.bet(name)
     yield Heading("Main bet" if name == MAIN else f"Side bet: {name}", level)
     if not bet.total:
-        yield Paragraph("It is placed on going to war, which never happens here: undefined.")
+        yield Paragraph(NEVER_PLACED)
         return
     yield _outcome_table(bet, numbers)
     yield Paragraph(outcome_note(game, bet, numbers))
@@ -106,15 +109,21 @@ def bet_blocks(game: Analysis, name: str, numbers: Numbers, level: int = 1) -> I
             per += ", plain tie line"
         rows.append([figure.label, numbers.figure(figure.kind, value), exact_cell(value), per])
     yield Table(["figure", "value", "exact", "per"], rows, "lrll")
-    if name != MAIN and game.depends_on_strategy(name):
-        war, given_up = (
-            numbers.figure(Kind.RATE, game.with_strategy(s).figure(f"{name}.house_edge"))
-            for s in ("war", "surrender")
-        )
-        yield Paragraph(
-            f"The strategy changes this bet's value. Its house edge is {war} with always war "
-            f"and {given_up} with always {give_up(game.rules)}."
-        )
+    if note := strategy_note(game, name, numbers):
+        yield Paragraph(note)
+
+
+def strategy_note(game: Analysis, name: str, numbers: Numbers) -> str:
+    """What the strategy does to a side bet, if anything."""
+    if name == MAIN or not game.depends_on_strategy(name):
+        return ""
+    return f"The strategy changes this bet's value. {_edge_by_strategy(game, name, numbers)}"
+
+
+def _edge_by_strategy(game: Analysis, name: str, numbers: Numbers) -> str:
+    games = (game.with_strategy(strategy) for strategy in offered(game.rules))
+    edges = (f"{numbers.percent(g.figure(f'{name}.house_edge'))} with {g.play}" for g in games)
+    return f"The house edge is {listed(edges)}."
 
 
 def _outcome_table(bet: Bet, numbers: Numbers) -> Table:
@@ -166,10 +175,7 @@ def choice_blocks(game: Analysis, numbers: Numbers) -> Iterator[Block]:
         for choice in game.choices
     ]
     yield Table(["tied rank", "war", word, "best"], rows, "lrrl")
-    war, given_up = (
-        numbers.percent(game.with_strategy(s).figure("house_edge")) for s in ("war", "surrender")
-    )
     yield Paragraph(
         "Each is the player's expected result per initial bet, given the tie. "
-        f"The house edge is {war} with always war and {given_up} with always {word}."
+        + _edge_by_strategy(game, MAIN, numbers)
     )
