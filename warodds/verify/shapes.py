@@ -225,7 +225,8 @@ class SheetReader:
             self.tables[key] = OutcomeTable(self._place(header.row), context, [])
             self._add(self.tables[key])
         is_total = words(label) in _TOTALS or not (label or "pays" in entries)
-        if is_total and len(entries) > 1 and entries.pop("pays", None):
+        if is_total and len(entries) > 1 and "pays" in entries:
+            del entries["pays"]
             self._note(row, header.column("pays"), "ignored: pays have no total.")
         for column, role in header.roles.items():
             if role in OUTCOME_VALUES and role not in entries and not is_total:

@@ -4,7 +4,6 @@ Its charts are drawn here as SVG, so that a report needs no plotting library.
 """
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
 from sympy import Rational, ceiling, floor
 
 from warodds import exact
@@ -29,7 +28,7 @@ def to_page(title: str, parts: list[Section], toml: str) -> str:
     shown = [
         {
             "title": part.title,
-            "blocks": [Markup(html_block(b)) for b in part.blocks if not isinstance(b, Chart)],
+            "blocks": [html_block(b) for b in part.blocks if not isinstance(b, Chart)],
             "charts": [_plotted(block) for block in part.blocks if isinstance(block, Chart)],
         }
         for part in parts
