@@ -107,3 +107,10 @@ def test_claims_for_other_rules_are_refused_and_other_shoes_are_flagged(write):
 
 def test_carried_claims_keep_their_own_stake():
     assert "294.75" in cli("report --rules player-dealer --stake 25 --format markdown")
+
+
+def test_a_failed_submission_is_hashed_and_protected_like_any_other(write):
+    claims = write("claims.md", "figure,claimed\nhouse edge,9.99%\n")
+    assert "it is an input" in cli(f"report --claims {claims} --output {claims}", code=2)
+    data = json.loads(cli(f"report --claims {claims} --format json", code=1))
+    assert (data["verification"]["passed"], data["inputs"][0]["file"]) == (False, claims)

@@ -261,3 +261,43 @@ def test_a_rules_file_among_the_claims_is_refused(write):
 def test_a_number_format_cannot_hide_an_inexact_payout(write):
     workbook(10.4, layout="0", figure="tie payout")
     assert results("c.xlsx") == [("tie.payout", False)]
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "Surrender,Not allowed",
+        "Surrender: lose half",
+        "Tie bonus,No",
+        "No tie bonus",
+        "Tie bet,Optional",
+        "Minimum RTP,75%",
+    ],
+)
+def test_a_line_of_the_rules_is_not_taken_as_a_title(write, rule):
+    assert verify_claims(write("c.csv", f"{rule}\n{LIST}")).passed
+
+
+def test_qualified_wagers_and_a_signature(write):
+    rows = [
+        "Wager,Figure,Claimed",
+        "Main bet (surrender),House edge,3.70%",
+        "Tie Wager (optional),RTP,81.35%",
+        "",
+        "Reviewed by,the lab,2026-11-03",
+    ]
+    result = verify_claims(write("c.csv", "\n".join(rows)))
+    assert (result.passed, len(result.verdicts), len(result.notes)) == (True, 2, 1)
+
+
+def test_a_row_set_apart_is_still_a_claim(write):
+    assert "unknown figure" in faults(write("c.csv", f"{LIST}\nluck,5\n"))[0]
+
+
+def test_claims_for_other_decks_cannot_stand_in_for_the_rule_cards_own(write):
+    cli("rules standard --output card.toml")
+    eight = write("c.csv", "decks,house edge\n8,2.90%\n")
+    assert "card.toml is for 6 decks, but all the claims" in faults(eight, rules="card.toml")[0]
+    assert verify_claims(eight, rules="card.toml", decks=8).passed
+    both = write("d.csv", "decks,house edge,tie rtp\n6,2.88%,\n8,2.90%,82.17%\n")
+    assert verify_claims(both, rules="card.toml").unclaimed == (("card.toml", "tie"),)

@@ -124,3 +124,14 @@ def test_cells_that_cannot_be_checked_are_listed(write):
     result = verify_claims(write("c.csv", text), bet="tie")
     assert result.passed
     assert [note.split(":")[0] for note in result.notes] == ["c.csv, C2", "c.csv, B4"]
+
+
+def test_counts_from_another_shoe_do_not_hold_on_a_total_made_to_fit(failing):
+    text = "Outcome,Pays,Combinations\nWin,1,1000\nLose,-1,1000\n"
+    text += "War won,1,74\nWar tied,1,12\nWar lost,-2,74\n"
+    assert len(failing(text)) == 5
+
+
+def test_matching_cards_are_a_tie(failing):
+    text = HEADER + "Cards do not match,10,0.073955\nCards match,-1,0.926045\n"
+    assert failing(text, bet="tie")

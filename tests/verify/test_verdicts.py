@@ -144,3 +144,8 @@ def test_rtp_limits_bind_every_bet_on_both_bases():
 def test_nothing_to_check_never_passes():
     with pytest.raises(InputError, match="carries no claims"):
         verify_claims()
+
+
+def test_a_failed_verification_is_false():
+    assert not verify_claims(claims=["house_edge=9.99%"])
+    assert verify_claims(claims=["house_edge=2.88%"])

@@ -108,7 +108,7 @@ def report(
         sys.stdout.write(result.render(form).decode())
     else:
         result.save(output, format and form)
-        print(visible(f"Wrote {output}."), *([summary(checked)] if checked else []))
+        print(visible(f"Wrote {output}."), *([summary(checked)] if checked is not None else []))
     warn(game.warnings)
-    if is_asked and checked and not checked.passed:
+    if is_asked and checked is not None and not checked.passed:
         raise typer.Exit(1)

@@ -13,7 +13,7 @@ from warodds.exact import Number, plain_rate, read_positive_money, read_rate
 from warodds.game.loading import DEFAULT_RULES, RulesLike, load_rules, presets
 from warodds.game.rules import MAIN, Rules
 from warodds.game.shoe import read_decks, write_decks
-from warodds.verify.captions import bet_in, preset_in
+from warodds.verify.captions import bet_in, preset_in, split_bet
 from warodds.verify.claims import Context
 from warodds.verify.vocabulary import (
     DECK_COUNT,
@@ -64,6 +64,11 @@ class Games:
     def qualify(self, context: Context, qualifiers: tuple[str, ...]) -> Context:
         """The context with what its captions, and the words around the figure, state."""
         stated = dict(context.stated)
+        if len(parts := split_bet(stated.get("bet", ""))) > 1 or "(" in stated.get("bet", ""):
+            rules = self._base(context.folder, self._rules_named(context))
+            if not find_bet(rules, stated["bet"]):
+                qualifiers = (*parts, *qualifiers)
+                del stated["bet"]
         # The rules come first, because they decide which words name a bet.
         for text in sorted(qualifiers, key=lambda text: not self._names_rules(text)):
             if self._names_rules(text):

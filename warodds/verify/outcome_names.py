@@ -12,13 +12,13 @@ _WINS, _LOSES = r"(w[io]n\w*|higher|beats?)", r"(los[est]\w*|lower)"
 # Each cue is taken out of the label before the next is looked for.
 _CUES = (
     ("surrender", r"surrender\w*|fold\w*"),
-    ("no tie", r"(no|non|not a) ties?"),
+    ("no tie", r"(no|non|not( a)?) (ties?|match\w*|equal)|differ\w*"),
     ("four", r"(four|4) of a kind|quads"),
     ("first", r"(no|without|before) (a )?war|first|original|initial|outright"),
     ("lose", rf"dealer (s )?(card )?(is )?{_WINS}"),
     ("win", rf"dealer (s )?(card )?(is )?{_LOSES}"),
     ("war", r"war|raise|second|double|again|twice"),
-    ("tie", r"tie[sd]?|push\w*|draws?|equal"),
+    ("tie", r"tie[sd]?|push\w*|draws?|equal|match\w*"),
     ("lose", rf"{_LOSES}|(all )?others?|otherwise|anything else"),
     ("win", _WINS),
     ("unsuited", r"unsuited|(non|off) ?suit(ed)?"),

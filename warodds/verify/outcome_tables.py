@@ -13,6 +13,7 @@ from warodds.analysis.game import Analysis
 from warodds.engine.bets import Bet, Outcome
 from warodds.errors import InputError, listed, located, quoted
 from warodds.exact import fraction, signed
+from warodds.game.payouts import write_odds
 from warodds.verify.claims import Entry, OutcomeRow, OutcomeTable, Submission
 from warodds.verify.diagnosis import Subject
 from warodds.verify.outcome_names import named_outcomes
@@ -49,6 +50,11 @@ def judge_table(judge: Judge, table: OutcomeTable, submission: Submission) -> li
             submission.problems.append(
                 f"{row.place}: cannot tell which outcome {quoted(row.label)} is: call it {names}, "
                 "or give both its pay and its probability."
+            )
+        elif not is_named and row.label:
+            submission.notes.append(
+                f"{row.place}: the name {quoted(row.label)} was not understood, so only the "
+                "row's numbers were checked."
             )
     if len(submission.problems) > faults:
         return []
@@ -103,8 +109,7 @@ class _TableJudge:
             first, *rest = (self._verdict(row, role, cells, outcomes) for role in cells)
             names = [outcome.name for outcome in outcomes if outcome.combinations]
             if names and not row.is_total and (named is None or len(names) > 1):
-                unread = "Its name was not understood. " if named is None and row.label else ""
-                note = f"{unread}The row is taken as {listed(map(quoted, names))}. {first.note}"
+                note = f"The row is taken as {listed(map(quoted, names))}. {first.note}"
                 first = replace(first, note=note.strip())
             yield from (first, *rest)
         rows = zip(self.table.rows, self.stands_for, strict=True)
@@ -181,7 +186,9 @@ class _TableJudge:
         orders = (1, 2, 4, factorial(self.bet.cards))
         usual = [Rational(self.bet.total, order) for order in orders]
         votes.update(total for total in usual if total in votes)
-        agreed = [total for total, count in votes.most_common() if count > 1]
+        chances = [self._value(outcomes, "probability") for outcomes in self.stands_for]
+        possible = [total for total in votes if all((total * p).is_Integer for p in chances)]
+        agreed = sorted((total for total in possible if votes[total] > 1), key=lambda t: -votes[t])
         return agreed[0] if agreed else usual[0]
 
     def _returns_that_hold(self, stake_back: int) -> int:
@@ -212,7 +219,10 @@ class _TableJudge:
             note = f"No outcome of the rules is left for this row; the bet pays {pays}."
             return self._plain(entry, figure, False, None, note)
         if role == "pays":
-            return self._plain(entry, figure, printed.number == outcomes[0].net, outcomes[0].net)
+            net = outcomes[0].net
+            verdict = self._plain(entry, figure, printed.number == net, net)
+            as_odds = net > 0 and any(word in entry.text.lower() for word in ("to", "for", ":"))
+            return replace(verdict, correct=write_odds(net)) if as_odds else verdict
         if role == "combinations":
             count = self._value(outcomes, "probability") * self.total
             holds = printed.number == count

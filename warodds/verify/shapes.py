@@ -7,7 +7,7 @@ from pathlib import Path
 
 from warodds.errors import InputError, listed, quoted
 from warodds.verify import vocabulary
-from warodds.verify.captions import looks_like_claim, settings_in
+from warodds.verify.captions import is_figure_label, looks_like_claim, settings_in, title_in
 from warodds.verify.claims import (
     CONTEXT,
     Claim,
@@ -25,6 +25,7 @@ from warodds.verify.vocabulary import FIGURES, column_role, read_label, split_un
 _TOTALS = {"total", "totals", "sum", "grand total", "all", "overall"}
 _NOT_CLAIMED = {"", "-", "\u2013", "\u2014", "n/a", "na", "undefined"}
 _SPILL = 'put a value with a decimal comma in quotes, like "2,88%"'
+_VALUE = re.compile(r"\W{0,3}\d[\d,]*(\.\d*)?\W{0,2}")
 _MOST_TITLES = 8
 
 
@@ -44,12 +45,12 @@ class SheetReader:
 
     def read(self) -> dict[str, str]:
         """Read every row; return the settings that no claim followed."""
-        caption = Row(0, [])
-        for row, following in zip(self.sheet.rows, [*self.sheet.rows[1:], None], strict=False):
+        caption, rows = Row(0, []), self.sheet.rows
+        for before, row, following in zip([caption, *rows], rows, [*rows[1:], None], strict=False):
             with self.submission.collecting():
                 if header := read_header(row):
                     self._start_table(header.under(caption))
-                elif self.header is None or self._is_aside(row, following):
+                elif self.header is None or self._is_aside(before, row, following):
                     caption = row
                     self._read_aside(row)
                     continue
@@ -93,11 +94,15 @@ class SheetReader:
                 problem = f"a second column for {quoted(role)}: keep one."
                 raise self._refuse(header.row, column, problem)
 
-    def _is_aside(self, row: Row, following: Row | None) -> bool:
+    def _is_aside(self, before: Row, row: Row, following: Row | None) -> bool:
         """Whether a row within a table is a caption, a footnote or a setting, and no data."""
         texts = row.texts
         if len(texts) == 1 or column_role(texts[0])[0] in ("decks", "commission"):
             return True
+        if row.number > before.number + 1:  # set apart, like a signature, and with nothing to judge
+            holds_value = any(_VALUE.fullmatch(text) or read_label(text) for text in texts)
+            if not (holds_value or looks_like_claim(texts) or any(c.problem for c in row.cells)):
+                return True
         return not re.search(r"\d", "".join(texts)) and bool(following and read_header(following))
 
     def _read_aside(self, row: Row) -> None:
@@ -105,7 +110,7 @@ class SheetReader:
         if len(texts) == 1 and re.fullmatch(r"[^:=()]+[:=][^:=()]+", texts[0]):
             texts = [part.strip() for part in re.split("[:=]", texts[0])]
         has_value = re.match(r"\D{0,10}\d", texts[-1]) or row.at(row.filled[-1]).problem
-        if len(texts) == 2 and has_value and vocabulary.is_only_a_figure(texts[0]):
+        if len(texts) == 2 and has_value and is_figure_label(texts[0]):
             entry = self._entry(row, row.filled[-1], None)._replace(text=texts[1])
             self._add(Claim(texts[0], entry, self.context))
             return
@@ -119,7 +124,7 @@ class SheetReader:
                 else 'stands under no known header: add one such as "figure, claimed"'
             )
             raise self._refuse(row, None, f"{shown} {cause}.")
-        titles = (*row.texts[:2], *self.context.titles[:-1])[:_MOST_TITLES]
+        titles = (*title_in(row.texts), *self.context.titles[:-1])[:_MOST_TITLES]
         captioned = {**self.context.captioned, **settings}
         self.context = replace(self.context, captioned=captioned, titles=(*titles, self.sheet.name))
         self.unused |= settings

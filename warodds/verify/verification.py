@@ -11,7 +11,7 @@ from warodds import exact
 from warodds.analysis.figures import full_name
 from warodds.analysis.game import Analysis
 from warodds.engine.strategy import BEST, WAR
-from warodds.errors import InputError, located, quoted
+from warodds.errors import InputError, listed, located, quoted
 from warodds.exact import Number
 from warodds.files import Source
 from warodds.game.loading import RulesLike
@@ -37,6 +37,9 @@ class Verification:
     def passed(self) -> bool:
         """Whether every claim holds and, if `strict`, every wager has one."""
         return all(v.holds for v in self.verdicts) and not (self.strict and self.unclaimed)
+
+    def __bool__(self) -> bool:
+        return self.passed
 
 
 def verify_claims(
@@ -80,9 +83,12 @@ def verify_claims(
             raise InputError(f"{own.label} carries no claims: give a file of claims, or a claim.")
     verdicts = _judge_all(Judge(games, strict, allow_truncated), submission)
     judged = list(dict.fromkeys(v.game for v in verdicts)) or [games.game(Context())]
+    own_shoe = verdicts
+    if rules is not None and games.decks is None and games.game(Context()).rules.source:
+        own_shoe = _for_own_shoe(games.game(Context()), verdicts, submission)
     claimed = {
         (verdict.game.rules.label, verdict.bet)
-        for verdict in verdicts
+        for verdict in own_shoe
         if verdict.figure != "tie_probability"
     }
     wagers = dict.fromkeys((game.rules.label, wager) for game in judged for wager in game.wagers)
@@ -112,6 +118,19 @@ def _judge_all(judge: Judge, submission: Submission) -> list[Verdict]:
     if submission.problems:
         raise InputError(*dict.fromkeys(submission.problems))
     return verdicts
+
+
+def _for_own_shoe(card: Analysis, verdicts: list[Verdict], submission: Submission) -> list[Verdict]:
+    """The verdicts at a rule card's own deck count. Others may stand beside them, not instead."""
+    own = [verdict for verdict in verdicts if verdict.game.shoe == card.shoe]
+    others = listed(dict.fromkeys(str(v.game.shoe) for v in verdicts if v.game.shoe != card.shoe))
+    if len(own) < len(verdicts):
+        which = "some" if own else "all the"
+        fault = f"{card.rules.label} is for {card.shoe}, but {which} claims are for {others}"
+        if not own:
+            raise InputError(f"{fault}: correct one of them, or choose the decks.")
+        submission.notes.append(f"{fault}.")
+    return own
 
 
 def _read_rtp(value: Number) -> Rational:

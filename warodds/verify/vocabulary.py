@@ -182,12 +182,6 @@ def _bare_bet(text: str) -> str:
     return " ".join(_BET_WORDS.sub(" ", words(text)).split())
 
 
-def is_only_a_figure(text: str) -> bool:
-    """Whether text names a figure, and is no sentence that merely starts or ends with one."""
-    label = read_label(text)
-    return label is not None and all(len(words(each).split()) <= 3 for each in label.qualifiers)
-
-
 def unknown_figure(text: str) -> str:
     """The sentence for text that names no figure."""
     return unknown("figure", text, [*MAIN_FIGURES, "fair_payout", "dealer.edge"])

@@ -59,7 +59,7 @@ def sections(game: Analysis, checked: Verification | None, numbers: Numbers) -> 
         blocks = list(dealer_blocks(odds, claims, numbers, level=2))
         yield Section("Player-dealer", blocks, {"dealer": dealer_data(odds, claims)})
     yield _sensitivity(game, numbers)
-    if checked:
+    if checked is not None:
         blocks = [Paragraph(summary(checked)), *verdict_blocks(checked, numbers, level=2)]
         yield Section("Claims", blocks, {"verification": verification_data(checked)})
     steps = explain(game)
@@ -91,7 +91,7 @@ def _summary(game: Analysis, checked: Verification | None, numbers: Numbers) -> 
         "RTP per amount wagered",
     ]
     blocks: list[Block] = [Paragraph(f"Game: {game_in_words(game)}.")]
-    if checked:
+    if checked is not None:
         judged = {(v.game.rules.label, v.game.shoe, v.game.play) for v in checked.verdicts}
         is_wider = judged != {(game.rules.label, game.shoe, game.play)}
         others = " Some are for other rules, shoes or strategies: see Claims." * is_wider
@@ -178,7 +178,10 @@ def _sensitivity(game: Analysis, numbers: Numbers) -> Section:
 
 
 def _record(game: Analysis, checked: Verification | None) -> Section:
-    sources = [*filter(None, [game.rules.source]), *(checked.sources if checked else ())]
+    sources = [
+        *filter(None, [game.rules.source]),
+        *(checked.sources if checked is not None else ()),
+    ]
     rows = [[source.path.name, source.sha256] for source in dict.fromkeys(sources)]
     blocks: list[Block] = [Paragraph(f"Calculated by warodds {__version__}.")]
     blocks.append(

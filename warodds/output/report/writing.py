@@ -25,11 +25,11 @@ _LONGEST_BAR = 40
 
 
 def report(
-    game: Analysis, claims: Verification | None = None, *, digits: int | None = None
+    game: Analysis, verification: Verification | None = None, *, digits: int | None = None
 ) -> "Report":
     """The math report of a game, with the verdicts from `verify_claims` if they are given."""
     places = None if digits is None else exact.read_whole(digits, 0, exact.MAX_DIGITS)
-    return Report(game, claims, Numbers(places))
+    return Report(game, verification, Numbers(places))
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Report:
     """A math report. The same inputs give the same bytes, except in a workbook."""
 
     game: Analysis
-    claims: Verification | None
+    verification: Verification | None
     _numbers: Numbers
 
     def render(self, format: str = "html") -> bytes:
@@ -45,7 +45,7 @@ class Report:
         if format not in REPORT_FORMATS:
             raise InputError(unknown("report format", format, REPORT_FORMATS))
         title, toml = f"Math report: {self.game.rules.name}", to_toml(self.game.rules)
-        parts = list(sections(self.game, self.claims, self._numbers))
+        parts = list(sections(self.game, self.verification, self._numbers))
         if format == "html":
             from warodds.output.report.page import to_page
 
@@ -68,7 +68,10 @@ class Report:
         if not (form := format or implied):
             endings = listed((ends[0] for ends in REPORT_FORMATS.values()), "or")
             raise InputError(f"cannot tell the format of {file}: end its name in {endings}.")
-        sources = [self.game.rules.source, *(self.claims.sources if self.claims else ())]
+        sources = [
+            self.game.rules.source,
+            *(() if self.verification is None else self.verification.sources),
+        ]
         check_writable(file, (source.path for source in sources if source))
         write_file(file, self.render(form))
 

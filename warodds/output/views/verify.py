@@ -7,7 +7,7 @@ from warodds.errors import listed, plural
 from warodds.output.document import Block, Bullets, Document, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers, exact_cell
 from warodds.output.views.game import game_data, game_in_words
-from warodds.verify.verdicts import Verdict
+from warodds.verify.verdicts import NO_BASE, Verdict
 from warodds.verify.verification import Verification
 
 
@@ -42,22 +42,24 @@ def summary(result: Verification) -> str:
         line += f", {failed:,} {'does' if failed == 1 else 'do'} not"
     if result.unclaimed:
         line += f"; {plural(len(result.unclaimed), 'wager')} with no claim"
+        line += ", which strict checking does not allow" * result.strict
     return f"{'PASS' if result.passed else 'FAIL'}: {line}."
 
 
 def verification_data(result: Verification) -> dict[str, object]:
     """The same, for JSON. Each verdict's `game` is an index into `games`."""
     games = {game: n for n, game in enumerate(dict.fromkeys(v.game for v in result.verdicts))}
-    names = {
-        game: {"rules": game.rules.label, "shoe": str(game.shoe), "strategy": game.play}
-        for game in games
-    }
     return {
         "passed": result.passed,
         "strict": result.strict,
         "games": list(map(game_data, games)),
         "verdicts": [
-            {**vars(v), "game": games[v.game], **names[v.game], "holds": v.holds}
+            {
+                **vars(v),
+                "game": games[v.game],
+                "judged_under": game_in_words(v.game),
+                "holds": v.holds,
+            }
             for v in result.verdicts
         ],
         "unclaimed": [{"rules": rules, "bet": bet} for rules, bet in result.unclaimed],
@@ -112,7 +114,7 @@ def verdict_blocks(result: Verification, numbers: Numbers, level: int = 1) -> It
 
 def _failure(verdict: Verdict, numbers: Numbers) -> str:
     words = f"{verdict.place}: {verdict.figure} is claimed as {verdict.claimed}"
-    if verdict.value is not None:
+    if verdict.value is not None and verdict.status != NO_BASE:
         exact = (
             exact_cell(verdict.value)
             if verdict.value.is_Rational
