@@ -84,6 +84,8 @@ def keys(section):
     for key, attribute in section.attributes().items():
         field = section.model_fields[attribute]
         default = "required" if field.is_required() else field.default
+        if (section, key) == (rules.Rules, "name"):
+            default = "the file's name"
         is_plain = isinstance(default, str | int) or getattr(default, "is_Rational", False)
         rows.append([f"`{key}`", field.description, str(default).lower() if is_plain else ""])
     grid(["key", "meaning", "default"], rows)
@@ -97,7 +99,10 @@ def figure_names():
         n: ("side bet", f) for n, f in figures.SIDE_FIGURES.items() if n not in figures.MAIN_FIGURES
     }
     named |= {f"dealer.{n}": ("player-dealer", f) for n, f in figures.DEALER_FIGURES.items()}
-    rows = [[f"`{n}`", owner, f.label, f.per_for("main")] for n, (owner, f) in named.items()]
+    rows = [
+        [f"`{n}`", owner, f.label, f.per_for("tie" if owner == "side bet" else "main")]
+        for n, (owner, f) in named.items()
+    ]
     grid(["name", "of", "is the", "basis"], rows)
 
 

@@ -35,7 +35,7 @@ def test_the_balance_covers_a_tie_bonus_and_a_fee():
 @pytest.mark.parametrize("base", ["total", "initial"])
 def test_the_break_even_commission_leaves_no_edge(base):
     options = {"stake": 20, "settings": {"dealer.fee": "0.25"}}
-    rate = dealer_odds(game(**options)).break_even[base]
+    rate = dealer_odds(game(**options)).break_even_commission[base]
     assert game(commission=rate, commission_on=base, **options).figure("dealer.edge") == 0
 
 

@@ -42,7 +42,7 @@ def test_suits_are_levelled_where_a_bet_reads_them():
 
 def test_the_counter_at_three_depths_of_six_decks():
     rows = depth(game(), "26,52,78").rows
-    assert [decimal(row.chance, 6) for row in rows] == ["0.108551", "0.011485", "0.000388"]
+    assert [decimal(row.probability, 6) for row in rows] == ["0.108551", "0.011485", "0.000388"]
     assert [decimal(row.gain, 6) for row in rows] == ["0.011431", "0.000464", "0.000009"]
 
 
@@ -56,7 +56,7 @@ def test_depth_matches_every_shoe_of_that_size(cards, odds, ace_odds, left):
         ]
     }
     (row,) = depth(analyse(build({**NO_WAR, "side_bets": {"tie": bet}}, cards)), left).rows
-    assert (row.chance, row.gain) == twin.counter_at_depth(bet, cards, left)
+    assert (row.probability, row.gain) == twin.counter_at_depth(bet, cards, left)
 
 
 def test_other_side_bets_are_named_as_not_covered():

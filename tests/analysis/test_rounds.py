@@ -37,8 +37,8 @@ def test_a_few_rounds_match_every_sequence_of_results(rules, cards, count, cut):
     running = list(zip(sorted(totals), accumulate(totals[t] for t in sorted(totals)), strict=True))
     assert result.quantiles == {q: next(t for t, p in running if p >= q) for q in LEVELS}
     for bar in result.histogram:
-        assert bar.chance == chance(lambda total, bar=bar: bar.low <= total <= bar.high)
-    assert sum(bar.chance for bar in result.histogram) == 1
+        assert bar.probability == chance(lambda total, bar=bar: bar.low <= total <= bar.high)
+    assert sum(bar.probability for bar in result.histogram) == 1
 
 
 weights = st.dictionaries(st.integers(0, 30), st.integers(1, 500), min_size=2, max_size=4)

@@ -16,7 +16,7 @@ def test_seven_seats():
         11544621152695694722333, 90355658414478485970825
     )
     assert table.total.variance == Rational(165009207465712728, 7568276657710075)
-    assert table.required_balance == 7 * Rational("1.035")
+    assert table.covering_balance == 7 * Rational("1.035")
 
 
 @given(main_rules(max_ties=2), shoes(8, 10), st.integers(1, 3), st.data())
@@ -53,4 +53,4 @@ def test_repeated_wars_and_short_shoes_are_refused():
 
 def test_the_balance_does_not_count_on_the_players_folding():
     table = seats(game("player-dealer", "fold"), 1)
-    assert 350 * table.required_balance == Rational("362.25")
+    assert 350 * table.covering_balance == Rational("362.25")

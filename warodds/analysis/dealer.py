@@ -33,7 +33,7 @@ class DealerOdds:
     game: Analysis
     edge_before_commission: Rational
     edge: Rational
-    break_even: dict[str, Rational]
+    break_even_commission: dict[str, Rational]
     ladder: dict[Rational, dict[str, Rational]]  # rate, then base; holds the stated rate
     surrender_rate: Rational | None
     edge_at_surrender_rate: Rational | None
@@ -68,7 +68,7 @@ def dealer_odds(
         game=game,
         edge_before_commission=gross,
         edge=_edge(game),
-        break_even={"total": after_fee / bet.wagered.mean, "initial": after_fee},
+        break_even_commission={"total": after_fee / bet.wagered.mean, "initial": after_fee},
         ladder={
             rate: {
                 base: _edge(game._with_dealer(commission=rate, commission_on=base))

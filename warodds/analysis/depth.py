@@ -34,7 +34,7 @@ class Depth:
 
     bet: str
     left: int
-    chance: Rational
+    probability: Rational
     gain: Rational  # per round, for a player who stakes one unit only then
 
 

@@ -29,7 +29,10 @@ def analyse(
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    """A game under one strategy. Make one with `analyse`; each bet is counted on first use."""
+    """A game under one strategy. Make one with `analyse`; each bet is counted on first use.
+
+    Members that start with an underscore are for the rest of this package, not for its users.
+    """
 
     rules: Rules
     shoe: Shoe

@@ -34,7 +34,7 @@ class Bar:
 
     low: Rational
     high: Rational
-    chance: Chance
+    probability: Chance
 
 
 def rounds(game: Analysis, count: int | str, *, bet: str = MAIN, digits: int = 12) -> "Rounds":

@@ -43,7 +43,7 @@ class Seats:
         return (self.total.variance / self.independent_variance - 1) / (self.seats - 1)
 
     @property
-    def required_balance(self) -> Rational | None:
+    def covering_balance(self) -> Rational | None:
         """What covers a player-dealer, whatever the players choose, in initial bets."""
         if self.dealer is None:
             return None

@@ -40,6 +40,9 @@ class Estimate:
     low: Decimal
     high: Decimal
 
+    def __float__(self) -> float:
+        return float(self.high)
+
 
 class Circle:
     """The weighted sum whose mean is `centre` steps, or the plain sum if that is None."""

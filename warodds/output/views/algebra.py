@@ -36,7 +36,7 @@ def formula_view(result: Formula, numbers: Numbers) -> Document:
         "best_plays": [{"from_decks": decks, "play": play} for decks, play in result.best_plays],
         **{
             key: None if value is None else {"text": str(value), "latex": latex(value)}
-            for key, value in (("formula", result.expression), ("limit", result.limit))
+            for key, value in (("expression", result.expression), ("limit", result.limit))
         },
     }
     if result.expression is None or result.limit is None:

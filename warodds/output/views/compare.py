@@ -55,7 +55,7 @@ def compare_view(result: Comparison, numbers: Numbers) -> Document:
         for kind in Kind
         if (alike := [column for column in columns if column.series.values and column.kind is kind])
     ]
-    title = f"Comparison: {'; '.join(shared)}" if shared else "Comparison"
+    title = f"Comparison of {listed(result.definitions)}" + f": {'; '.join(shared)}" * bool(shared)
     warnings = list(dict.fromkeys(w for c in columns for w in c.series.games[0].warnings))
     return Document(
         title, blocks, _data(result), warnings, charts, _table(columns, decks, (), numbers)

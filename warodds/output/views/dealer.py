@@ -27,7 +27,7 @@ def dealer_data(odds: DealerOdds, claims: Sequence[AdvertisedEdge]) -> dict[str,
     return {
         "figures": {"dealer.edge": odds.edge},
         "edge_before_commission": odds.edge_before_commission,
-        "break_even_commission": odds.break_even,
+        "break_even_commission": odds.break_even_commission,
         "ladder": [{"commission": rate, **edges} for rate, edges in odds.ladder.items()],
         "claims": [
             {
@@ -40,11 +40,12 @@ def dealer_data(odds: DealerOdds, claims: Sequence[AdvertisedEdge]) -> dict[str,
         "surrender_rate": odds.surrender_rate,
         "edge_at_surrender_rate": odds.edge_at_surrender_rate,
         "results": [asdict(result) for result in odds.results],
-        "tables": [
+        "balances": [
             {"name": t.name, "minimum": t.minimum, "maximum": t.maximum, "required_balance": needed}
             for t, needed in odds.balances
         ],
-        "points": {"spent": odds.points_spent, "cost": odds.points_cost},
+        "points_spent": odds.points_spent,
+        "points_cost": odds.points_cost,
     }
 
 
@@ -92,7 +93,7 @@ def _edges(odds: DealerOdds, numbers: Numbers) -> Iterator[Block]:
         share = f"{give_up(odds.game.rules)} {plain_rate(odds.surrender_rate)} of ties"
         figures.append((f"edge if players {share}", odds.edge_at_surrender_rate))
     figures += [
-        (f"break-even commission, of {words}", odds.break_even[base])
+        (f"break-even commission, of {words}", odds.break_even_commission[base])
         for base, words in COMMISSION_BASES.items()
     ]
     rows = [[label, exact_cell(value), numbers.percent(value)] for label, value in figures]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from warodds.analysis.figures import catalogue, full_name
 from warodds.analysis.game import Analysis
 from warodds.engine.bets import Bet
-from warodds.engine.strategy import offered
+from warodds.engine.strategy import BEST, offered
 from warodds.errors import listed
 from warodds.exact import money, plain_rate, signed
 from warodds.game.cards import write_ranks
@@ -39,7 +39,7 @@ def odds_data(game: Analysis) -> dict[str, object]:
         "figures": {
             full_name(bet, name): value for bet in bets for name, value in game.figures(bet).items()
         },
-        "bets": {name: _bet_data(game, game.bet(name)) for name in game.wagers},
+        "wagers": {name: _bet_data(game, game.bet(name)) for name in game.wagers},
         "choices": [
             {"ranks": write_ranks(c.ranks), "war": c.war, "surrender": c.surrender, "best": c.best}
             for c in game.choices
@@ -50,12 +50,13 @@ def odds_data(game: Analysis) -> dict[str, object]:
 def _bet_data(game: Analysis, bet: Bet) -> dict[str, object]:
     return {
         "cards": bet.cards,
-        "combinations": str(bet.total),
+        "total": str(bet.total),
         "depends_on_strategy": game.depends_on_strategy(bet.name),
         "outcomes": [
             {
-                "outcome": outcome.name,
-                "pays": outcome.net,
+                "name": outcome.name,
+                "pays": outcome.pays,
+                "net": outcome.net,
                 "wagered": outcome.wagered,
                 "combinations": str(outcome.combinations),
                 "probability": outcome.probability,
@@ -85,6 +86,8 @@ def headline(game: Analysis, numbers: Numbers) -> Iterator[Block]:
             " The player-dealer's edge is per initial bet, without side bets, after paying "
             f"{commission_in_words(dealer)}."
         )
+    if game.choices:
+        per += f" The best play on a tie: {game.with_strategy(BEST).play}."
     rows = [[label, exact_cell(edge), numbers.percent(edge), note] for label, edge, note in edges]
     yield Table(["figure", "exact", "percent", "note"], rows, "llrl", bare=True)
     yield Paragraph(f"{per} Fractions are exact; decimals are rounded.")

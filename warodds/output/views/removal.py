@@ -35,6 +35,8 @@ def removal_view(game: Analysis, effects: Sequence[Effect], numbers: Numbers) ->
         blocks.append(Heading(f"House edge with cards of one rank removed: {ranks}"))
         blocks.append(Table(headers, rows, "r" * (1 + len(game.wagers)) + "l" * (1 + len(plays))))
     note = "The main bet's edge is per initial bet, and a side bet's per unit staked."
+    if game.rules.side_bets:
+        note += " Deep in the shoe the ranks are more uneven than this: see --left."
     if game.rules.reads_suits:
         note += " Cards go from the fullest suit in turn: spades, hearts, diamonds, clubs."
     data = {
@@ -74,9 +76,9 @@ def depth_view(result: Depths, numbers: Numbers) -> Document:
         rows = [
             [
                 f"{row.left:,}",
-                numbers.probability(row.chance),
+                numbers.probability(row.probability),
                 numbers.money(row.gain * game.stake) if game.stake else numbers.decimal(row.gain),
-                exact_cell(row.chance),
+                exact_cell(row.probability),
             ]
             for row in own
         ]
@@ -85,7 +87,10 @@ def depth_view(result: Depths, numbers: Numbers) -> Document:
         blocks.append(
             Table(["cards left", "share of shoes", "gain per round", "exact share"], rows, "rrrl")
         )
-        lines = {"share of shoes": [r.chance for r in own], "gain per round": [r.gain for r in own]}
+        lines = {
+            "share of shoes": [r.probability for r in own],
+            "gain per round": [r.gain for r in own],
+        }
         charts.append(
             Chart(title, "cards left", "share, and units staked", [r.left for r in own], lines)
         )
@@ -98,7 +103,7 @@ def depth_view(result: Depths, numbers: Numbers) -> Document:
         note += f" Not covered, since more than a tie of ranks decides them: {others}."
     data = {
         **game_data(game),
-        "depths": list(map(vars, result.rows)),
+        "rows": list(map(vars, result.rows)),
         "not_covered": result.not_covered,
     }
     return Document(game_title(game), [*blocks, Paragraph(note)], data, game.warnings, charts)

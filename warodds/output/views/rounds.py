@@ -42,8 +42,8 @@ def rounds_view(
         ["standard deviation", write(result.standard_deviation)],
     ]
     spread += [[f"{level * 100}% quantile", amount(x)] for level, x in quantiles.items()]
-    bars = [bar for bar in result.histogram if bar.chance != 0]
-    heights = [_height(bar.chance) for bar in bars]
+    bars = [bar for bar in result.histogram if bar.probability != 0]
+    heights = [_height(bar.probability) for bar in bars]
     labels = [
         amount(b.low) if b.low == b.high else f"{amount(b.low)} to {amount(b.high)}" for b in bars
     ]
@@ -55,7 +55,7 @@ def rounds_view(
     drawn = [
         [
             label,
-            _shown(bar.chance, numbers),
+            _shown(bar.probability, numbers),
             "#" * exact.rounded(_LONGEST_BAR * height / max(heights), 0),
         ]
         for label, bar, height in zip(labels, bars, heights, strict=True)
@@ -81,9 +81,10 @@ def rounds_view(
         "mean": result.mean,
         "variance": result.variance,
         "standard_deviation": result.standard_deviation,
-        "quantiles": [{"level": level, "total": x} for level, x in quantiles.items()],
+        "quantiles": [{"probability": level, "total": x} for level, x in quantiles.items()],
         "histogram": [
-            {"low": b.low, "high": b.high, "probability": _data(b.chance, numbers)} for b in bars
+            {"low": b.low, "high": b.high, "probability": _data(b.probability, numbers)}
+            for b in bars
         ],
     }
     return Document(game_title(game), blocks, data, game.warnings, [chart])

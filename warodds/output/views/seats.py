@@ -54,7 +54,7 @@ def seats_view(table: Seats, numbers: Numbers) -> Document:
         ),
     ]
     if table.dealer and game.rules.dealer:
-        balance = [["balance for any play", amount(table.required_balance).lstrip("+"), ""]]
+        balance = [["balance for any play", amount(table.covering_balance).lstrip("+"), ""]]
         rows = spread(table.dealer, "dealer's")
         blocks.append(Heading(f"Player-dealer, after {commission_in_words(game.rules.dealer)}"))
         blocks.append(Table(headers, rows + worst_case(table.dealer, "dealer's") + balance, "lrl"))
@@ -95,5 +95,5 @@ def _data(table: Seats) -> dict[str, object]:
         "wars": described(table.wars),
         "bank": described(table.bank),
         "dealer": table.dealer and described(table.dealer),
-        "required_balance": table.required_balance,
+        "covering_balance": table.covering_balance,
     }
