@@ -80,6 +80,27 @@ def test_claims_as_toml_keep_their_precision(write):
     ]
 
 
+TOML_CLAIM = '[[claims]]\nfigure = "house_edge"\nclaimed = "2.88%"\n'
+
+
+def test_a_quoted_format_version_reads_as_in_a_rules_file(write):
+    assert results(write("c.toml", f'format = "1"\n{TOML_CLAIM}')) == [("house_edge", True)]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f"format = 2\n{TOML_CLAIM}", "not 2: upgrade warodds"),
+        (f"format = 0\n{TOML_CLAIM}", "not a whole number from 1"),
+        (f"format = true\n{TOML_CLAIM}", "format: "),
+        ("", "give it a [[claims]] table"),
+    ],
+    ids=["later", "zero", "true", "empty"],
+)
+def test_toml_is_refused_with_its_own_cause(write, text, message):
+    assert message in "\n".join(faults(write("c.toml", text)))
+
+
 @pytest.mark.parametrize(
     ("column", "cell", "option"),
     [

@@ -156,7 +156,8 @@ class StatedClaim(Section):
     )
 
 
-def _read_format(value: object) -> int:
+def read_format(value: object) -> int:
+    """The format version of a rules or claims file."""
     if read_whole(value, 1, 10**6) != FORMAT:
         raise InputError(f"this release reads format {FORMAT}, not {value}: upgrade warodds.")
     return FORMAT
@@ -165,7 +166,7 @@ def _read_format(value: object) -> int:
 class Rules(Section):
     """A game, with its shoe. Make one with `load_rules`."""
 
-    format: Annotated[int, PlainValidator(_read_format)] = Field(
+    format: Annotated[int, PlainValidator(read_format)] = Field(
         default=FORMAT, description="version of this file format"
     )
     name: Text = Field(description="what the game is called")

@@ -8,7 +8,7 @@ from typing import Any
 from warodds.errors import InputError, located, quoted, unknown
 from warodds.files import decode, parse_toml, read_file
 from warodds.game.loading import load_rules
-from warodds.game.rules import FORMAT, Rules
+from warodds.game.rules import FORMAT, Rules, read_format
 from warodds.verify.claims import CONTEXT, Claim, Context, Entry, Submission
 from warodds.verify.headers import read_header
 from warodds.verify.shapes import SheetReader
@@ -24,19 +24,20 @@ def read_claims_file(path: Path, submission: Submission, is_alone: bool) -> None
     A rules file is taken only alone: beside other claims it would seem to govern them.
     """
     claims, problems = len(submission.claims), len(submission.problems)
+    is_toml = path.suffix.lower() == ".toml"
     with submission.collecting():
         data, source = read_file(path, MAX_CLAIMS_BYTES)
         submission.sources.append(source)
-        if path.suffix.lower() == ".toml":
+        if is_toml:
             _read_toml(path, data, submission, is_alone)
         else:
             with located(str(path)):
                 sheets = _read_sheets(path, data)
             _read_grids(sheets, path.parent, submission)
     if (claims, problems) == (len(submission.claims), len(submission.problems)):
+        needed = "a [[claims]] table" if is_toml else 'a header such as "figure, claimed" and a row'
         submission.problems.append(
-            f'{path}: no claims were found: give it a header such as "figure, claimed" and a '
-            "row for each claim."
+            f"{path}: no claims were found: give it {needed} for each claim."
         )
 
 
@@ -93,8 +94,8 @@ def _read_toml(path: Path, data: bytes, submission: Submission, is_alone: bool) 
             raise InputError(f"{path} is a rules file: give it as the rules, with --rules.")
         document = {"rules": path.name}
     with located(str(path)):
-        if document.pop("format", FORMAT) != FORMAT:
-            raise InputError(f"this release reads format {FORMAT} only: upgrade warodds.")
+        with located("format"):
+            read_format(document.pop("format", FORMAT))
         if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
             raise InputError('"claims" must be a list of tables: head each with [[claims]].')
         context = Context(_texts(document, ("claims", *CONTEXT)), folder=path.parent)
