@@ -2,8 +2,9 @@
 
 import numbers
 import re
+from collections.abc import Collection
 from decimal import Decimal
-from math import isqrt
+from math import gcd, isqrt, lcm
 from typing import TypeAlias
 
 from sympy import Expr, Pow, Rational, S
@@ -82,12 +83,17 @@ def read_rate(value: object) -> Rational:
     is_bare = isinstance(value, int | str | Decimal) and not set("%/") & set(str(value))
     # Rates go in quarter points, so 0.25 is the least that a person would mean as a percentage.
     if is_bare and Rational(1, 4) <= rate <= 100:
-        raise InputError(
-            f"{quoted(value)} is ambiguous: write {plain(rate)}% or {plain(rate / 100)}."
-        )
+        raise ambiguous_percentage(value, rate)
     if not 0 <= rate <= 1:
         raise InputError(f"{quoted(value)} is not a rate from 0% to 100%.")
     return rate
+
+
+def ambiguous_percentage(typed: object, number: Rational) -> InputError:
+    """The error for a bare number that may have been meant as a percentage."""
+    return InputError(
+        f"{quoted(typed)} is ambiguous: write {plain(number)}% or {plain(number / 100)}."
+    )
 
 
 def read_money(value: object) -> Rational:
@@ -115,6 +121,11 @@ def square_root(value: Expr) -> Expr:
     return Pow(value, S.Half, evaluate=False)
 
 
+def common_step(values: Collection[Rational]) -> Rational:
+    """The greatest step of which every value is a whole multiple; 1 if all are zero."""
+    return Rational(gcd(*(value.p for value in values)) or 1, lcm(*(value.q for value in values)))
+
+
 def unscale(units: int, places: int) -> Rational:
     """The value of so many units of a decimal place."""
     return Rational(units * 10 ** max(-places, 0), 10 ** max(places, 0))
@@ -126,7 +137,7 @@ def truncated(value: Expr, places: int) -> int:
     if value.is_Rational:
         units: int = abs(value.p) * up // (value.q * down)
         return units if value.p >= 0 else -units
-    if value.is_Pow and value.base.is_Rational:
+    if value.is_Pow and value.exp is S.Half and value.base.is_Rational:
         return isqrt(truncated(value.base, 2 * places))
     # Any other value here is a + b sqrt(c), which integers decide as well.
     rational, root = (value * up / down).as_coeff_Add()

@@ -5,7 +5,7 @@ import hashlib
 import os
 import shutil
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -71,6 +71,11 @@ def parse_toml(text: str) -> dict[str, Any]:
         raise InputError(f"this is not valid TOML: {error}.{hint}") from None
     except (ValueError, RecursionError):
         raise InputError("a value is too long or too deeply nested to read.") from None
+
+
+def implied_format(path: Path, formats: Mapping[str, Sequence[str]]) -> str | None:
+    """The format that has the file's ending among its own."""
+    return next((form for form, ends in formats.items() if path.suffix.lower() in ends), None)
 
 
 def check_writable(path: Path, inputs: Iterable[Path]) -> None:

@@ -11,7 +11,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from math import comb, gcd, lcm
+from math import comb
 
 from sympy import Rational
 
@@ -19,7 +19,7 @@ from warodds.analysis.compare import read_list
 from warodds.analysis.game import Analysis
 from warodds.analysis.removal import require_finite
 from warodds.errors import InputError, located
-from warodds.exact import read_whole
+from warodds.exact import common_step, read_whole
 from warodds.game.cards import RANKS, Card
 from warodds.game.side_bets import SideBet
 from warodds.progress import track
@@ -78,8 +78,7 @@ def _depths(game: Analysis, name: str, sizes: Sequence[int]) -> Iterable[Depth]:
         max((line.odds + 1 for line in lines if line.fits_card(Card(rank))), default=Rational(0))
         for rank in range(len(RANKS))
     ]
-    scale = lcm(*(value.q for value in returns))
-    unit = Rational(gcd(*(int(value * scale) for value in returns)) or 1, scale)
+    unit = common_step(returns)
     ranks = sorted((count, int(value / unit)) for count, value in zip(counts, returns, strict=True))
     if not _fits(ranks, max(sizes, default=2)):
         most = bisect_right(range(2, max(sizes)), False, key=lambda n: not _fits(ranks, n)) + 1

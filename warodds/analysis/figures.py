@@ -36,6 +36,11 @@ class Figure:
     per: str
     value: "Callable[[Analysis, Bet], Expr | None] | None"  # None where it needs more than a bet
 
+    def of(self, game: "Analysis", bet: Bet) -> Expr | None:
+        """Its value. A bet that is never placed has only a payout."""
+        assert self.value
+        return self.value(game, bet) if bet.total or self.name == "payout" else None
+
     def per_for(self, bet: str) -> str:
         """What the figure is per, for that bet."""
         return self.per.format(stake="initial bet" if bet in (MAIN, DEALER) else "unit staked")

@@ -49,9 +49,7 @@ def formula(game: Analysis, figure: str, *, keep: Iterable[str] = ()) -> Formula
         tables = [replace(game, rules=unknown.rules_at(game.rules, x)).bet(name) for x in xs]
         bet = symbolic.with_money_in(symbol, xs, bet, tables)
     is_root = entry.name == "standard_deviation"
-    compute = (SIDE_FIGURES["variance"] if is_root else entry).value
-    assert compute
-    value = compute(game, bet) if bet.total or entry.name == "payout" else None
+    value = (SIDE_FIGURES["variance"] if is_root else entry).of(game, bet)
     expression = limit = None
     if value is not None:
         expression = factor(cancel(value))

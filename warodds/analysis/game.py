@@ -83,8 +83,7 @@ class Analysis:
         bet_name, figure = find_figure(self.rules, name)
         if figure.value is None:
             return self._dealer_net(outcome) if figure.name == "net" else self._balance(table)
-        bet = self.bet(bet_name)
-        return figure.value(self, bet) if bet.total or figure.name == "payout" else None
+        return figure.of(self, self.bet(bet_name))
 
     def figures(self, bet: str = MAIN) -> dict[str, Expr | None]:
         """All of one bet's figures that need nothing more to be named."""
@@ -121,6 +120,12 @@ class Analysis:
         check_bet(self.rules, DEALER)
         assert self.rules.dealer
         return self.rules.dealer
+
+    def _placed_bet(self, name: str) -> Bet:
+        bet = self.bet(name)
+        if not bet.total:
+            raise InputError(f"the {name} bet is never placed with {self.play}: choose war.")
+        return bet
 
     @cached_property
     def _main_counts(self) -> Counter[str]:

@@ -45,8 +45,6 @@ def rounds(game: Analysis, count: int | str, *, bet: str = MAIN, digits: int = 1
     """
     with located("rounds"):
         number = read_whole(count, 1, MAX_ROUNDS)
-    if not game.bet(bet).total:
-        raise InputError(f"the {bet} bet is never placed with {game.play}: choose war.")
     return Rounds(game, bet, number, read_whole(digits, 0, MAX_DIGITS + 1))
 
 
@@ -55,7 +53,7 @@ class Rounds:
 
     def __init__(self, game: Analysis, bet: str, count: int, digits: int) -> None:
         self.game, self.bet, self.count = game, bet, count
-        one_round, stake = game.bet(bet).net, game.stake or 1
+        one_round, stake = game._placed_bet(bet).net, game.stake or 1
         self.mean: Rational = count * stake * one_round.mean
         self.variance: Rational = count * stake**2 * one_round.variance
         units = Lattice.of(one_round, count)

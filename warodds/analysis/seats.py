@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from math import lcm
 from operator import mul
 
 from sympy import Rational
@@ -12,7 +11,7 @@ from warodds.analysis.game import Analysis
 from warodds.engine import settlement
 from warodds.engine.distribution import Distribution
 from warodds.errors import InputError, located, plural
-from warodds.exact import read_whole
+from warodds.exact import common_step, read_whole
 from warodds.game.cards import ALL_RANKS
 from warodds.game.rules import DEALER
 
@@ -55,13 +54,12 @@ def seats(game: Analysis, count: int | str) -> Seats:
     """The exact results of a table with `count` seats."""
     with located("seats"):
         number = read_whole(count, 1, MAX_SEATS)
-    rules = game.rules
-    if rules.max_pairs > 2 and game._surrendered != ALL_RANKS:
+    rules, at_war = game.rules, game._surrendered != ALL_RANKS
+    if rules.max_pairs > 2 and at_war:
         raise InputError(
             "a table cannot be worked out with repeated wars: set war.max_ties=2, "
             "or use the strategy surrender."
         )
-    at_war = game._surrendered != ALL_RANKS
     needed = rules.cards_needed(number) if at_war else number + 1
     game.shoe.require(needed, f"a round with {plural(number, 'seat')}")
     tallies = count_tables(game.shoe, number, rules.aces == "high", game._surrendered)
@@ -94,9 +92,9 @@ def seats(game: Analysis, count: int | str) -> Seats:
 def _weighted_sums(
     tallies: dict[Tally, int], each: list[Rational], extra: Rational
 ) -> Distribution:
-    scale = lcm(*(value.q for value in each))
-    units = [int(value * scale) for value in each]
+    step = common_step(each)
+    units = [int(value / step) for value in each]
     sums: dict[int, int] = defaultdict(int)
     for tally, ways in tallies.items():
         sums[sum(map(mul, tally, units))] += ways
-    return Distribution.of((Rational(total, scale) + extra, ways) for total, ways in sums.items())
+    return Distribution.of((total * step + extra, ways) for total, ways in sums.items())

@@ -16,6 +16,7 @@ from warodds.analysis.arithmetic import (
     times,
 )
 from warodds.analysis.game import Analysis
+from warodds.engine.settlement import line_pairs
 from warodds.exact import fraction
 from warodds.game.cards import Card
 from warodds.game.side_bets import Line, SideBet
@@ -56,7 +57,7 @@ def side_bet_step(game: Analysis, name: str) -> Step:
 def _applies(game: Analysis, bet: SideBet, line: Line) -> tuple[Count, Count] | None:
     """The deals that meet a line and all the deals, where a short sum gives them."""
     shoe = game.shoe
-    pairs = 2 if line.is_four_of_a_kind else line.in_a_row + bet.is_on_war
+    pairs = line_pairs(bet, line)
     if pairs > game.rules.max_pairs:
         return number(0), number(1)
     goes_on = [

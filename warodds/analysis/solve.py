@@ -11,8 +11,8 @@ from warodds.analysis.figures import SIDE_FIGURES, Figure, Kind
 from warodds.analysis.game import Analysis
 from warodds.analysis.unknowns import Unknown, find_unknown
 from warodds.engine import settlement
-from warodds.errors import InputError, located, quoted
-from warodds.exact import Number, plain, read_number, read_proportion, truncated
+from warodds.errors import InputError, located
+from warodds.exact import Number, ambiguous_percentage, read_number, read_proportion, truncated
 from warodds.game.payouts import read_odds
 
 _X = Symbol("x")
@@ -91,9 +91,7 @@ def _read_target(figure: Figure, value: Number) -> Rational:
         return read_number(value)
     target = read_proportion(value)
     if isinstance(value, str) and not set("%/") & set(value) and abs(target) > 1:
-        raise InputError(
-            f"{quoted(value)} is ambiguous: write {plain(target)}% or {plain(target / 100)}."
-        )
+        raise ambiguous_percentage(value, target)
     return target
 
 
@@ -144,8 +142,7 @@ def _between(
         return
     if entry.name == "standard_deviation":
         entry, target = SIDE_FIGURES["variance"], target**2
-    assert entry.value
-    value = entry.value(games[0], symbolic.with_money_in(_X, xs, tables[0], tables))
+    value = entry.of(games[0], symbolic.with_money_in(_X, xs, tables[0], tables))
     gap = Poly(cancel(value - target).as_numer_denom()[0], _X)
     if gap.is_zero:
         yield Solution(low, high, play, includes_low=False, includes_high=False)

@@ -6,13 +6,13 @@ from typing import Any
 
 from sympy import Rational, oo
 
-from warodds.analysis.figures import Kind
+from warodds.analysis.figures import Kind, check_bet
 from warodds.analysis.game import Analysis
 from warodds.engine import settlement
 from warodds.errors import InputError, unknown
 from warodds.game.fields import Section
 from warodds.game.loading import tie_pays_key
-from warodds.game.rules import Rules, WarResult
+from warodds.game.rules import DEALER, Rules, WarResult
 
 _ZERO, _ONE = Rational(0), Rational(1)
 
@@ -64,8 +64,7 @@ def find_unknown(rules: Rules, name: str) -> Unknown:
     if alias == "tie-pays":
         return known[tie_pays_key(rules)]
     if alias == "commission":
-        if rules.dealer is None:
-            raise InputError(f"{rules.label} has no player-dealer: give a commission to add one.")
+        check_bet(rules, DEALER)
         return known["dealer.commission"]
     if name not in known:
         raise InputError(unknown("payout, share or rate", name, ["tie-pays", "commission", *known]))

@@ -9,7 +9,7 @@ from typing import Annotated
 from warodds.cli.options import option
 from warodds.errors import InputError, listed, located, unknown
 from warodds.exact import MAX_DIGITS, read_whole
-from warodds.files import Source, check_writable, write_file
+from warodds.files import Source, check_writable, implied_format, write_file
 from warodds.output.document import Document
 from warodds.output.formats import FORMATS, render
 from warodds.output.numbers import Numbers
@@ -35,9 +35,8 @@ def choose_format(
         if named.lower() not in formats:
             raise InputError(unknown("format", named, formats))
         return named.lower()
-    ending = path.suffix.lower() if path else ""
-    implied = next((form for form, endings in formats.items() if ending in endings), None)
-    if implied is None and ending in _KNOWN_ENDINGS:
+    implied = implied_format(path, formats) if path else None
+    if path and implied is None and path.suffix.lower() in _KNOWN_ENDINGS:
         endings = listed((each[0] for each in formats.values()), "or")
         raise InputError(f"this command cannot write {path}: end the name in {endings}.")
     return implied or next(iter(formats))

@@ -6,7 +6,7 @@ from sympy import Rational
 
 from warodds.engine.deals import DEALER, NOBODY, PLAYER, Deal
 from warodds.game.rules import Dealer, Rules, War, WarResult
-from warodds.game.side_bets import SideBet
+from warodds.game.side_bets import Line, SideBet
 
 WIN, LOSE, SURRENDER, TIE = "win", "lose", "surrender", "tie"
 WAR_WON, WAR_TIED, WAR_LOST = "war won", "war tied", "war lost"
@@ -73,10 +73,14 @@ def side_paytable(bet: SideBet) -> dict[str, Settled]:
     return {line.name: Settled(line.odds) for line in lines} | {LOSE: Settled(-ONE)}
 
 
+def line_pairs(bet: SideBet, line: Line) -> int:
+    """The pairs of cards that it takes to decide a line."""
+    return 2 if line.is_four_of_a_kind else bet.is_on_war + line.in_a_row
+
+
 def side_pairs(rules: Rules, bet: SideBet) -> int:
     """The pairs of cards that can bear on a side bet."""
-    reach = (2 if line.is_four_of_a_kind else bet.is_on_war + line.in_a_row for line in bet.pays)
-    return min(rules.max_pairs, max(reach))
+    return min(rules.max_pairs, max(line_pairs(bet, line) for line in bet.pays))
 
 
 def side_outcome(bet: SideBet, deal: Deal, surrendered: frozenset[int]) -> str | None:

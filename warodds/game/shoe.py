@@ -9,6 +9,7 @@ from warodds.exact import read_whole
 from warodds.game.cards import RANKS, STANDARD_DECK, SUITS, Card, Cards, write_cards
 
 MAX_DECKS = 10**6
+USUAL_DECKS = (1, 2, 3, 4, 5, 6, 7, 8, None)
 _INFINITE = {"inf", "infinite", "infinity", "∞"}
 
 

@@ -1,6 +1,6 @@
 """What a command has to say, before it is written in any format."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -81,3 +81,8 @@ class Document:
     warnings: Sequence[str] = ()
     charts: Sequence[Chart] = field(default_factory=tuple)
     grid: Table | None = None  # the CSV form, where one table says it all
+
+
+def join_blocks(parts: Iterable[str]) -> str:
+    """Written blocks, a blank line apart."""
+    return "\n\n".join(part for part in parts if part) + "\n"

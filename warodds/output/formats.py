@@ -5,7 +5,7 @@ import html
 import io
 import json
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 from sympy import Expr
 
@@ -19,6 +19,7 @@ from warodds.output.document import (
     Heading,
     Paragraph,
     Table,
+    join_blocks,
 )
 from warodds.output.numbers import Numbers
 from warodds.output.terminal import grid, to_text
@@ -60,11 +61,6 @@ def render(document: Document, form: str, numbers: Numbers) -> str:
         return to_csv(document)
     write = {"markdown": markdown_block, "html": html_block, "latex": latex_block}[form]
     return join_blocks(map(write, (Paragraph(document.title), *document.blocks)))
-
-
-def join_blocks(parts: Iterable[str]) -> str:
-    """Written blocks, a blank line apart."""
-    return "\n\n".join(part for part in parts if part) + "\n"
 
 
 def to_json(document: Document, numbers: Numbers) -> str:

@@ -14,6 +14,7 @@ from warodds.output.document import (
     Heading,
     Paragraph,
     Table,
+    join_blocks,
 )
 
 WIDTH = 80
@@ -24,8 +25,7 @@ _NARROWEST_TEXT = 16
 
 def to_text(document: Document) -> str:
     """The whole document."""
-    parts = [wrapped(document.title), *map(_block, document.blocks)]
-    return "\n\n".join(part for part in parts if part) + "\n"
+    return join_blocks([wrapped(document.title), *map(_block, document.blocks)])
 
 
 def wrapped(text: str, first: str = "", rest: str = "", width: int = WIDTH) -> str:

@@ -16,7 +16,7 @@ from warodds.errors import InputError
 from warodds.game.cards import ALL_RANKS
 from warodds.game.payouts import write_odds
 from warodds.game.rules import COMMISSION_BASES, DEALER, MAIN, Tie, WarResult
-from warodds.game.shoe import decks_in_words
+from warodds.game.shoe import USUAL_DECKS, decks_in_words
 from warodds.game.wording import give_up
 from warodds.verify.printed import Fit, Form, Printed
 
@@ -24,7 +24,6 @@ Measure = Callable[[Analysis], Expr | None]
 
 MOST_CAUSES = 3
 _ROUGH_PLACES = 9
-_USUAL_DECKS = (1, 2, 3, 4, 5, 6, 7, 8, None)
 _USUAL_TIE_PAYS = (8, 9, 10, 11, 12)
 _USUAL_RATES = tuple(Rational(quarter_points, 400) for quarter_points in range(21))
 _BONUSES = {1: "no tie bonus", 2: "the tie bonus", 3: "a tied war netting +3"}
@@ -141,7 +140,7 @@ def _changes(game: Analysis, bet: str) -> Iterator[_Change]:
         return _Change(topic, words, lambda g: getattr(g, method)(*args, **named))
 
     rules = game.rules
-    for decks in _USUAL_DECKS:
+    for decks in USUAL_DECKS:
         if decks != game.shoe.decks:
             with suppress(InputError):
                 shoe = replace(game.shoe, decks=decks)

@@ -32,19 +32,18 @@ def judge_table(judge: Judge, table: OutcomeTable, submission: Submission) -> li
     with located(table.place):
         context = judge.games.qualify(table.context, ())
         game = judge.games.game(context)
-        bet = game.bet(judge.games.bet_of(context, game.rules))
-        if not bet.total:
-            raise InputError(f"the {bet.name} bet is never placed with {game.play}: choose war.")
+        bet = game._placed_bet(judge.games.bet_of(context, game.rules))
     faults = len(submission.problems)
     pays_for = any(
         " for " in row.entries["pays"].text.lower() for row in table.rows if "pays" in row.entries
     )
     cells: list[_Cells] = [{} for _ in table.rows]
-    for row, read in zip(table.rows, cells, strict=True):
+    named = [named_outcomes(game.rules, bet, row.label) for row in table.rows]
+    for row, read, outcomes in zip(table.rows, cells, named, strict=True):
         for role, entry in row.entries.items():
             with submission.collecting(entry.place):
                 read[role] = _read_cell(role, entry, pays_for)
-        is_named = row.is_total or named_outcomes(game.rules, bet, row.label) is not None
+        is_named = row.is_total or outcomes is not None
         if not is_named and ("pays" not in row.entries or len(row.entries) == 1):
             names = listed((outcome.name for outcome in bet.outcomes), "or")
             submission.problems.append(
@@ -58,7 +57,7 @@ def judge_table(judge: Judge, table: OutcomeTable, submission: Submission) -> li
             )
     if len(submission.problems) > faults:
         return []
-    return list(_TableJudge(judge, game, bet, table, cells).verdicts())
+    return list(_TableJudge(judge, game, bet, table, cells, named).verdicts())
 
 
 def _read_cell(role: str, entry: Entry, pays_for: bool) -> Printed:
@@ -89,10 +88,16 @@ def _measure(
 
 class _TableJudge:
     def __init__(
-        self, judge: Judge, game: Analysis, bet: Bet, table: OutcomeTable, cells: list[_Cells]
+        self,
+        judge: Judge,
+        game: Analysis,
+        bet: Bet,
+        table: OutcomeTable,
+        cells: list[_Cells],
+        named: list[list[Outcome] | None],
     ) -> None:
         self.judge, self.game, self.bet, self.table, self.cells = judge, game, bet, table, cells
-        self.named = [named_outcomes(game.rules, bet, row.label) for row in table.rows]
+        self.named = named
         counts = (
             c.get("combinations") for r, c in zip(table.rows, cells, strict=True) if not r.is_total
         )

@@ -1,11 +1,12 @@
 """One round's results as whole steps above the worst."""
 
 from dataclasses import dataclass
-from math import gcd, lcm
+from math import gcd
 
 from sympy import Rational
 
 from warodds.engine.distribution import Distribution
+from warodds.exact import common_step
 
 Terms = tuple[tuple[int, int], ...]  # (steps, weight), from 0 steps upward
 
@@ -24,8 +25,7 @@ class Lattice:
         """The coarsest lattice, with weights in lowest terms."""
         worst = min(one_round.weights)
         gaps = {value - worst: weight for value, weight in one_round.weights.items()}
-        scale = lcm(*(gap.q for gap in gaps))
-        step = Rational(gcd(*(int(gap * scale) for gap in gaps)) or 1, scale)
+        step = common_step(gaps)
         common = gcd(*gaps.values())
         terms = sorted((int(gap / step), weight // common) for gap, weight in gaps.items())
         return cls(tuple(terms), rounds, worst * rounds, step)

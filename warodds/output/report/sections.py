@@ -15,7 +15,7 @@ from warodds.errors import InputError
 from warodds.exact import plain_rate
 from warodds.game.payouts import write_odds
 from warodds.game.rules import DEALER, MAIN
-from warodds.game.shoe import write_decks
+from warodds.game.shoe import USUAL_DECKS, write_decks
 from warodds.game.wording import describe
 from warodds.output.document import Block, Bullets, Chart, Paragraph, Table
 from warodds.output.numbers import Numbers
@@ -28,7 +28,6 @@ from warodds.verify.advertised import advertised_edges
 from warodds.verify.verification import Verification
 
 WAGERS = "Wagers"
-_DECKS = (1, 2, 3, 4, 5, 6, 7, 8, None)
 
 
 @dataclass(frozen=True)
@@ -150,7 +149,7 @@ def _sensitivity(game: Analysis, numbers: Numbers) -> Section:
     }
     edges: dict[str, dict[str, Expr | None]] = {}
     plays = {}
-    for decks in _DECKS:
+    for decks in USUAL_DECKS:
         try:
             there = game._with_shoe(replace(game.shoe, decks=decks))
         except InputError:  # too few decks for the cards removed

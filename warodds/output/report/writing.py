@@ -7,10 +7,10 @@ from pathlib import Path
 from warodds import exact
 from warodds.analysis.game import Analysis
 from warodds.errors import InputError, listed, unknown
-from warodds.files import check_writable, write_file
+from warodds.files import check_writable, implied_format, write_file
 from warodds.game.writing import to_toml
-from warodds.output.document import Block, Chart, Document, Heading
-from warodds.output.formats import join_blocks, markdown_block, markdown_text, to_json
+from warodds.output.document import Block, Chart, Document, Heading, join_blocks
+from warodds.output.formats import markdown_block, markdown_text, to_json
 from warodds.output.numbers import Numbers
 from warodds.output.report.sections import Section, sections
 from warodds.verify.verification import Verification
@@ -62,10 +62,7 @@ class Report:
     def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
         """Write it to a file that is not an input, in the format that the name implies."""
         file = Path(path)
-        implied = next(
-            (f for f, ends in REPORT_FORMATS.items() if file.suffix.lower() in ends), None
-        )
-        if not (form := format or implied):
+        if not (form := format or implied_format(file, REPORT_FORMATS)):
             endings = listed((ends[0] for ends in REPORT_FORMATS.values()), "or")
             raise InputError(f"cannot tell the format of {file}: end its name in {endings}.")
         sources = [

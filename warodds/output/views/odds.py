@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from warodds.analysis.figures import catalogue, full_name
+from warodds.analysis.figures import bet_names, catalogue, full_name
 from warodds.analysis.game import Analysis
 from warodds.engine.bets import Bet
 from warodds.engine.strategy import BEST, offered
@@ -10,7 +10,7 @@ from warodds.errors import listed
 from warodds.exact import money, plain_rate, signed
 from warodds.game.cards import write_ranks
 from warodds.game.payouts import write_odds
-from warodds.game.rules import DEALER, MAIN
+from warodds.game.rules import MAIN
 from warodds.game.wording import commission_in_words, give_up
 from warodds.output.document import Block, Document, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers, count_cell, exact_cell
@@ -33,7 +33,7 @@ def odds_view(game: Analysis, numbers: Numbers) -> Document:
 
 def odds_data(game: Analysis) -> dict[str, object]:
     """The figures, outcome tables and choices, for JSON."""
-    bets = game.wagers + [DEALER] * bool(game.rules.dealer)
+    bets = bet_names(game.rules)
     return {
         **game_data(game),
         "figures": {
