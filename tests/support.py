@@ -8,12 +8,14 @@ from pathlib import Path
 from hypothesis import strategies as st
 
 from tests.brute_force import HIGH
-from warodds import Rules, analyse, load_rules
+from warodds import Rules, analyse, load_rules, presets
 from warodds.cli.app import run
 from warodds.game.side_bets import Line
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples" / "rules"
+TIERED = EXAMPLES / "tiered-tie-bet.toml"
+EVERY_GAME = [*presets(), *sorted(EXAMPLES.glob("*.toml"))]
 RANKS = ["2", "7", "K", "A"]
 
 

@@ -3,13 +3,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sympy import Rational, oo, symbols
 
-from tests.support import EXAMPLES, build, game, quarters, rules_with_side_bet, shoes
+from tests.support import TIERED, build, game, quarters, rules_with_side_bet, shoes
 from warodds import InputError, analyse, compare, formula, solve
 from warodds.analysis.figures import MAIN_FIGURES, SIDE_FIGURES
 from warodds.analysis.unknowns import _unknowns
 
 d, t, c = symbols("d t c")
-TIERED = EXAMPLES / "tiered-tie-bet.toml"
 NAMES = [*MAIN_FIGURES, *(f"side.{name}" for name in SIDE_FIGURES if name != "fair_payout")]
 
 

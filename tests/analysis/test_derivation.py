@@ -3,8 +3,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sympy import sympify
 
-from tests.support import EXAMPLES, build, game, rules_with_side_bet, shoes, strategies_for
-from warodds import analyse, explain, presets
+from tests.support import (
+    EVERY_GAME,
+    build,
+    game,
+    rules_with_side_bet,
+    shoes,
+    strategies_for,
+)
+from warodds import analyse, explain
 
 
 def check_arithmetic(analysis):
@@ -14,7 +21,7 @@ def check_arithmetic(analysis):
             assert redone == line.value.doit(), line
 
 
-@pytest.mark.parametrize("rules", [*presets(), *sorted(EXAMPLES.glob("*.toml"))], ids=str)
+@pytest.mark.parametrize("rules", EVERY_GAME, ids=str)
 def test_the_arithmetic_shown_gives_the_value_shown(rules):
     check_arithmetic(game(rules, remove="Ah Kd Ks"))
 

@@ -3,10 +3,8 @@
 import pytest
 from sympy import Rational
 
-from tests.support import EXAMPLES, game
+from tests.support import EXAMPLES, TIERED, game
 from warodds.exact import decimal, percent
-
-TIERED = EXAMPLES / "tiered-tie-bet.toml"
 
 
 @pytest.mark.parametrize(

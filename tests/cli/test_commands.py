@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import EXAMPLES, cli, cli_json, flat
-from warodds import __version__, presets, progress
+from tests.support import EVERY_GAME, cli, cli_json, flat
+from warodds import __version__, progress
 from warodds.cli import progress_bar
 from warodds.output.formats import FORMATS
 
@@ -88,9 +88,7 @@ def test_one_call_prints_the_published_table():
     assert set(rows[6]) == {"6", "2.33%", "2.88%", "3.70%", "18.65%"}
 
 
-@pytest.mark.parametrize(
-    "rules", [*presets(), *sorted(EXAMPLES.glob("*.toml"))], ids=lambda r: Path(r).stem
-)
+@pytest.mark.parametrize("rules", EVERY_GAME, ids=lambda r: Path(r).stem)
 @pytest.mark.parametrize("command", [*COMMANDS, "dealer --commission 2% --stake 1000"])
 def test_text_fits_80_columns(command, rules):
     assert 20 < max(map(len, cli(f"{command} --rules '{rules}'").splitlines())) <= 80

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from sympy import Rational
 
-from tests.support import EXAMPLES, build, cli, game, rules_with_side_bet, shoes
-from warodds import InputError, Rules, describe, load_rules, presets, to_toml
+from tests.support import EVERY_GAME, build, cli, game, rules_with_side_bet, shoes
+from warodds import InputError, Rules, describe, load_rules, to_toml
 from warodds.files import parse_toml
 from warodds.game.cards import read_cards, read_ranks, write_ranks
 from warodds.game.payouts import read_odds
@@ -71,7 +71,7 @@ def reread(rules):
     return Rules.model_validate(parse_toml(to_toml(rules)))
 
 
-@pytest.mark.parametrize("source", [*presets(), *sorted(EXAMPLES.glob("*.toml"))], ids=str)
+@pytest.mark.parametrize("source", EVERY_GAME, ids=str)
 def test_written_rules_read_back(source):
     rules = load_rules(source, decks="inf", settings={"name": 'a "b" \\ \x1b \U0001f0a1'})
     assert vars(reread(rules)) == vars(rules)
