@@ -63,6 +63,34 @@ def test_dealer_tells_the_advertised_edge_straight():
     )
 
 
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("solve commission dealer.edge=1.4%", "The commission is a share of total bets."),
+        ("solve commission dealer.edge=1% --commission-on initial", "a share of the initial bet."),
+        ("solve win dealer.edge=0", "The commission is 1.75% of total bets."),
+        ("formula dealer.edge", "The commission is 1.75% of total bets."),
+        ("formula dealer.edge --keep commission", "The commission is a share of total bets."),
+        ("rounds 3 --bet dealer", "after a commission of 1.75% of total bets"),
+        ("seats 2", "variances in their square. The bank's worst case is before any commission"),
+        (
+            "verify --claim house_edge=2.88% --claim RTP=97.32% --claim tie.rtp=81.35%",
+            "Bases: house_edge per initial bet; rtp_wagered per amount wagered; "
+            "tie.rtp per unit staked.",
+        ),
+    ],
+)
+def test_a_number_says_what_it_is_per(command, words):
+    assert words in flat(cli(command))
+
+
+def test_an_outcome_table_says_what_its_pays_are_per(write):
+    table = write("c.csv", "Outcome,Pays\nTie,10\nLose,-1\n")
+    assert "Bases: the tie bet's pays and returns per unit staked." in cli(
+        f"verify {table} --bet tie"
+    )
+
+
 def test_explain_shows_the_real_counts():
     text = cli("explain")
     assert "(13 x 24 x 23) / (312 x 311)" in text

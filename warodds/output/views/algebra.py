@@ -6,11 +6,13 @@ from sympy import Expr, latex, oo
 
 from warodds.analysis.figures import Kind, find_figure, full_name
 from warodds.analysis.formulas import Formula
+from warodds.analysis.game import Analysis
 from warodds.analysis.solve import Solution, Solved
 from warodds.engine.strategy import BEST
 from warodds.errors import listed
 from warodds.game.payouts import write_odds
-from warodds.game.rules import DEALER
+from warodds.game.rules import COMMISSION_BASES, DEALER
+from warodds.game.wording import commission_in_words
 from warodds.output.document import Block, Document, Equation, Paragraph, Table
 from warodds.output.numbers import UNDEFINED, Numbers, exact_cell
 from warodds.output.views.game import game_data
@@ -20,6 +22,12 @@ _MEANINGS = {"t": "t is what a plain tie pays, to 1", "c": "c is the commission 
 
 def _text(expression: Expr) -> str:
     return str(expression).replace("**", "^").replace(")/(", ") / (")
+
+
+def _commission_note(game: Analysis, is_unknown: bool) -> str:
+    if is_unknown:
+        return f"The commission is a share of {COMMISSION_BASES[game._dealer.commission_on]}."
+    return f"The commission is {commission_in_words(game._dealer)}."
 
 
 def formula_view(result: Formula, numbers: Numbers) -> Document:
@@ -46,6 +54,8 @@ def formula_view(result: Formula, numbers: Numbers) -> Document:
         limit += f" = {numbers.figure(figure.kind, result.limit)}"
     meanings = ["d is the number of decks", *(_MEANINGS[symbol] for symbol in result.symbols)]
     notes = f"Here {listed(meanings)}. The figure is {figure.per_for(bet)}."
+    if bet == DEALER or "c" in result.symbols:
+        notes += f" {_commission_note(game, is_unknown='c' in result.symbols)}"
     if game.stake:
         notes += f" The stake is {numbers.money(game.stake)}."
     if result.conditions:
@@ -69,6 +79,9 @@ def solve_view(result: Solved, name: str, numbers: Numbers) -> Document:
     edge = "dealer.edge" if bet == DEALER else full_name(bet, "house_edge")
     shown = list(dict.fromkeys((edge, result.figure)))
     blocks = list(_solutions(result, name, f"{goal} ({figure.per_for(bet)})", numbers))
+    is_commission = unknown.key == "dealer.commission"
+    if bet == DEALER or is_commission:
+        blocks.append(Paragraph(_commission_note(game, is_commission)))
     if result.whole_odds:
         kinds = [find_figure(game.rules, each)[1].kind for each in shown]
         rows = [

@@ -11,6 +11,7 @@ from warodds.analysis.rounds import Chance, Rounds
 from warodds.analysis.sums.contour import Estimate
 from warodds.errors import InputError, plural
 from warodds.game.rules import DEALER, MAIN
+from warodds.game.wording import commission_in_words
 from warodds.output.document import Block, Chart, Document, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers, exact_cell
 from warodds.output.views.game import bet_title, game_data, game_title
@@ -93,7 +94,9 @@ def rounds_view(
 def _method(result: Rounds, subject: str) -> str:
     unit = "initial bets" if result.bet in (MAIN, DEALER) else "units staked"
     words = f"The net total of the {subject}, in {'dollars' if result.game.stake else unit}"
-    words += ", after commission" * (result.bet == DEALER) + ", with a shuffle before each round."
+    if result.bet == DEALER:
+        words += f", after a commission of {commission_in_words(result.game._dealer)}"
+    words += ", with a shuffle before each round."
     side_bet = result.game.rules.side_bets.get(result.bet)
     if side_bet and side_bet.is_on_war:
         words += " Only rounds in which the bet is placed are counted."

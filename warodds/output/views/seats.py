@@ -50,7 +50,8 @@ def seats_view(table: Seats, numbers: Numbers) -> Document:
         Table(headers, rows + worst_case(table.bank, "bank's"), "lrl"),
         Paragraph(
             f"Per round, for {plural(table.seats, 'seat')} with equal main bets against one dealer "
-            "card and one dealer war card. Amounts without a $ are in initial bets."
+            "card and one dealer war card. Amounts without a $ are in initial bets, and "
+            "variances in their square. The bank's worst case is before any commission or fee."
         ),
     ]
     if table.dealer and game.rules.dealer:

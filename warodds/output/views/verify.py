@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from warodds.analysis.figures import MAIN_FIGURES, catalogue
 from warodds.errors import listed, plural
 from warodds.output.document import Block, Bullets, Document, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers, exact_cell
-from warodds.output.views.game import game_data, game_in_words
+from warodds.output.views.game import bet_title, game_data, game_in_words
 from warodds.verify.verdicts import NO_BASE, Verdict
 from warodds.verify.verification import Verification
 
@@ -100,6 +101,7 @@ def verdict_blocks(result: Verification, numbers: Numbers, level: int = 1) -> It
             f"{v.place.rpartition(', ')[2]}: {v.note}" for v in verdicts if v.holds and v.note
         ]:
             yield Bullets(notes)
+    yield Paragraph(_bases(result))
     if result.unclaimed or result.notes:
         yield Heading("Not checked, and how the files were read", level)
         unclaimed = defaultdict(list)
@@ -110,6 +112,18 @@ def verdict_blocks(result: Verification, numbers: Numbers, level: int = 1) -> It
             for rules, names in unclaimed.items()
         ]
         yield Bullets([*wagers, *result.notes])
+
+
+def _bases(result: Verification) -> str:
+    """What each figure that was judged is per."""
+    names: dict[str, dict[str, None]] = defaultdict(dict)
+    for bet, name in dict.fromkeys((v.bet, v.figure) for v in result.verdicts):
+        if figure := catalogue(bet).get(name.rpartition(".")[2]):
+            names[figure.per_for(bet)][name] = None
+        else:  # a cell of an outcome table
+            per = MAIN_FIGURES["payout"].per_for(bet)
+            names[per][f"the {bet_title(bet)}'s pays and returns"] = None
+    return f"Bases: {'; '.join(f'{listed(each)} {per}' for per, each in names.items())}."
 
 
 def _failure(verdict: Verdict, numbers: Numbers) -> str:
