@@ -1,24 +1,19 @@
 """Reading users' files however they were saved, and replacing files whole."""
 
-import codecs
 import hashlib
 import os
 import shutil
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from warodds.errors import InputError
+from warodds.errors import InputError, quoted
 
-# UTF-32 comes first because its little-endian mark starts with that of UTF-16.
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+# Left to choose among all encodings, chardet misreads short Windows files.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 @dataclass(frozen=True)
@@ -27,6 +22,13 @@ class Source:
 
     path: Path
     sha256: str
+
+
+def read_path(name: object) -> Path:
+    """A file's name as the caller gave it."""
+    if not isinstance(name, str | os.PathLike) or "\0" in str(name):
+        raise InputError(f"{quoted(name)} is not the name of a file.")
+    return Path(name)
 
 
 def read_file(path: Path, limit: int) -> tuple[bytes, Source]:
@@ -41,21 +43,13 @@ def read_file(path: Path, limit: int) -> tuple[bytes, Source]:
     return data, Source(path, hashlib.sha256(data).hexdigest())
 
 
-def decode(data: bytes, fallback: str | None = None) -> str:
-    """Text with Unix line ends, from any Unicode encoding or else from `fallback`."""
-    marked = [name for mark, name in _BYTE_ORDER_MARKS.items() if data.startswith(mark)]
-    start = data[:400]
-    if marked:
-        encodings = marked[:1]
-    elif start.count(0) > len(start) // 4:
-        encodings = ["utf-16-be" if start[::2].count(0) > start[1::2].count(0) else "utf-16-le"]
-    else:
-        encodings = ["utf-8", fallback] if fallback else ["utf-8"]
-    for encoding in encodings:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
+def decode(data: bytes) -> str:
+    """Text with Unix line ends, from any Unicode encoding or Windows-1252."""
+    import chardet
+
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
+    with suppress(UnicodeDecodeError):
+        text = data.decode(found["encoding"] or "utf-8")
         if "\0" not in text:
             return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
     raise InputError("this is not text in a known encoding: save it as UTF-8.")
@@ -94,20 +88,31 @@ def check_writable(path: Path, inputs: Iterable[Path]) -> None:
 def write_file(path: Path, data: bytes) -> None:
     """Replace a file whole, or leave it as it was."""
     try:
-        if path.exists() and not path.is_file():  # a pipe or device cannot be replaced
-            path.write_bytes(data)
+        descriptor = _descriptor(path)
+        if descriptor is not None or (path.exists() and not path.is_file()):
+            # A stream cannot be replaced, and opening it anew would erase a log behind it.
+            target = path if descriptor is None else os.dup(descriptor)
+            with open(target, "wb") as stream:  # noqa: PTH123
+                stream.write(data)
             return
-        target = path.resolve()
-        draft = target.with_name(f".warodds-{os.urandom(6).hex()}.tmp")
+        real = path.resolve()
+        draft = real.with_name(f".warodds-{os.urandom(6).hex()}.tmp")
         try:
             draft.write_bytes(data)
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
+            if real.exists():
+                shutil.copymode(real, draft)
+            draft.replace(real)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"cannot write {path}: {_cause(error)}.") from None
+
+
+def _descriptor(path: Path) -> int | None:
+    """The open descriptor that a name such as /dev/stdout leads to."""
+    if path.name.isdecimal() and path.parent.resolve() == Path("/dev/fd").resolve():
+        return int(path.name)
+    return _descriptor(path.parent / path.readlink()) if path.is_symlink() else None
 
 
 def _cause(error: Exception) -> str:

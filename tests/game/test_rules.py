@@ -53,7 +53,7 @@ table = "I"
 
 
 @pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 )
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_format_1_reads_the_same_however_it_was_saved(write, encoding, line_end):
@@ -163,7 +163,7 @@ def test_bad_input_gets_one_clear_sentence(options, message):
         ("decks = " + "9" * 5000, "too long"),
         ("a = " + "[" * 5000, "too deeply nested"),
         ("#" * 2**21, "larger than the limit"),
-        (b'name = "\xe9"', "save it as UTF-8"),
+        (b'name = "\x81\x00\x01"', "save it as UTF-8"),
         ('deck = "Ax20"\n[tie]\nsurrender = 1', '"deck" needs "decks"'),
     ],
     ids=range(6),

@@ -68,7 +68,7 @@ def _read_sheets(path: Path, data: bytes) -> list[Sheet]:
         from warodds.verify.workbooks import read_workbook
 
         return read_workbook(path.name, data)
-    text = decode(data, fallback="cp1252")
+    text = decode(data)
     return [read_separated(path.name, text, lambda row: read_header(row) is not None)]
 
 
