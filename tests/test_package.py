@@ -13,6 +13,7 @@ LAYERS = [
     "game",
     "engine",
     "analysis",
+    "reading",
     "verify",
     "output",
     "cli",

@@ -1,0 +1,59 @@
+"""Telling a footnote mark from an exponent, so that neither runs into the number before it."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from itertools import groupby
+from typing import NamedTuple
+
+from warodds.reading.limits import check_length
+from warodds.reading.parts import Cell
+
+_RAISED_DIGITS = re.compile("([\u207a\u207b]?[\u2070\u00b9\u00b2\u00b3\u2074-\u2079]+)")
+_MARK = re.compile(r"\d{1,3}|[a-z]|[ivx]{2,4}|[*\u2020\u2021\u00a7\u00b6#]+", re.I)
+_SIGNED = re.compile(r"[-+\u2212\u2013]\s?\d+")
+# Ten, a bracketed fraction or a one-letter symbol: as a mark, the square would be lost from sigma.
+_BASE = re.compile(r"((?<![\w.,])10|\([\d\s.]+/[\d\s.]+\)|(?<!\w)[\u0370-\u03ffsX])$")
+_ORDINAL_ENDINGS = {"st", "nd", "rd", "th"}
+
+
+class Run(NamedTuple):
+    """A stretch of text that is all on the line, or all raised above it."""
+
+    text: str
+    is_raised: bool = False
+
+
+def plain_cell(text: str) -> Cell:
+    """The cell for text without styles, in which only Unicode can raise a digit."""
+    check_length(len(text))
+    return Cell(text.strip()) if text.isascii() else styled_cell([Run(text)])
+
+
+def styled_cell(runs: Iterable[Run]) -> Cell:
+    """The cell for some runs, with footnote marks set apart and exponents written with ^."""
+    pieces = [
+        Run(unicodedata.normalize("NFKC", piece), True) if index % 2 else Run(piece, run.is_raised)
+        for run in runs
+        for index, piece in enumerate(_RAISED_DIGITS.split(run.text))
+        if piece
+    ]
+    check_length(sum(len(piece.text) for piece in pieces))
+    text, marks = "", list[str]()
+    for is_raised, group in groupby(pieces, lambda piece: piece.is_raised):
+        piece = "".join(run.text for run in group)
+        raised, before = piece.strip(), text[-40:]
+        names = re.findall(r"[^\s,()\[\]]+", raised)
+        is_ordinal = before[-1:].isdigit() and raised in _ORDINAL_ENDINGS
+        if not (is_raised and raised) or is_ordinal:
+            text += piece
+        elif _SIGNED.fullmatch(raised) or (raised.isdigit() and _BASE.search(before)):
+            text += "^" + re.sub(r"[\u2212\u2013]\s?", "-", piece.lstrip())
+        elif names and all(_MARK.fullmatch(name) for name in names):
+            marks += names
+            text += " " if piece[-1].isspace() else ""
+        else:
+            text += f" {piece}"
+    if not text.strip():  # a mark alone is all that there is to read
+        return Cell(" ".join(marks))
+    return Cell(text.strip(), marks=tuple(marks))
