@@ -12,9 +12,9 @@ import cog
 from tabulate import tabulate
 
 import warodds
-from warodds.analysis import figures
 from warodds.cli.app import COMMANDS
 from warodds.docs import console, figure, markdown
+from warodds.engine import figures
 from warodds.game import rules, side_bets
 
 __all__ = [

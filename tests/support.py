@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from tests.brute_force import HIGH
 from warodds import Rules, analyse, load_rules, presets
 from warodds.cli.app import run
+from warodds.errors import visible
 from warodds.game.side_bets import Line
 
 ROOT = Path(__file__).parent.parent
@@ -33,15 +34,15 @@ def as_fractions(distribution):
 
 
 def given_up(analysis):
-    return {HIGH[rank] for rank in analysis._surrendered}
+    return {HIGH[rank] for rank in analysis.surrendered}
 
 
 def cli(command, code=0):
     """What a command prints; for bad input, its faults."""
-    status, output, problems = run(shlex.split(command))
-    assert status == code, problems or output
-    assert not (problems and output)
-    return "\n".join(problems) or output
+    reply = run(shlex.split(command))
+    assert reply.code == code, reply.problems or reply.output
+    assert not (reply.problems and reply.output)
+    return "\n".join(map(visible, reply.problems)) or reply.output
 
 
 def cli_json(command, code=0):

@@ -1,37 +1,51 @@
 """The entry point of `warodds` and `python -m warodds`."""
 
+import errno
 import gc
 import os
 import sys
+import warnings
+from typing import TextIO
 
 _INTERRUPTED = 130
+_READER_GONE = (errno.EPIPE, errno.EINVAL)  # the second is Windows' word for a closed pipe
 
 
 def main() -> None:
-    """Run the command line, ending quietly on Ctrl-C or a closed pipe."""
-    code = 0
+    """Run the command line. No state of a pipe or of standard error changes its verdict."""
     try:
         # Most of a short run is spent importing, so Ctrl-C must be caught here too. Imports
         # leave no garbage, and looking for it among sympy's objects takes a tenth of the run.
         gc.disable()
-        from warodds.cli.app import run
+        from warodds.cli.app import BAD_INPUT, run
 
         gc.freeze()
         gc.enable()
+        warnings.simplefilter("ignore")  # libraries warn of styles and glyphs that they pass over
 
-        code, output, problems = run(sys.argv[1:])
-        sys.stderr.writelines(f"Error: {problem}\n" for problem in problems)
-        sys.stdout.buffer.write(output.encode("utf-8", "backslashreplace"))
-        sys.stdout.flush()
+        reply = run(None if sys.argv[1:] else ["--help"])
+        fault = _write(sys.stdout, reply.output)
+        if fault and fault not in _READER_GONE:
+            problem = f"cannot write the output: {os.strerror(fault)}."
+            reply = reply._replace(code=BAD_INPUT, problems=[*reply.problems, problem])
+        _write(sys.stderr, reply.cautions + reply.errors)
+        sys.exit(reply.code)
     except KeyboardInterrupt:
-        code = _INTERRUPTED
+        sys.exit(_INTERRUPTED)
+
+
+def _write(stream: TextIO | None, text: str) -> int | None:
+    """Write UTF-8 whatever the locale, and return the number of any error."""
+    if stream is None or not text:
+        return errno.EBADF if text else None
+    try:
+        stream.buffer.write(text.encode("utf-8", "backslashreplace"))
+        stream.flush()
     except OSError as error:
-        # Python flushes again at exit, and would complain a second time.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):
-            print(f"Error: cannot write the output: {error.strerror}.", file=sys.stderr)
-            code = 2
-    sys.exit(code)
+        # Python flushes again at exit, and would then change the exit code.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        return error.errno
+    return None
 
 
 if __name__ == "__main__":

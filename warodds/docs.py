@@ -7,6 +7,7 @@ import csv
 import json
 import re
 import shlex
+import sys
 
 from warodds.cli.app import run
 
@@ -50,9 +51,12 @@ def figure(command: str, *, exact: bool = False) -> str:
 
 
 def _output(command: str, expected: int, *options: str) -> str:
-    words = shlex.split(command)
-    code, output, problems = run([*words[words[:1] == ["warodds"] :], *options])
-    errors = "".join(f"Error: {problem}\n" for problem in problems)
-    if code != expected:
-        raise CommandError(f'"{command}" ended with {code}, not {expected}.\n{errors or output}')
-    return output + errors
+    lexer = shlex.shlex(command, posix=True)
+    lexer.whitespace_split, lexer.commenters, lexer.escape = True, "", ""  # for Windows paths
+    words = list(lexer)
+    reply = run([*words[words[:1] == ["warodds"] :], *options])
+    if reply.code != expected:
+        cause = reply.errors or reply.output
+        raise CommandError(f'"{command}" ended with {reply.code}, not {expected}.\n{cause}')
+    print(reply.cautions, end="", file=sys.stderr)
+    return reply.output + reply.errors

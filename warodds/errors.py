@@ -2,11 +2,12 @@
 
 import difflib
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 _LONGEST_QUOTE = 60
-_INVISIBLE = {"Cc", "Cf", "Cs", "Zl", "Zp"}
+_INVISIBLE = {"Cc", "Cf", "Cn", "Cs", "Zl", "Zp"}
 
 
 class InputError(ValueError):
@@ -38,8 +39,21 @@ def visible(text: str) -> str:
 
 def quoted(value: object) -> str:
     """A user's value as it is cited in a message."""
-    text = str(value)
+    text = "this number" if isinstance(value, int) and value.bit_length() > 999 else str(value)
     return f'"{text}"' if len(text) <= _LONGEST_QUOTE else f'"{text[:_LONGEST_QUOTE]}..."'
+
+
+def word(value: object) -> str:
+    """A user's choice among names, with case and spacing levelled."""
+    if not isinstance(value, str):
+        raise InputError(f"expected a name in quotes, not {quoted(value)}.")
+    return " ".join(value.lower().split())
+
+
+def several(values: object) -> list[Any]:
+    """The items of a list. A lone name is one item, not a sequence of letters."""
+    is_list = isinstance(values, Collection | Iterator) and not isinstance(values, str | bytes)
+    return list(values) if is_list else [values]  # type: ignore[call-overload]
 
 
 def listed(items: Iterable[str], conjunction: str = "and") -> str:
@@ -56,7 +70,7 @@ def plural(count: int, noun: str) -> str:
 def unknown(kind: str, name: object, known: Iterable[str]) -> str:
     """The sentence for a name that is not known, with the nearest that is."""
     by_folded = {choice.casefold(): choice for choice in known}
-    nearest = difflib.get_close_matches(str(name)[:_LONGEST_QUOTE].casefold(), by_folded, n=1)
+    nearest = difflib.get_close_matches(quoted(name)[1:-1].casefold(), by_folded, n=1)
     if nearest:
         return f"unknown {kind} {quoted(name)}. Did you mean {quoted(by_folded[nearest[0]])}?"
     if not by_folded:

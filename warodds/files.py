@@ -72,14 +72,15 @@ def implied_format(path: Path, formats: Mapping[str, Sequence[str]]) -> str | No
     return next((form for form, ends in formats.items() if path.suffix.lower() in ends), None)
 
 
-def check_writable(path: Path, inputs: Iterable[Path]) -> None:
+def check_writable(path: Path, inputs: Iterable[Source | None]) -> None:
     """Refuse a destination that is one of the inputs or cannot hold a file."""
     try:
         if path.is_dir():
             raise InputError(f"cannot write {path}: it is a folder.")
         if not path.resolve().parent.is_dir():
             raise InputError(f"cannot write {path}: there is no folder {path.parent}.")
-        if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
+        read = (source.path for source in inputs if source and source.path.exists())
+        if path.exists() and any(map(path.samefile, read)):
             raise InputError(f"cannot write {path}: it is an input, so choose another name.")
     except (OSError, RuntimeError) as error:
         raise InputError(f"cannot write {path}: {_cause(error)}.") from None

@@ -5,8 +5,8 @@ from sympy import Rational, oo, symbols
 
 from tests.support import TIERED, build, game, quarters, rules_with_side_bet, shoes
 from warodds import InputError, analyse, compare, formula, solve
-from warodds.analysis.figures import MAIN_FIGURES, SIDE_FIGURES
-from warodds.analysis.unknowns import _unknowns
+from warodds.analysis.algebra.unknowns import unknowns
+from warodds.engine.figures import MAIN_FIGURES, SIDE_FIGURES
 
 d, t, c = symbols("d t c")
 NAMES = [*MAIN_FIGURES, *(f"side.{name}" for name in SIDE_FIGURES if name != "fair_payout")]
@@ -103,7 +103,7 @@ def test_solving_for_a_fair_payout():
 @given(rules_with_side_bet(max_ties=2), shoes(6, 10, suits="sh"), st.sampled_from(NAMES), st.data())
 def test_solving_finds_a_planted_value_and_nothing_false(rules, cards, name, data):
     start = analyse(build(rules, cards), stake=2)
-    unknown = data.draw(st.sampled_from(list(_unknowns(start.rules))))
+    unknown = data.draw(st.sampled_from(list(unknowns(start.rules))))
     planted = min(unknown.low + Rational(data.draw(quarters(0, 4))), unknown.high)
     target = unknown.game_at(start, planted).figure(name)
     if target is None or not target.is_Rational:

@@ -9,10 +9,10 @@ from sympy import Rational
 from tests import brute_force as twin
 from tests.support import as_fractions, build, cli_json, game, main_rules, quarters, shoes
 from warodds import InputError, analyse, rounds
-from warodds.analysis.rounds import LEVELS
-from warodds.analysis.sums import powers
-from warodds.analysis.sums.contour import ContourSum
-from warodds.analysis.sums.lattice import Lattice
+from warodds.analysis.session import powers
+from warodds.analysis.session.contour import ContourSum
+from warodds.analysis.session.lattice import Lattice
+from warodds.analysis.session.rounds import LEVELS
 from warodds.engine.distribution import Distribution
 from warodds.exact import decimal
 

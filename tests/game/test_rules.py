@@ -74,13 +74,13 @@ def reread(rules):
 @pytest.mark.parametrize("source", EVERY_GAME, ids=str)
 def test_written_rules_read_back(source):
     rules = load_rules(source, decks="inf", settings={"name": 'a "b" \\ \x1b \U0001f0a1'})
-    assert vars(reread(rules)) == vars(rules)
+    assert dict(reread(rules)) == dict(rules)
 
 
 @given(rules_with_side_bet(), shoes(6, 10, suits="sh"))
 def test_any_rules_read_back_and_can_be_described(rules, cards):
     built = build(rules, cards)
-    assert vars(reread(built)) == vars(built)
+    assert dict(reread(built)) == dict(built)
     assert ("war" in rules) == any("War takes a raise" in words for words in describe(built))
 
 
@@ -163,7 +163,7 @@ def test_bad_input_gets_one_clear_sentence(options, message):
         ("decks = " + "9" * 5000, "too long"),
         ("a = " + "[" * 5000, "too deeply nested"),
         ("#" * 2**21, "larger than the limit"),
-        (b'name = "\x81\x00\x01"', "save it as UTF-8"),
+        (b'name = "\x81\x00\x01\x00\x00\xd8\xd8"', "save it as UTF-8"),
         ('deck = "Ax20"\n[tie]\nsurrender = 1', '"deck" needs "decks"'),
     ],
     ids=range(6),

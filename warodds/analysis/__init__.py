@@ -1,1 +1,1 @@
-"""The questions that can be asked of a game, one to a module."""
+"""The questions that can be asked of a game: a module or a folder for each."""

@@ -2,30 +2,29 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from itertools import product
 from typing import Any, TypeVar
 
 from sympy import Expr
 
-from warodds.analysis.figures import Figure, find_figure
-from warodds.analysis.game import Analysis, analyse
+from warodds.engine.figures import Figure, find_figure
+from warodds.engine.game import Analysis, analyse
 from warodds.engine.strategy import BEST, offered, read_strategy
-from warodds.errors import InputError, quoted
+from warodds.errors import InputError, quoted, several
 from warodds.exact import Number
-from warodds.game.loading import DEFAULT_RULES, RulesLike, load_rules
+from warodds.game.loading import DEFAULT_RULES, RulesLike, load_rules, read_changes
 from warodds.game.rules import Rules
 from warodds.game.shoe import read_decks, write_decks
 from warodds.progress import track
+from warodds.values import Record, Result
 
 MAX_GAMES = 5_000
 
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Series:
+class Series(Record):
     """One figure of one game, at each deck count. It is empty if the rules lack the bet."""
 
     figure: str
@@ -33,9 +32,10 @@ class Series:
     values: tuple[Expr | None, ...]
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(Record, Result):
     """A series for each figure, rules, tie payout and strategy."""
+
+    view = "compare"
 
     series: tuple[Series, ...]
     definitions: dict[str, tuple[str, Figure]]  # each figure's bet and catalogue entry
@@ -78,14 +78,18 @@ def compare(
     """
     if not (figures and rules and strategies):
         raise InputError("name at least one figure, one game and one strategy to compare.")
+    changes, figures = read_changes(changes), tuple(map(str, figures))
+    if (decks is not None and "decks" in changes) or (tie_pays and "tie_pays" in changes):
+        raise InputError("decks or tie_pays is given twice: take it out of the changes.")
+    decks, tie_pays = changes.pop("decks", decks), changes.pop("tie_pays", tie_pays)
     if isinstance(decks, str | int):
         decks = map(write_decks, read_list(str(decks), read_decks))
-    counts: list[int | str | None] = list(decks or ()) or [None]
-    changed: Callable[..., Rules] = partial(load_rules, **(changes or {}))
-    sources = [load_rules(source) for source in _several(rules)]
+    counts: list[int | str | None] = several(decks) or [None]
+    changed: Callable[..., Rules] = partial(load_rules, **changes)
+    sources = [load_rules(source) for source in several(rules)]
     samples = [changed(source, decks=counts[0]) for source in sources]
-    payouts = _where_offered(samples, _several(tie_pays), None, lambda r, _: "tie" in r.side_bets)
-    plays = _where_offered(samples, _several(strategies), BEST, _offers)
+    payouts = _where_offered(samples, several(tie_pays), None, lambda r, _: "tie" in r.side_bets)
+    plays = _where_offered(samples, several(strategies), BEST, _offers)
     variants = [
         v
         for each in zip(sources, payouts, plays, strict=True)
@@ -130,8 +134,3 @@ def _where_offered(
     return [
         [o for o in options if offers(game, o) or o in unoffered] or [otherwise] for game in games
     ]
-
-
-def _several(values: Sequence[T]) -> list[T]:
-    """A lone name is one item, not a sequence of letters."""
-    return list(values) if isinstance(values, list | tuple | range) else [values]  # type: ignore[list-item]

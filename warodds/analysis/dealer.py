@@ -1,21 +1,19 @@
 """The player-dealer's side of the game."""
 
-from dataclasses import dataclass
-
 from sympy import Rational
 
-from warodds.analysis.game import Analysis
 from warodds.engine import settlement
+from warodds.engine.game import Analysis, GameLike, game_of
 from warodds.engine.strategy import SURRENDER, WAR
 from warodds.errors import InputError, located
 from warodds.exact import Number, money, read_share
 from warodds.game.rules import COMMISSION_BASES, DEALER, MAIN, DealerTable
+from warodds.values import Record, Result
 
 _QUARTER_POINT = Rational(1, 400)
 
 
-@dataclass(frozen=True)
-class DealerResult:
+class DealerResult(Record):
     """One outcome of the player's bet in money, from the dealer's side."""
 
     outcome: str
@@ -26,9 +24,10 @@ class DealerResult:
     net: Rational  # after commission and any flat fee
 
 
-@dataclass(frozen=True)
-class DealerOdds:
+class DealerOdds(Record, Result):
     """Edges are per initial bet, without side bets. Dicts by base have "total" and "initial"."""
+
+    view = "dealer"
 
     game: Analysis
     edge_before_commission: Rational
@@ -44,10 +43,11 @@ class DealerOdds:
 
 
 def dealer_odds(
-    game: Analysis, *, surrender_rate: Number | None = None, table: str | None = None
+    game: GameLike, *, surrender_rate: Number | None = None, table: str | None = None
 ) -> DealerOdds:
     """The player-dealer's figures. `table` checks the stake against that table's limits."""
-    dealer, stake = game._dealer, game.stake or Rational(1)
+    game = game_of(game)
+    dealer, stake = game.dealer, game.stake or Rational(1)
     tables = dealer.tables if table is None else (dealer.table(table),)
     if table is not None and game.stake and not tables[0].minimum <= stake <= tables[0].maximum:
         raise InputError(
@@ -56,9 +56,10 @@ def dealer_odds(
         )
     with located("surrender rate"):
         share = None if surrender_rate is None else read_share(surrender_rate)
-    bet, paytable = game.bet(DEALER), settlement.main_paytable(game.rules)
+    bet, paytable = game.bet(DEALER), settlement.paytable(game.rules)
     gross = -sum(paytable[o.name].pays * o.probability for o in bet.outcomes)
-    after_fee = gross - dealer.fee / stake
+    after_fee = gross - settlement.fee(game.rules, DEALER, game.stake)
+    same_play = game.with_play(game.surrendered)
     spent = cost = None
     if dealer.points:
         spent = dealer.points.spent * bet.wagered.mean * stake
@@ -68,10 +69,15 @@ def dealer_odds(
         game=game,
         edge_before_commission=gross,
         edge=_edge(game),
-        break_even_commission={"total": after_fee / bet.wagered.mean, "initial": after_fee},
+        break_even_commission={
+            base: after_fee / settlement.commission_base(base, bet.wagered.mean)
+            for base in COMMISSION_BASES
+        },
         ladder={
             rate: {
-                base: _edge(game._with_dealer(commission=rate, commission_on=base))
+                base: _edge(
+                    same_play.vary({"dealer.commission": rate, "dealer.commission_on": base})
+                )
                 for base in COMMISSION_BASES
             }
             for rate in _rates_around(dealer.commission)

@@ -1,20 +1,18 @@
 """The band that a lab expects an observed RTP to fall in."""
 
-from dataclasses import dataclass
-
 from mpmath import MPContext
 from sympy import Rational
 
 from warodds.engine.bets import Bet
 from warodds.exact import MAX_DIGITS, unscale
+from warodds.values import Record
 
 CONFIDENCE = Rational(95, 100)
 ROUND_COUNTS = (10**3, 10**4, 10**5, 10**6, 10**7)
 _PLACES = MAX_DIGITS + 30  # far more than can be shown
 
 
-@dataclass(frozen=True)
-class Band:
+class Band(Record):
     """RTP plus and minus z x SD / sqrt(rounds). A normal approximation: the ends are not exact."""
 
     rounds: int

@@ -1,40 +1,63 @@
 """The `warodds` program: its commands, and how each ends."""
 
-import io
 import re
-from collections.abc import Sequence
-from contextlib import redirect_stdout
+from collections.abc import Callable, Sequence
 from functools import cache
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from warodds import __version__
-from warodds.cli import at_scale, one_game, regulator, variants
 from warodds.cli.options import with_groups
+from warodds.cli.printing import Reply
 from warodds.cli.progress_bar import progress_bar
-from warodds.errors import InputError, visible
+from warodds.errors import InputError
 from warodds.output.terminal import WIDTH
 
 BAD_INPUT = 2
-COMMANDS = (
-    *(one_game.odds, one_game.dealer, one_game.explain, one_game.rules),
-    *(variants.compare, variants.formula, variants.solve),
-    *(regulator.verify, regulator.report),
-    *(at_scale.removal, at_scale.seats, at_scale.rounds),
+_NAMES = (
+    *("odds", "dealer", "explain", "rules"),
+    *("compare", "formula", "solve"),
+    *("verify", "report"),
+    *("removal", "seats", "rounds"),
 )
+COMMANDS = tuple(getattr(import_module(f"warodds.cli.{name}"), name) for name in _NAMES)
 
 
-def _print_version(asked: bool) -> None:
-    if asked:
-        print(f"warodds {__version__}")
-        raise typer.Exit
+class _AnsweredError(Exception):
+    """An option such as --help is the whole answer."""
+
+
+def _answering(text: Callable[[Any], str]) -> Callable[..., None]:
+    def answer(context: typer.Context, parameter: typer.CallbackParam, asked: bool) -> None:
+        if asked and not context.resilient_parsing:
+            raise _AnsweredError(text(context))
+
+    return answer
+
+
+class _QuietHelp:
+    def get_help_option(self, context: Any) -> Any:
+        option = super().get_help_option(context)  # type: ignore[misc]
+        option.callback = _answering(lambda asking: asking.get_help())
+        return option
+
+
+class _Command(_QuietHelp, TyperCommand): ...
+
+
+class _Group(_QuietHelp, TyperGroup): ...
+
+
+_version = _answering(lambda _: f"warodds {__version__}")
 
 
 def _top(
     version: Annotated[
         bool,
-        typer.Option("--version", help="Show the version.", callback=_print_version, is_eager=True),
+        typer.Option("--version", help="Show the version.", callback=_version, is_eager=True),
     ] = False,
 ) -> None:
     """Exact odds for the card game Casino War.
@@ -47,31 +70,29 @@ def _top(
 def _program() -> Any:
     app = typer.Typer(
         callback=_top,
+        cls=_Group,
         rich_markup_mode=None,  # Rich would delete [bracketed] text, and is slow to import
         context_settings={"help_option_names": ["-h", "--help"], "terminal_width": WIDTH},
     )
     for command in COMMANDS:
-        app.command()(with_groups(command))
+        app.command(cls=_Command)(with_groups(command))
     return typer.main.get_command(app)
 
 
-def run(arguments: Sequence[str]) -> tuple[int, str, list[str]]:
-    """Run a command line; return its exit code, its output and the faults in its input.
-
-    The output is held back until the end, so that bad input prints nothing and a closed pipe
-    cannot change a verdict's exit code.
-    """
-    output = io.StringIO()
+def run(arguments: Sequence[str] | None) -> Reply:
+    """Run a command line; None is the process's own, whose wildcards Typer expands on Windows."""
     try:
-        with progress_bar(), redirect_stdout(output):
-            code = _program().main(list(arguments) or ["--help"], "warodds", standalone_mode=False)
+        with progress_bar():
+            reply = _program().main(arguments, "warodds", standalone_mode=False)
+    except _AnsweredError as answer:
+        return Reply(0, f"{answer}\n")
     except InputError as error:
-        return BAD_INPUT, "", [visible(problem) for problem in error.problems]
+        return Reply(BAD_INPUT, problems=error.problems)
     except typer.TyperException as error:
-        return BAD_INPUT, "", [visible(_usage_fault(error))]
+        return Reply(BAD_INPUT, problems=[_usage_fault(error)])
     except SystemExit as end:  # shell completion ends this way
-        code = end.code
-    return code or 0, output.getvalue(), []
+        reply = end.code
+    return reply if isinstance(reply, Reply) else Reply(reply or 0)
 
 
 def _usage_fault(error: Any) -> str:

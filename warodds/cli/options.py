@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from warodds.analysis.game import Analysis, analyse
+from warodds.engine.game import Analysis, analyse
 from warodds.engine.strategy import BEST, STRATEGIES
 from warodds.game.loading import DEFAULT_RULES, load_rules, presets, read_setting
 from warodds.game.rules import COMMISSION_BASES, Rules
@@ -40,7 +40,12 @@ def argument(metavar: str, text: str) -> Any:
     return typer.Argument(metavar=metavar, help=text, show_default=False)
 
 
-def with_groups(command: Callable[..., None]) -> Callable[..., None]:
+def split(values: list[str] | None) -> list[str]:
+    """The values of an option that may be repeated or hold a list."""
+    return [part for value in values or () for part in value.split(",")]
+
+
+def with_groups(command: Callable[..., object]) -> Callable[..., object]:
     """Spread each parameter whose type is a dataclass into options, and gather them again."""
 
     def flattened(function: Callable[..., object]) -> list[inspect.Parameter]:
@@ -57,8 +62,8 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
         )
 
     @wraps(command)
-    def spread(**values: object) -> None:
-        call(command, values)
+    def spread(**values: object) -> object:
+        return call(command, values)
 
     parameters = flattened(command)
     spread.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
@@ -70,6 +75,7 @@ def _is_group(parameter: inspect.Parameter) -> bool:
     return is_dataclass(parameter.annotation)
 
 
+FIGURES_HELP = "house_edge, rtp, variance, tie.house_edge, dealer.edge and so on."
 RULES_HELP = "A preset or a TOML file. Default: standard."
 STRATEGY_HELP = "On a tie: best (the default), war, or surrender (also fold)."
 TIE_PAYS_HELP = 'What a plain tie pays: 11, "11 to 1" or "12 for 1".'

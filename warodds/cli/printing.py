@@ -1,24 +1,45 @@
 """Where a command's result goes, and in what form."""
 
-import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, ClassVar, NamedTuple
 
 from warodds.cli.options import option
-from warodds.errors import InputError, listed, located, unknown
+from warodds.errors import InputError, listed, located, unknown, visible
 from warodds.exact import MAX_DIGITS, read_whole
 from warodds.files import Source, check_writable, implied_format, write_file
+from warodds.output.charts import chart_format, draw
 from warodds.output.document import Document
 from warodds.output.formats import FORMATS, render
 from warodds.output.numbers import Numbers
 from warodds.output.terminal import wrapped
+from warodds.output.views import document_of
+from warodds.values import Result
 
 Digits = Annotated[str | None, option("--digits", "N", "Decimal places to show.")]
 _KNOWN_ENDINGS = {".xlsx", ".xls", ".pdf", ".png", ".svg", ".toml", ".tsv", ".docx"}.union(
     *FORMATS.values()
 )
+
+
+class Reply(NamedTuple):
+    """All that a command has to say. Only `__main__` prints, so threads never share a stream."""
+
+    code: int
+    output: str = ""
+    problems: Sequence[str] = ()
+    warnings: Sequence[str] = ()
+
+    @property
+    def errors(self) -> str:
+        """The problems, as standard error shows them."""
+        return "".join(f"Error: {visible(problem)}\n" for problem in self.problems)
+
+    @property
+    def cautions(self) -> str:
+        """The warnings, likewise."""
+        return "".join(wrapped(f"Warning: {warning}") + "\n" for warning in self.warnings)
 
 
 def read_digits(digits: str | None) -> int | None:
@@ -42,12 +63,6 @@ def choose_format(
     return implied or next(iter(formats))
 
 
-def warn(warnings: Iterable[str]) -> None:
-    """Print warnings where they do not mix with the result."""
-    for warning in warnings:
-        print(wrapped(f"Warning: {warning}"), file=sys.stderr)
-
-
 @dataclass
 class Output:
     """The format, precision and destination."""
@@ -64,50 +79,47 @@ class Output:
         option("--output", "FILE", "Write to this file, in the format its name implies."),
     ] = None
 
-    @property
-    def numbers(self) -> Numbers:
-        """The writer of numbers at the precision asked for."""
-        return Numbers(read_digits(self.digits))
+    formats: ClassVar[Mapping[str, Sequence[str]]] = FORMATS
 
-    def show(self, document: Document, *inputs: Source | None) -> None:
-        """Write the document, never over one of its inputs."""
-        form = choose_format(self.format, self.output, FORMATS)
-        self.write(render(document, form, self.numbers), *inputs)
-        warn(document.warnings)
+    def __post_init__(self) -> None:
+        # Faults here are found before any long work, and before any file is touched.
+        self.form = choose_format(self.format, self.output, self.formats)
+        self.numbers = Numbers(read_digits(self.digits))
 
-    def write(self, text: str, *inputs: Source | None) -> None:
-        """Write text to the file or to standard output."""
-        if self.output is None:
-            sys.stdout.write(text)
-        else:
-            check_writable(self.output, (source.path for source in inputs if source))
+    def reply(self, result: Result) -> Reply:
+        """The result, through its own view."""
+        return self.show(document_of(result, self.numbers))
+
+    def show(self, document: Document) -> Reply:
+        """The document in the format asked for."""
+        text = render(document, self.form, self.numbers)
+        return self.written(text, document.sources, document.warnings)
+
+    def written(self, text: str, inputs: Sequence[Source | None], warnings: Sequence[str]) -> Reply:
+        """Text for standard output, or else put in the file, which is never one of its inputs."""
+        if self.output:
+            check_writable(self.output, inputs)
             write_file(self.output, text.encode())
+        return Reply(0, "" if self.output else text, warnings=warnings)
 
 
-@dataclass(kw_only=True)
-class OutputWithPlot:
+@dataclass
+class OutputWithPlot(Output):
     """The same, for a command that can draw its result."""
 
-    text: Output
     plot: Annotated[Path | None, option("--plot", "FILE", "Also draw it, as PNG or SVG.")] = None
 
     def __post_init__(self) -> None:
-        # Faults here are found before any long work, and before either file is touched.
-        choose_format(self.text.format, self.text.output, FORMATS)
-        read_digits(self.text.digits)
+        super().__post_init__()
         if self.plot:
-            from warodds.output.charts import chart_format
-
             chart_format(self.plot)
-            if self.text.output and self.text.output.resolve() == self.plot.resolve():
+            if self.output and self.output.resolve() == self.plot.resolve():
                 raise InputError(f"--plot and --output both name {self.plot}: give two files.")
 
-    def show(self, document: Document, *inputs: Source | None) -> None:
-        """Draw the charts if asked, and write the document."""
+    def show(self, document: Document) -> Reply:
+        """Draw the charts if asked, then as any output."""
         if self.plot:
-            from warodds.output.charts import chart_format, draw
-
-            for path in filter(None, (self.plot, self.text.output)):
-                check_writable(path, (source.path for source in inputs if source))
+            for path in filter(None, (self.plot, self.output)):
+                check_writable(path, document.sources)
             write_file(self.plot, draw(document.title, document.charts, chart_format(self.plot)))
-        self.text.show(document, *inputs)
+        return super().show(document)

@@ -39,7 +39,7 @@ class _Bar:
 def progress_bar() -> Iterator[None]:
     """Show the library's progress while inside, if standard error is a terminal."""
     bar = _Bar()
-    token = progress.listener.set(bar if sys.stderr.isatty() else None)
+    token = progress.listener.set(bar if sys.stderr and sys.stderr.isatty() else None)
     try:
         yield
     finally:

@@ -1,23 +1,22 @@
 """A bet's outcome table: the deals, counted by the enumerator and merged by settlement."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import field
 from functools import cached_property
 
 from sympy import Rational
 
 from warodds.engine import settlement
-from warodds.engine.deals import Watch, count_deals
+from warodds.engine.deals import count_deals
 from warodds.engine.distribution import Distribution
-from warodds.engine.settlement import Settled
 from warodds.game.rules import Rules
-from warodds.game.shoe import Shoe
-from warodds.game.side_bets import SideBet
+from warodds.values import Record
+
+Outcomes = tuple[str | None, ...]  # one for each of several bets; None for one that is not placed
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(Record):
     """One way for a bet to end. Amounts are in initial bets."""
 
     name: str
@@ -33,13 +32,15 @@ class Outcome:
         return settlement.ONE * self.combinations / self.total if self.total else None
 
 
-@dataclass(frozen=True)
-class Bet:
+class Bet(Record):
     """Every outcome that the rules allow, counted over the ordered deals of `cards` cards."""
 
     name: str
     outcomes: tuple[Outcome, ...]
     cards: int
+    rules: Rules = field(compare=False)
+    surrendered: frozenset[int] = field(compare=False)
+    stake: Rational | None = field(compare=False)
 
     @property
     def total(self) -> int:
@@ -66,32 +67,31 @@ class Bet:
         return settlement.ONE * sum(o.combinations for o in self.outcomes if event(o)) / self.total
 
 
+def count_outcomes(
+    rules: Rules, bets: Sequence[str], surrendered: frozenset[int]
+) -> Mapping[tuple[int | None, Outcomes], int]:
+    """The ordered deals with each tied rank and each outcome of these bets."""
+    pairs = max(settlement.pairs_read(rules, bet) for bet in bets)
+    deals = count_deals(rules.shoe, pairs, rules.ranking, settlement.conditions(rules, bets))
+    counts: Counter[tuple[int | None, Outcomes]] = Counter()
+    for deal, ways in deals.items():
+        gives_up = deal.tied_rank in surrendered
+        outcomes = tuple([settlement.outcome(rules, bet, deal, gives_up) for bet in bets])
+        counts[deal.tied_rank, outcomes] += ways
+    return counts
+
+
 def tabulate_bet(
-    name: str, paytable: Mapping[str, Settled], counts: Counter[str], pairs: int, fee: Rational
+    rules: Rules, name: str, surrendered: frozenset[int], stake: Rational | None
 ) -> Bet:
-    """The outcome table from each outcome's money and count."""
-    total = counts.total()
-    outcomes = (
-        Outcome(outcome, counts[outcome], total, pays, pays - fee, wagered)
-        for outcome, (pays, wagered) in paytable.items()
-    )
-    return Bet(name, tuple(outcomes), 2 * pairs)
-
-
-def count_main(rules: Rules, shoe: Shoe, surrendered: frozenset[int]) -> Counter[str]:
-    """The ordered deals that end in each outcome of the main bet."""
+    """A bet's outcome table, for a player who gives up ties of the `surrendered` ranks."""
     counts: Counter[str] = Counter()
-    for deal, ways in count_deals(shoe, rules.max_pairs, rules.aces == "high").items():
-        counts[settlement.main_outcome(rules, deal, surrendered)] += ways
-    return counts
-
-
-def count_side(rules: Rules, shoe: Shoe, bet: SideBet, surrendered: frozenset[int]) -> Counter[str]:
-    """The ordered deals that end in each outcome of a side bet."""
-    watch = Watch(int(bet.is_on_war), tuple(line.condition for line in bet.pays))
-    pairs = settlement.side_pairs(rules, bet)
-    counts: Counter[str] = Counter()
-    for deal, ways in count_deals(shoe, pairs, rules.aces == "high", watch).items():
-        if outcome := settlement.side_outcome(bet, deal, surrendered):
+    for (_, (outcome,)), ways in count_outcomes(rules, [name], surrendered).items():
+        if outcome:
             counts[outcome] += ways
-    return counts
+    total, fee = counts.total(), settlement.fee(rules, name, stake)
+    outcomes = tuple(
+        Outcome(outcome, counts[outcome], total, pays, pays - fee, wagered)
+        for outcome, (pays, wagered) in settlement.paytable(rules, name).items()
+    )
+    return Bet(name, outcomes, 2 * settlement.pairs_read(rules, name), rules, surrendered, stake)

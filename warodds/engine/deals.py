@@ -4,67 +4,82 @@ Burnt cards are never drawn. They are unseen, so the cards that decide a round a
 to be any given cards with the burns as without them.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, lru_cache
 from itertools import product
 from math import comb
 from typing import NamedTuple
 
-from warodds.game.cards import ascending
+from warodds.game.cards import RANKS, Card, Ranking
 from warodds.game.shoe import Shoe
 from warodds.game.side_bets import Condition
 
-PLAYER, NOBODY, DEALER = 1, 0, -1
+HIGHER, LEVEL, LOWER = 1, 0, -1  # the player's card against the dealer's
 
 _Pair = tuple[int, int]
-_Split = dict[tuple[bool, ...], int]
-_UNREAD: _Split = {(): 1}
-
-
-class Watch(NamedTuple):
-    """The conditions that a side bet puts on one pair: 0 is the first, 1 the first war."""
-
-    pair: int
-    conditions: tuple[Condition, ...]
+_Met = tuple[frozenset[str], ...]
+Conditions = tuple[tuple[Condition, ...], ...]  # those on the first pair, then on the first war
 
 
 class Deal(NamedTuple):
     """All that the rules can tell about a deal that runs until a pair does not tie."""
 
     ties: int
-    winner: int
+    last_pair: int  # HIGHER, LEVEL or LOWER
     tied_rank: int | None
-    four_of_a_kind: bool  # told apart only when a watched condition asks
-    fits: tuple[bool, ...]  # for each watched condition
+    four_of_a_kind: bool  # told apart only when a condition asks
+    met: _Met  # for each pair with conditions on it, the names of those that it meets
+
+
+def deal_of(pairs: Sequence[tuple[Card, Card]], ranking: Ranking, conditions: Conditions) -> Deal:
+    """The deal that real pairs of cards make, the player's card first in each."""
+    ties = sum(player.rank == dealer.rank for player, dealer in pairs)
+    return Deal(
+        ties,
+        _compared(ranking, *pairs[-1]),
+        pairs[0][0].rank if ties else None,
+        ties > 1 and pairs[0][0].rank == pairs[1][0].rank,
+        tuple(_met(own, *pair) for own, pair in zip(conditions, pairs, strict=False)),
+    )
 
 
 @lru_cache(maxsize=512)
 def count_deals(
-    shoe: Shoe, pairs: int, aces_high: bool, watch: Watch | None = None
+    shoe: Shoe, pairs: int, ranking: Ranking, conditions: Conditions = ()
 ) -> Mapping[Deal, int]:
     """The number of ordered ways to draw `pairs` pairs of cards that give each kind of deal."""
-    reads_four = watch is not None and any(c.is_four_of_a_kind for c in watch.conditions)
-    walked = min(pairs, 2 if reads_four or (watch and watch.pair) else 1)
-    splits = _split_pairs(shoe, watch.conditions) if watch else {}
-    deals: dict[tuple[int, int, int | None, bool, tuple[bool, ...]], int] = defaultdict(int)
-    for dealt, ties, winner, ways in _walk(shoe, pairs, walked, aces_high):
+    asked = [condition for own in conditions for condition in own]
+    reads_four = any(condition.is_four_of_a_kind for condition in asked)
+    walked = min(pairs, 2 if reads_four or len(conditions) > 1 else 1)
+    suiting = _Suiting(shoe, conditions, by_suit=any(c.reads_suits for c in asked))
+    deals: dict[tuple[int, int, int | None, bool, _Met], int] = defaultdict(int)
+    for dealt, ties, last_pair, ways in _walk(shoe, pairs, walked, ranking):
         tied_rank = dealt[0][0] if ties else None
         is_four = reads_four and len(dealt) == 2 and dealt[0] == dealt[1]
-        split = splits[dealt[watch.pair]] if watch and watch.pair < len(dealt) else _UNREAD
-        # Given its ranks, a pair's suits do not depend on the other cards' ranks.
+        # Given its ranks, a pair's suits do not depend on the ranks of the cards after it.
+        split = suiting.split(dealt[: len(conditions)]) if conditions else {(): 1}
         shares = sum(split.values())
-        for fits, share in split.items():
-            deals[ties, winner, tied_rank, is_four, fits] += ways * share // shares
+        for met, share in split.items():
+            deals[ties, last_pair, tied_rank, is_four, met] += ways * share // shares
     return {Deal(*deal): ways for deal, ways in deals.items()}
 
 
+def _compared(ranking: Ranking, player: Card, dealer: Card) -> int:
+    lead = ranking.height(player) - ranking.height(dealer)
+    return HIGHER if lead > 0 else LOWER if lead < 0 else LEVEL
+
+
+def _met(conditions: Sequence[Condition], player: Card, dealer: Card) -> frozenset[str]:
+    return frozenset([each.name for each in conditions if each.fits_pair(player, dealer)])
+
+
 def _walk(
-    shoe: Shoe, pairs: int, walked: int, aces_high: bool
+    shoe: Shoe, pairs: int, walked: int, ranking: Ranking
 ) -> Iterator[tuple[tuple[_Pair, ...], int, int, int]]:
-    """Each sequence of ranks in the first `walked` pairs, with its ties, winner and ways."""
+    """Each sequence of ranks in the first `walked` pairs, with its ties, last pair and ways."""
     drawn = 0 if shoe.decks is None else 1
-    order = list(enumerate(ascending(aces_high)))
+    order = [(ranking.height(Card(rank)), rank) for rank in range(len(RANKS))]
     endings: dict[tuple[int, ...], list[tuple[int, int, int]]] = {}
     pending: list[tuple[tuple[_Pair, ...], list[int], int]] = [((), list(shoe.ranks), 1)]
     while pending:
@@ -77,8 +92,8 @@ def _walk(
                 continue
             dealt = (*before, (player, dealer))
             if player != dealer:
-                winner = PLAYER if player_place > dealer_place else DEALER
-                yield dealt, depth - 1, winner, ways * spare_cards
+                last_pair = HIGHER if player_place > dealer_place else LOWER
+                yield dealt, depth - 1, last_pair, ways * spare_cards
                 continue
             left = counts.copy()
             left[player] -= 2 * drawn
@@ -88,20 +103,20 @@ def _walk(
             shape = tuple(sorted(left))
             if shape not in endings:
                 endings[shape] = list(_endings(shoe, shape, pairs - depth))
-            for ties, winner, ways_after in endings[shape]:
-                yield dealt, depth + ties, winner, ways * ways_after
+            for ties, last_pair, ways_after in endings[shape]:
+                yield dealt, depth + ties, last_pair, ways * ways_after
 
 
 def _endings(shoe: Shoe, counts: tuple[int, ...], pairs: int) -> Iterator[tuple[int, int, int]]:
-    """The further ties, winner and ways for pairs whose ranks no bet reads."""
+    """The further ties, last pair and ways for pairs whose ranks no bet reads."""
     size, runs = sum(counts), tie_runs(shoe, counts, pairs)
     for ties in range(pairs):
         decided = runs[ties] * shoe.ways(size, 2, gone=2 * ties) - runs[ties + 1]
         spare_cards = shoe.ways(size, 2 * (pairs - ties - 1), gone=2 * ties + 2)
         # Swapping the deciding cards turns each win into a loss, so they split evenly.
-        yield ties, PLAYER, decided // 2 * spare_cards
-        yield ties, DEALER, decided // 2 * spare_cards
-    yield pairs, NOBODY, runs[pairs]
+        yield ties, HIGHER, decided // 2 * spare_cards
+        yield ties, LOWER, decided // 2 * spare_cards
+    yield pairs, LEVEL, runs[pairs]
 
 
 def tie_runs(shoe: Shoe, counts: tuple[int, ...], longest: int) -> list[int]:
@@ -116,14 +131,29 @@ def tie_runs(shoe: Shoe, counts: tuple[int, ...], longest: int) -> list[int]:
     return runs
 
 
-def _split_pairs(shoe: Shoe, conditions: tuple[Condition, ...]) -> Mapping[_Pair, _Split]:
-    """For each pair of ranks, its ways to be dealt, by which conditions the cards fit."""
-    cards = shoe.kinds(by_suit=any(condition.reads_suits for condition in conditions))
-    splits: dict[_Pair, _Split] = defaultdict(lambda: defaultdict(int))
-    tests = [condition.fits_pair for condition in conditions]
-    for (player, players), (dealer, dealers) in product(cards, repeat=2):
-        if ways := shoe.ways(players, 2) if player == dealer else players * dealers:
-            splits[player.rank, dealer.rank][tuple([fits(player, dealer) for fits in tests])] += (
-                ways
-            )
-    return splits
+class _Suiting:
+    """The ways to give suits to pairs of ranks, by the conditions that each pair then meets."""
+
+    def __init__(self, shoe: Shoe, conditions: Conditions, by_suit: bool) -> None:
+        self._shoe, self._conditions = shoe, conditions
+        self._of_rank = defaultdict(list)
+        for card, copies in shoe.kinds(by_suit) if conditions else ():
+            self._of_rank[card.rank].append((card, copies))
+        self.split = cache(self._split)
+
+    def _split(
+        self, dealt: tuple[_Pair, ...], depth: int = 0, gone: tuple[Card, ...] = ()
+    ) -> Mapping[_Met, int]:
+        split: Counter[_Met] = Counter()
+        (ranks, *later), ways = dealt, self._shoe.ways
+        for (player, players), (dealer, dealers) in product(*(self._of_rank[r] for r in ranks)):
+            count = ways(players, 1, gone.count(player))
+            count *= ways(dealers, 1, (*gone, player).count(dealer))
+            met = _met(self._conditions[depth], player, dealer)
+            if not later:
+                split[met,] += count
+                continue
+            missed = (player, dealer) if player.rank in later[0] else ()
+            for after, more in self.split(tuple(later), depth + 1, missed).items():
+                split[met, *after] += count * more
+        return +split

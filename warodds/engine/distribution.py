@@ -2,16 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 
 from sympy import Expr, Rational
 
 from warodds.exact import square_root
+from warodds.values import Record
 
 
-@dataclass(frozen=True)
-class Distribution:
+class Distribution(Record):
     """Each value that can occur, with its weight."""
 
     weights: Mapping[Rational, int]

@@ -1,24 +1,35 @@
-"""What a deal is worth. Each rule about money is written once, here."""
+"""What a deal is worth, counted or really dealt. Each rule about money is written once, here."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from sympy import Rational
 
-from warodds.engine.deals import DEALER, NOBODY, PLAYER, Deal
-from warodds.game.rules import Dealer, Rules, War, WarResult
+from warodds.engine.deals import HIGHER, LEVEL, LOWER, Conditions, Deal
+from warodds.errors import InputError
+from warodds.game.rules import DEALER, MAIN, Dealer, Rules, War, WarResult
 from warodds.game.side_bets import Line, SideBet
 
 WIN, LOSE, SURRENDER, TIE = "win", "lose", "surrender", "tie"
 WAR_WON, WAR_TIED, WAR_LOST = "war won", "war tied", "war lost"
-WAR_OUTCOMES = {PLAYER: WAR_WON, NOBODY: WAR_TIED, DEALER: WAR_LOST}
-ONE = Rational(1)
+WAR_OUTCOMES = {HIGHER: WAR_WON, LEVEL: WAR_TIED, LOWER: WAR_LOST}
+ZERO, ONE = Rational(0), Rational(1)
 
 
 class Settled(NamedTuple):
-    """A net result before any fee, and the amount at stake, both in initial bets."""
+    """A net result before any fee, and the amount at stake, both in units of the bet."""
 
     pays: Rational
     wagered: Rational = ONE
+
+
+def outcome(rules: Rules, bet: str, deal: Deal, gives_up: bool) -> str | None:
+    """How a bet ends, for a player who would give up a tie or not. None if it is not placed."""
+    if bet in rules.side_bets:
+        return _side_outcome(rules.side_bets[bet], deal, gives_up)
+    if not deal.ties:
+        return WIN if deal.last_pair == HIGHER else LOSE
+    return given_up(rules) if gives_up else WAR_OUTCOMES[deal.last_pair]
 
 
 def given_up(rules: Rules) -> str:
@@ -26,22 +37,69 @@ def given_up(rules: Rules) -> str:
     return SURRENDER if rules.war else TIE
 
 
-def main_outcome(rules: Rules, deal: Deal, surrendered: frozenset[int]) -> str:
-    """How the main bet ends, for a player who gives up ties of the `surrendered` ranks."""
-    if not deal.ties:
-        return WIN if deal.winner == PLAYER else LOSE
-    return given_up(rules) if deal.tied_rank in surrendered else WAR_OUTCOMES[deal.winner]
+def _side_outcome(bet: SideBet, deal: Deal, gives_up: bool) -> str | None:
+    at_war = deal.ties > 0 and not gives_up
+    if bet.is_on_war and not at_war:
+        return None
+    ties_dealt = deal.ties if at_war or bet.dealt_after_surrender else min(deal.ties, 1)
+    paid = best_line(
+        line
+        for line in bet.pays
+        if line.name in deal.met[bet.is_on_war]
+        and (not line.is_tie or ties_dealt - bet.is_on_war >= line.in_a_row)
+        and (not line.is_four_of_a_kind or (deal.four_of_a_kind and ties_dealt > 1))
+    )
+    return paid.name if paid else LOSE
 
 
-def main_paytable(rules: Rules) -> dict[str, Settled]:
-    """Every outcome of the main bet that the rules allow."""
-    paytable = {WIN: Settled(rules.win), LOSE: Settled(-ONE)}
+def best_first(lines: Iterable[Line]) -> list[Line]:
+    """Lines in the order in which they are paid. Of two that pay the same, the first listed."""
+    return sorted(lines, key=lambda line: line.odds, reverse=True)
+
+
+def best_line(applying: Iterable[Line]) -> Line | None:
+    """The one line that is paid."""
+    return next(iter(best_first(applying)), None)
+
+
+def line_pairs(bet: SideBet, line: Line) -> int:
+    """The pairs of cards that it takes to decide a line."""
+    return 2 if line.is_four_of_a_kind else bet.is_on_war + line.in_a_row
+
+
+def pairs_read(rules: Rules, bet: str) -> int:
+    """The pairs of cards that can bear on a bet."""
+    if side_bet := rules.side_bets.get(bet):
+        return min(rules.max_pairs, max(line_pairs(side_bet, line) for line in side_bet.pays))
+    return rules.max_pairs
+
+
+def conditions(rules: Rules, bets: Iterable[str]) -> Conditions:
+    """What these bets ask of the first pair, and then of the first war if any is placed on it."""
+    side_bets = [rules.side_bets[name] for name in bets if name in rules.side_bets]
+    return tuple(
+        tuple(line for bet in side_bets if bet.is_on_war == pair for line in bet.pays)
+        for pair in range(max((1 + bet.is_on_war for bet in side_bets), default=0))
+    )
+
+
+def paytable(rules: Rules, bet: str = MAIN) -> dict[str, Settled]:
+    """Every outcome that the rules allow. The player-dealer's are after commission."""
+    if side_bet := rules.side_bets.get(bet):
+        lines = {line.name: Settled(line.odds) for line in best_first(side_bet.pays)}
+        return lines | {LOSE: Settled(-ONE)}
+    if bet == DEALER and rules.dealer:
+        return {
+            name: Settled(-pays - commission(rules.dealer, wagered), wagered)
+            for name, (pays, wagered) in paytable(rules).items()
+        }
+    table = {WIN: Settled(rules.win), LOSE: Settled(-ONE)}
     if rules.tie.surrender is not None:
-        paytable[given_up(rules)] = Settled(-rules.tie.surrender)
+        table[given_up(rules)] = Settled(-rules.tie.surrender)
     if war := rules.war:
-        for outcome, result in ((WAR_WON, war.win), (WAR_TIED, war.tie), (WAR_LOST, war.lose)):
-            paytable[outcome] = Settled(_war_net(war, result), 1 + war.raise_)
-    return paytable
+        for name, result in ((WAR_WON, war.win), (WAR_TIED, war.tie), (WAR_LOST, war.lose)):
+            table[name] = Settled(_war_net(war, result), 1 + war.raise_)
+    return table
 
 
 def _war_net(war: War, result: WarResult) -> Rational:
@@ -54,46 +112,27 @@ def _war_net(war: War, result: WarResult) -> Rational:
     return result.bet + result.raise_ * war.raise_
 
 
+def fee(rules: Rules, bet: str, stake: Rational | None) -> Rational:
+    """The flat fee of a round, in units of the bet."""
+    amount = rules.fee if bet == MAIN else rules.dealer.fee if bet == DEALER and rules.dealer else 0
+    if amount and stake is None:
+        raise InputError(
+            f"{rules.label} has a flat fee, so the edge depends on the bet: give a stake."
+        )
+    return ONE * amount / stake if amount else ZERO
+
+
+def commission_base(base: str, wagered: Rational) -> Rational:
+    """What a commission on "total" bets or on the "initial" bet is a share of."""
+    return wagered if base == "total" else ONE
+
+
 def commission(dealer: Dealer, wagered: Rational) -> Rational:
     """What a player-dealer pays the casino on one seat's wagers."""
-    return dealer.commission * (wagered if dealer.commission_on == "total" else 1)
+    return dealer.commission * commission_base(dealer.commission_on, wagered)
 
 
-def dealer_paytable(rules: Rules, dealer: Dealer) -> dict[str, Settled]:
-    """The main bet's outcomes from the player-dealer's side, after commission."""
-    return {
-        outcome: Settled(-pays - commission(dealer, wagered), wagered)
-        for outcome, (pays, wagered) in main_paytable(rules).items()
-    }
-
-
-def side_paytable(bet: SideBet) -> dict[str, Settled]:
-    """Every outcome of a side bet, best first."""
-    lines = sorted(bet.pays, key=lambda line: line.odds, reverse=True)
-    return {line.name: Settled(line.odds) for line in lines} | {LOSE: Settled(-ONE)}
-
-
-def line_pairs(bet: SideBet, line: Line) -> int:
-    """The pairs of cards that it takes to decide a line."""
-    return 2 if line.is_four_of_a_kind else bet.is_on_war + line.in_a_row
-
-
-def side_pairs(rules: Rules, bet: SideBet) -> int:
-    """The pairs of cards that can bear on a side bet."""
-    return min(rules.max_pairs, max(line_pairs(bet, line) for line in bet.pays))
-
-
-def side_outcome(bet: SideBet, deal: Deal, surrendered: frozenset[int]) -> str | None:
-    """How a side bet ends, or None if it is not placed."""
-    at_war = deal.ties > 0 and deal.tied_rank not in surrendered
-    if bet.is_on_war and not at_war:
-        return None
-    ties_dealt = deal.ties if at_war or bet.dealt_after_surrender else min(deal.ties, 1)
-    applying = [
-        line
-        for line, fits in zip(bet.pays, deal.fits, strict=True)
-        if fits
-        and (not line.is_tie or ties_dealt - bet.is_on_war >= line.in_a_row)
-        and (not line.is_four_of_a_kind or (deal.four_of_a_kind and ties_dealt > 1))
-    ]
-    return max(applying, key=lambda line: line.odds).name if applying else LOSE
+def required_balance(rules: Rules, stake: Rational | None, seats: int = 1) -> Rational:
+    """What covers a player-dealer's round, in initial bets, whatever the players choose."""
+    worst = min(settled.pays for settled in paytable(rules, DEALER).values())
+    return max(fee(rules, DEALER, stake) - seats * worst, ZERO)

@@ -1,29 +1,28 @@
 """The choice on a tie: war, or giving up."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 
 from sympy import Rational
 
 from warodds.engine import settlement
-from warodds.engine.deals import count_deals
-from warodds.errors import InputError, unknown
+from warodds.engine.bets import count_outcomes
+from warodds.errors import InputError, unknown, word
 from warodds.game.cards import ALL_RANKS, write_ranks
-from warodds.game.rules import Rules
-from warodds.game.shoe import Shoe
+from warodds.game.rules import MAIN, Rules
 from warodds.game.wording import give_up
+from warodds.values import Record
 
 BEST, WAR, SURRENDER = "best", "war", "surrender"
 STRATEGIES = {BEST: BEST, WAR: WAR, SURRENDER: SURRENDER, "fold": SURRENDER}
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(Record):
     """What each choice is worth after a tie of these ranks, per initial bet and before any fee."""
 
     ranks: frozenset[int]
     war: Rational
     surrender: Rational
+    deals: int  # that begin with a tie of any one of them
 
     @property
     def best(self) -> str:
@@ -31,11 +30,17 @@ class Choice:
         return WAR if self.war >= self.surrender else SURRENDER
 
 
-def read_strategy(name: str) -> str:
-    """The strategy's own name."""
-    if name.strip().lower() not in STRATEGIES:
+def read_strategy(name: str, rules: Rules | None = None) -> str:
+    """The strategy's own name. Any rules given must offer it."""
+    if word(name) not in STRATEGIES:
         raise InputError(unknown("strategy", name, STRATEGIES))
-    return STRATEGIES[name.strip().lower()]
+    strategy = STRATEGIES[word(name)]
+    if rules and strategy not in (BEST, *offered(rules)):
+        raise InputError(
+            f'{rules.label} does not offer the strategy "{strategy}": '
+            f"use {offered(rules)[0]} or best."
+        )
+    return strategy
 
 
 def offered(rules: Rules) -> list[str]:
@@ -43,48 +48,34 @@ def offered(rules: Rules) -> list[str]:
     return [WAR] * (rules.war is not None) + [SURRENDER] * (rules.tie.surrender is not None)
 
 
-def war_counts(rules: Rules, shoe: Shoe) -> dict[int, dict[str, int]]:
-    """For each rank that can tie, the deals that end in each outcome of a war."""
-    counts: dict[int, dict[str, int]] = defaultdict(
-        lambda: dict.fromkeys(settlement.WAR_OUTCOMES.values(), 0)
-    )
-    for deal, ways in count_deals(shoe, rules.max_pairs, rules.aces == "high").items():
-        if deal.tied_rank is not None:
-            counts[deal.tied_rank][settlement.WAR_OUTCOMES[deal.winner]] += ways
-    return dict(counts)
-
-
-def choices(rules: Rules, shoe: Shoe) -> tuple[Choice, ...]:
+def choices(rules: Rules) -> tuple[Choice, ...]:
     """War against giving up, for each group of ranks that are alike; empty with no choice."""
     if len(offered(rules)) < 2:
         return ()
-    alike = defaultdict(list)
-    for rank, counts in sorted(war_counts(rules, shoe).items()):
-        alike[tuple(counts.items())].append(rank)
-    paytable = settlement.main_paytable(rules)
+    wars, alike = defaultdict(list), defaultdict(list)
+    for (rank, (outcome,)), ways in count_outcomes(rules, [MAIN], frozenset()).items():
+        if rank is not None and outcome:
+            wars[rank].append((outcome, ways))
+    for rank, counts in sorted(wars.items()):
+        alike[tuple(counts)].append(rank)
+    paytable = settlement.paytable(rules)
     return tuple(
         Choice(
             frozenset(ranks),
             sum(paytable[name].pays * ways for name, ways in row) / sum(ways for _, ways in row),
             paytable[settlement.SURRENDER].pays,
+            sum(ways for _, ways in row),
         )
         for row, ranks in alike.items()
     )
 
 
-def surrendered_ranks(rules: Rules, shoe: Shoe, strategy: str) -> frozenset[int]:
-    """The ranks whose ties a strategy gives up."""
-    options = offered(rules)
-    if strategy != BEST and strategy not in options:
-        raise InputError(
-            f'{rules.label} does not offer the strategy "{strategy}": use {options[0]} or best.'
-        )
-    if strategy != BEST or len(options) == 1:
-        always = options[0] if strategy == BEST else strategy
-        return ALL_RANKS if always == SURRENDER else frozenset()
-    groups = choices(rules, shoe)
+def surrendered_ranks(rules: Rules, strategy: str, groups: tuple[Choice, ...]) -> frozenset[int]:
+    """The ranks whose ties a strategy gives up, where `groups` are the choices open to it."""
     giving_up = [choice.ranks for choice in groups if choice.best == SURRENDER]
-    return ALL_RANKS if groups and len(giving_up) == len(groups) else frozenset().union(*giving_up)
+    if rules.war is None or strategy == SURRENDER or 0 < len(giving_up) == len(groups):
+        return ALL_RANKS
+    return frozenset().union(*giving_up)
 
 
 def strategy_in_words(rules: Rules, surrendered: frozenset[int]) -> str:

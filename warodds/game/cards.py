@@ -52,21 +52,28 @@ STANDARD_DECK: Cards = tuple(
 )
 
 
-def ascending(aces_high: bool) -> tuple[int, ...]:
-    """The ranks from lowest to highest."""
-    return (*range(ACE), ACE) if aces_high else (ACE, *range(ACE))
+class Ranking(NamedTuple):
+    """Which of two cards is the higher."""
+
+    aces_high: bool
+
+    def height(self, card: Card) -> int:
+        """A number that is greater for a higher card."""
+        return card.rank if self.aces_high else (card.rank + 1) % len(RANKS)
 
 
 def read_cards(value: object) -> Cards:
     """Cards from text such as "A A 10 Kh 7x3", a list of those, or counts by card."""
     if isinstance(value, Mapping):
         counted = [(str(name).lower(), copies) for name, copies in value.items()]
+    elif isinstance(value, tuple) and all(type(x) is tuple and len(x) == 2 for x in value):
+        counted = [(str(card).lower(), copies) for card, copies in value]
     else:
         matches = (_COPIES.fullmatch(word) for word in _words(value))
         counted = [(match[1], match[2] or 1) for match in matches if match]
     counts: Counter[Card] = Counter()
     for name, copies in counted:
-        counts[_read_card(name)] += read_whole(copies, 0, MAX_COPIES)
+        counts[read_card(name)] += read_whole(copies, 0, MAX_COPIES)
     return tuple(sorted((+counts).items(), key=lambda item: (item[0].rank, str(item[0]))))
 
 
@@ -77,6 +84,8 @@ def write_cards(cards: Cards) -> str:
 
 def read_ranks(value: object) -> frozenset[int]:
     """Ranks from text such as "A-6" or "J Q K". An ace may stand at either end of a range."""
+    if isinstance(value, frozenset) and value and value <= ALL_RANKS:
+        return value
     ranks: set[int] = set()
     for word in _words(value):
         first, dash, last = word.partition("-")
@@ -115,7 +124,8 @@ def _read_rank(word: str) -> int:
     return _RANK_OF[word]
 
 
-def _read_card(word: str) -> Card:
+def read_card(word: str) -> Card:
+    """One card from lower-case text such as "a", "10h" or "k♠"."""
     if word in _RANK_OF:
         return Card(_RANK_OF[word])
     # "aces" must not pass for the ace of spades, so a suit follows a symbol only.

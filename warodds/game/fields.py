@@ -1,9 +1,18 @@
 """The kinds of value in a rules file: how each is read, and how it is written back."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    PlainSerializer,
+    PlainValidator,
+    ValidationError,
+    model_validator,
+)
 from sympy import Rational
 
 from warodds import exact
@@ -12,6 +21,12 @@ from warodds.game import cards, payouts
 from warodds.game.shoe import read_decks
 
 MAX_NAME_LENGTH = 200
+_EXPECTED = {
+    "model_type": "a table",
+    "dict_type": "a table",
+    "tuple_type": "a list",
+    "bool_type": "true or false",
+}
 
 
 class Section(BaseModel):
@@ -20,6 +35,7 @@ class Section(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
     @classmethod
+    @cache
     def attributes(cls) -> dict[str, str]:
         """The attribute that holds each key of the file."""
         return {field.alias or name: name for name, field in cls.model_fields.items()}
@@ -36,6 +52,33 @@ class Section(BaseModel):
         if isinstance(data, Mapping) and (strays := [key for key in data if key not in known]):
             raise InputError(*(unknown("key", key, known) for key in strays))
         return data
+
+
+@contextmanager
+def explained(origin: str = "") -> Iterator[None]:
+    """Turn the faults that pydantic finds inside into sentences that name their keys."""
+    try:
+        yield
+    except ValidationError as error:
+        raise InputError(*_sentences(error, origin)) from None
+
+
+def _sentences(error: ValidationError, origin: str) -> Iterator[str]:
+    for fault in error.errors():
+        path = [str(step + 1) if isinstance(step, int) else step for step in fault["loc"]]
+        cause = fault.get("ctx", {}).get("error")
+        if isinstance(cause, InputError):
+            problems = cause.problems
+        elif fault["type"] == "missing":
+            problems = (f"the key {quoted(path.pop())} is missing.",)
+        elif fault["type"] in _EXPECTED:
+            problems = (f"expected {_EXPECTED[fault['type']]}.",)
+        else:
+            problems = (f"{fault['msg'].lower()}.",)
+        key = ".".join(path)
+        is_table = key and isinstance(fault["input"], Mapping)
+        place = ", ".join(filter(None, (origin, f"[{key}]" if is_table else key)))
+        yield from (f"{place}: {problem}" if place else problem for problem in problems)
 
 
 def _writer(write: Callable[[Any], object]) -> PlainSerializer:
@@ -57,7 +100,7 @@ def _read_surrender(value: object) -> Rational:
     if isinstance(value, str) and value.strip().lower() == "push":
         return Rational(0)
     share = exact.read_share(value)
-    if share == 0:
+    if share == 0 and not isinstance(value, Rational):
         raise InputError(
             '0 is ambiguous: write "push" if a tie may be taken back for nothing, '
             "or leave the key out if war is compulsory."
@@ -105,6 +148,10 @@ Surrender = Annotated[
     PlainValidator(_read_surrender),
     _writer(lambda share: "push" if share == 0 else 1 if share == 1 else exact.fraction(share)),
 ]
-Decks = Annotated[int | None, PlainValidator(read_decks), _writer(lambda decks: decks or "inf")]
+Decks = Annotated[
+    int | None,
+    PlainValidator(lambda decks: None if decks is None else read_decks(decks)),
+    _writer(lambda decks: decks or "inf"),
+]
 Ranks = Annotated[frozenset[int], PlainValidator(cards.read_ranks), _writer(cards.write_ranks)]
 CardList = Annotated[cards.Cards, PlainValidator(cards.read_cards), _writer(cards.write_cards)]

@@ -1,33 +1,27 @@
 """Rules from a preset or a file, with changes applied."""
 
+import inspect
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from pydantic import ValidationError
-
-from warodds.errors import InputError, located, quoted, unknown
+from warodds.errors import InputError, located, quoted, unknown, word
 from warodds.exact import Number, plain_rate, read_rate
-from warodds.files import decode, parse_toml, read_file
-from warodds.game.cards import read_cards, write_cards
+from warodds.files import decode, parse_toml, read_file, read_path
+from warodds.game.cards import read_cards
 from warodds.game.payouts import read_odds, write_odds
 from warodds.game.rules import COMMISSION_BASES, Rules
 from warodds.game.shoe import read_decks
+from warodds.game.varying import in_words, vary
 
 RulesLike: TypeAlias = str | os.PathLike[str] | Rules
 
 DEFAULT_RULES = "standard"
 MAX_RULES_BYTES = 2**20
 _PRESETS = {path.stem: path for path in (Path(__file__).parent / "presets").glob("*.toml")}
-_EXPECTED = {
-    "model_type": "a table",
-    "dict_type": "a table",
-    "tuple_type": "a list",
-    "bool_type": "true or false",
-}
 
 
 def presets() -> list[str]:
@@ -52,19 +46,20 @@ def load_rules(
     any key by its dotted name, such as {"war.tie": 2}, and the value None removes a key.
     """
     rules = source if isinstance(source, Rules) else _open(source)
+    if not isinstance(settings, Mapping | None):
+        raise InputError('settings are a dict of dotted keys, such as {"war.tie": 2}.')
     # The shoe changes with the settings, since each may make sense only with the other.
-    changes = dict(settings or {})
-    notes = [f"{key} = {_shown(value)}" for key, value in changes.items()]
+    changes, notes = dict(settings or {}), []
     if deck is not None:
         with located("deck"):
-            changes |= {"deck": write_cards(read_cards(deck)), "decks": 1}
+            changes |= {"deck": read_cards(deck), "decks": 1}
     if decks is not None:
         changes["decks"] = read_decks(decks) or "inf"
     if changes:
-        rules, changes, notes = _changed(rules, changes, notes), {}, []
+        rules, changes = vary(rules, changes, in_words(settings or {})), {}
     if remove is not None:
         with located("cards to remove"):
-            changes["remove"] = write_cards(rules.remove + read_cards(remove))
+            changes["remove"] = rules.remove + read_cards(remove)
     if tie_pays is not None:
         with located("tie payout"):
             changes[tie_pays_key(rules)] = odds = read_odds(tie_pays)
@@ -79,8 +74,18 @@ def load_rules(
         if rules.dealer is None and commission is None:
             raise InputError(f"{rules.label} has no player-dealer, so give a commission too.")
         changes["dealer.commission_on"] = commission_on
-        notes.append(f"commission on {COMMISSION_BASES.get(commission_on, commission_on)}")
-    return _changed(rules, changes, notes) if changes else rules
+        notes.append(f"commission on {COMMISSION_BASES.get(word(commission_on))}")
+    return vary(rules, changes, ", ".join(notes)) if changes else rules
+
+
+def read_changes(changes: object) -> dict[str, Any]:
+    """Arguments of `load_rules` that were given as a dict, less those that are None."""
+    known = list(inspect.signature(load_rules).parameters)[1:]
+    if not isinstance(changes, Mapping | None):
+        raise InputError('changes are a dict of arguments of load_rules, such as {"decks": 8}.')
+    if strays := [key for key in changes or () if key not in known]:
+        raise InputError(*(unknown("change", key, known) for key in strays))
+    return {key: value for key, value in (changes or {}).items() if value is not None}
 
 
 def read_setting(text: str) -> tuple[str, object]:
@@ -110,82 +115,16 @@ def _open(source: str | os.PathLike[str]) -> Rules:
             return _preset(source.strip().lower())
         if not (set(source) & set("./\\") or os.path.exists(source)):  # noqa: PTH110 never raises
             raise InputError(unknown("preset", source, presets()))
-    data, origin = read_file(Path(source), MAX_RULES_BYTES)
+    data, origin = read_file(read_path(source), MAX_RULES_BYTES)
     with located(str(source)):
         tables = parse_toml(decode(data))
-    rules = _validated({"name": origin.path.stem, **tables}, str(source))
+    rules = Rules.model_validate({"name": origin.path.stem, **tables}, origin=str(source))
     rules._label, rules._source = origin.path.name, origin
     return rules
 
 
 @cache
 def _preset(name: str) -> Rules:
-    rules = _validated(parse_toml(_PRESETS[name].read_text("utf-8")), name)
+    rules = Rules.model_validate(parse_toml(_PRESETS[name].read_text("utf-8")))
     rules._label = name
     return rules
-
-
-def _changed(rules: Rules, changes: Mapping[str, object], notes: list[str]) -> Rules:
-    tables = rules.to_dict()
-    for key, value in changes.items():
-        with located(f"cannot set {quoted(key)}"):
-            _assign(tables, key.split("."), value)
-    changed = _validated(tables, "")
-    # The label goes on every figure, so a changed preset must never pass for the preset.
-    changed._label = ", ".join([rules.label, *notes])
-    changed._source = rules.source
-    return changed
-
-
-def _assign(node: Any, path: list[str], value: object) -> None:
-    step: Any = path[0]
-    if isinstance(node, list):
-        numbers = [str(number) for number in range(1, len(node) + 1)]
-        if step not in numbers:
-            raise InputError(unknown("item", step, numbers))
-        step = int(step) - 1
-    elif not isinstance(node, dict):
-        raise InputError(f"the key before {quoted(step)} holds a value, not a table.")
-    if len(path) > 1:
-        _assign(
-            node[step] if isinstance(node, list) else node.setdefault(step, {}), path[1:], value
-        )
-    elif value is not None:
-        node[step] = value
-    elif isinstance(node, list) or step in node:
-        del node[step]
-    else:
-        raise InputError(unknown("key", step, node))
-
-
-def _shown(value: object) -> str:
-    if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{key} = {_shown(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(_shown, value)) + "]"
-    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
-
-
-def _validated(tables: dict[str, Any], origin: str) -> Rules:
-    try:
-        return Rules.model_validate(tables)
-    except ValidationError as error:
-        raise InputError(*_sentences(error, origin)) from None
-
-
-def _sentences(error: ValidationError, origin: str) -> Iterator[str]:
-    for fault in error.errors():
-        path = [str(step + 1) if isinstance(step, int) else step for step in fault["loc"]]
-        cause = fault.get("ctx", {}).get("error")
-        if isinstance(cause, InputError):
-            problems = cause.problems
-        elif fault["type"] == "missing":
-            problems = (f"the key {quoted(path.pop())} is missing.",)
-        elif fault["type"] in _EXPECTED:
-            problems = (f"expected {_EXPECTED[fault['type']]}.",)
-        else:
-            problems = (f"{fault['msg'].lower()}.",)
-        key = ".".join(path)
-        is_table = key and isinstance(fault["input"], Mapping)
-        place = ", ".join(filter(None, (origin, f"[{key}]" if is_table else key)))
-        yield from (f"{place}: {problem}" if place else problem for problem in problems)

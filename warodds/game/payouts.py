@@ -5,7 +5,7 @@ import re
 from sympy import Rational
 
 from warodds.errors import InputError, quoted
-from warodds.exact import fraction, plain, read_number
+from warodds.exact import fraction, plain, read_number, read_share
 
 _ODDS = re.compile(r"([^ :]+?) ?(to|for|:) ?([^ :]+)")
 _TWO_SENSES = re.compile(r"(\d[\d.]*) ?[-\u2013] ?1|(\d[\d.]*) ?[x\u00d7]|[x\u00d7] ?(\d[\d.]*)")
@@ -40,10 +40,12 @@ def read_odds(value: object) -> Rational:
 
 
 def read_payout(value: object) -> Rational:
-    """The net gain from odds, "push" or "lose"."""
-    if isinstance(value, Rational) and value == -1:
+    """The net gain from odds, "push", "lose" or "lose 1/2"."""
+    if isinstance(value, Rational) and -1 <= value < 0:
         return value
     word = value.strip().lower() if isinstance(value, str) else ""
+    if word.startswith("lose "):
+        return -read_share(word.removeprefix("lose "))
     return _RESULTS[word] if word in _RESULTS else read_odds(value)
 
 
@@ -56,7 +58,8 @@ def write_odds(gain: Rational) -> str:
 
 def write_payout(gain: Rational) -> str:
     """A payout in the form that `read_payout` reads."""
-    return next((word for word, net in _RESULTS.items() if net == gain), write_odds(gain))
+    other = f"lose {fraction(-gain)}" if gain < 0 else write_odds(gain)
+    return next((word for word, net in _RESULTS.items() if net == gain), other)
 
 
 def _ambiguous(value: object, number: str) -> InputError:

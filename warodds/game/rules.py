@@ -1,25 +1,29 @@
 """The rules of a game. Each class is a table of the rules file."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Self
+from functools import lru_cache
+from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import Field, PlainValidator, PrivateAttr, model_validator
+from pydantic import AfterValidator, Field, PlainValidator, PrivateAttr, model_validator
 from sympy import Rational
 
-from warodds.errors import InputError, quoted, unknown
+from warodds.errors import InputError, quoted, unknown, word
 from warodds.exact import plain, read_whole
 from warodds.files import Source
 from warodds.game import fields
-from warodds.game.cards import STANDARD_DECK
+from warodds.game.cards import STANDARD_DECK, Ranking
 from warodds.game.fields import Amount, Payout, Positive, Section, Text, one_of, whole
 from warodds.game.shoe import Shoe
 from warodds.game.side_bets import MAX_TIES, SideBet
+from warodds.values import FrozenDict, Result
 
 FORMAT = 1
 MAX_SIDE_BETS = 50
 MAX_BURN = 100
 MAIN, DEALER = "main", "dealer"
 COMMISSION_BASES = {"total": "total bets", "initial": "the initial bet"}
+
+_shoe = lru_cache(maxsize=1024)(Shoe)
 
 
 class Tie(Section):
@@ -55,7 +59,7 @@ class WarResult(Section):
         if isinstance(data, Mapping | WarResult):
             return data
         text = data.strip().lower() if isinstance(data, str) else ""
-        if any(word in text for word in ("to", "for", ":")):
+        if any(mark in text for mark in ("to", "for", ":")):
             raise InputError(
                 f"{quoted(data)} does not say which stake it is paid on: write "
                 '{ bet = "push", raise = "1 to 1" }, { total = "1 to 2" } or a net result.'
@@ -136,7 +140,7 @@ class Dealer(Section):
     def table(self, name: str) -> DealerTable:
         """The table type of that name."""
         for table in self.tables:
-            if name.strip().casefold() in (table.name.casefold(), f"table {table.name}".casefold()):
+            if word(name) in (word(table.name), word(f"table {table.name}")):
                 return table
         raise InputError(unknown("table", name, (table.name for table in self.tables)))
 
@@ -163,8 +167,10 @@ def read_format(value: object) -> int:
     return FORMAT
 
 
-class Rules(Section):
+class Rules(Section, Result):
     """A game, with its shoe. Make one with `load_rules`."""
+
+    view: ClassVar[str] = "rules"
 
     format: Annotated[int, PlainValidator(read_format)] = Field(
         default=FORMAT, description="version of this file format"
@@ -184,7 +190,9 @@ class Rules(Section):
     )
     tie: Tie = Field(default_factory=Tie, description="leave out where war is compulsory")
     war: War | None = Field(default=None, description="leave out where a tie just loses its share")
-    side_bets: dict[Text, SideBet] = Field(default={}, description="a table for each side bet")
+    side_bets: Annotated[dict[Text, SideBet], AfterValidator(FrozenDict)] = Field(
+        default=FrozenDict(), description="a table for each side bet"
+    )
     dealer: Dealer | None = Field(
         default=None, description="leave out where there is no player-dealer"
     )
@@ -194,6 +202,21 @@ class Rules(Section):
 
     _label: str = PrivateAttr("")
     _source: Source | None = PrivateAttr(None)
+
+    def __init__(self, /, **tables: Any) -> None:
+        with fields.explained():
+            super().__init__(**tables)
+
+    __init__.__pydantic_base_init__ = True  # type: ignore[attr-defined]  # not for validation
+
+    @classmethod
+    def model_validate(cls, obj: Any, *, origin: str = "", **options: Any) -> Self:
+        """The rules that these tables give. A fault is placed in `origin`."""
+        with fields.explained(origin):
+            return super().model_validate(obj, **options)
+
+    def __repr__(self) -> str:
+        return f"<Rules {quoted(self.label)}>"
 
     @model_validator(mode="after")
     def _check_consistent(self) -> Self:
@@ -211,7 +234,9 @@ class Rules(Section):
             if self.war is None and (bet.is_on_war or bet.dealt_after_surrender):
                 key = "placed" if bet.is_on_war else "dealt_after_surrender"
                 raise InputError(f'"side_bets.{name}.{key}" needs a war, but there is no [war].')
-        self.check_shoe(self.shoe)
+        self.shoe.require(self.cards_needed(), "a round")
+        if self.reads_suits:
+            _ = self.shoe.cards  # raises if a suit is not known
         return self
 
     @property
@@ -227,7 +252,29 @@ class Rules(Section):
     @property
     def shoe(self) -> Shoe:
         """The cards that each round is dealt from."""
-        return Shoe(self.decks, STANDARD_DECK if self.deck is None else self.deck, self.remove)
+        return _shoe(self.decks, STANDARD_DECK if self.deck is None else self.deck, self.remove)
+
+    @property
+    def ranking(self) -> Ranking:
+        """Which of two cards is the higher."""
+        return Ranking(self.aces == "high")
+
+    @property
+    def wagers(self) -> list[str]:
+        """The names of the bets that a player can make: "main", then the side bets."""
+        return [MAIN, *self.side_bets]
+
+    @property
+    def bets(self) -> list[str]:
+        """The wagers, then the player-dealer's seat if there is one."""
+        return self.wagers + [DEALER] * (self.dealer is not None)
+
+    def check_bet(self, bet: str) -> None:
+        """Refuse a bet that these rules do not have."""
+        if bet == DEALER and self.dealer is None:
+            raise InputError(f"{self.label} has no player-dealer: give a commission to add one.")
+        if bet not in self.bets:
+            raise InputError(f"{self.label}: {unknown('bet', bet, self.bets)}")
 
     @property
     def max_pairs(self) -> int:
@@ -241,18 +288,16 @@ class Rules(Section):
 
     def cards_needed(self, seats: int = 1) -> int:
         """The most cards that a round can take."""
-        burn = (self.war and self.war.burn) or Burn()
-        per_war = seats * (1 + burn.before_player) + 1 + burn.before_dealer
+        per_war = seats + 1
+        if burn := self.war and self.war.burn:
+            per_war += seats * burn.before_player + burn.before_dealer
         return seats + 1 + (self.max_pairs - 1) * per_war
-
-    def check_shoe(self, shoe: Shoe) -> None:
-        """Refuse a shoe that cannot decide every bet of a round."""
-        shoe.require(self.cards_needed(), "a round")
-        if self.reads_suits:
-            _ = shoe.cards  # raises if a suit is not known
 
     def to_dict(self) -> dict[str, Any]:
         """The rules as the tables of a rules file."""
         stated = self.model_dump(mode="json", by_alias=True, exclude_defaults=True)
         always = {"format": FORMAT, "name": self.name, "decks": self.decks or "inf"}
         return {**always, "aces": self.aces, **stated}
+
+
+Rules.model_rebuild()  # now, under the import lock: two threads must not build it at once

@@ -1,6 +1,6 @@
 """The cards that a round is dealt from."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from math import perm
 
@@ -20,14 +20,10 @@ def read_decks(value: object) -> int | None:
     try:
         return read_whole(value, 1, MAX_DECKS)
     except InputError:
-        shown = quoted(value) if isinstance(value, str) or _is_short(value) else "this"
         raise InputError(
-            f"{shown} is not a number of decks: use a whole number from 1 to {MAX_DECKS:,}, or inf."
+            f"{quoted(value)} is not a number of decks: "
+            f"use a whole number from 1 to {MAX_DECKS:,}, or inf."
         ) from None
-
-
-def _is_short(value: object) -> bool:
-    return not isinstance(value, int) or value.bit_length() < 200
 
 
 def write_decks(decks: int | None) -> str:
@@ -103,10 +99,6 @@ class Shoe:
     def kinds(self, by_suit: bool) -> Cards:
         """The cards left, with suits told apart only if asked."""
         return self.cards if by_suit else tuple((Card(r), n) for r, n in enumerate(self.ranks))
-
-    def without(self, cards: Cards) -> "Shoe":
-        """This shoe with more cards removed."""
-        return replace(self, removed=self.removed + cards)
 
     def ways(self, cards: int, draws: int, gone: int = 0) -> int:
         """The ordered ways to draw from so many cards, once `gone` of them have been dealt."""

@@ -1,5 +1,6 @@
 """Side bets: paytables whose lines are conditions on the cards dealt."""
 
+from functools import cached_property
 from typing import Annotated, Self
 
 from pydantic import Field, StrictBool, model_validator
@@ -58,7 +59,7 @@ class Condition(Section):
         """Whether ranks alone cannot decide it."""
         return self.on == "suited tie" or bool(self.suit or self.colour)
 
-    @property
+    @cached_property
     def name(self) -> str:
         """The condition in a few words; it names the outcome."""
         words = [self.on if self.in_a_row == 1 else f"{self.in_a_row} ties in a row"]
@@ -92,13 +93,6 @@ class Line(Condition):
     """A line of a paytable."""
 
     odds: Odds = Field(description='what the line pays: "10 to 1" or "11 for 1"')
-
-    @property
-    def condition(self) -> Condition:
-        """The line without its money."""
-        return Condition.model_construct(
-            **{name: getattr(self, name) for name in Condition.model_fields}
-        )
 
 
 class SideBet(Section):

@@ -6,6 +6,7 @@ from sympy import Rational
 
 from warodds.errors import listed, plural
 from warodds.exact import fraction, money, plain, plain_rate, signed
+from warodds.game.loading import RulesLike, load_rules
 from warodds.game.payouts import write_odds
 from warodds.game.rules import COMMISSION_BASES, Dealer, Rules, War, WarResult
 from warodds.game.side_bets import SideBet
@@ -21,8 +22,9 @@ def commission_in_words(dealer: Dealer) -> str:
     return f"{plain_rate(dealer.commission)} of {COMMISSION_BASES[dealer.commission_on]}"
 
 
-def describe(rules: Rules) -> list[str]:
+def describe(rules: RulesLike) -> list[str]:
     """The rules, a paragraph to each part."""
+    rules = load_rules(rules)
     paragraphs = [
         f"The game is dealt from {rules.shoe}, shuffled for every round. Player and dealer get "
         f"one card each, and aces are {rules.aces}. The higher card wins: the player is paid "
@@ -78,6 +80,8 @@ def _result(result: WarResult) -> str:
 
 
 def _fate(gain: Rational) -> str:
+    if -1 < gain < 0:
+        return f"loses {fraction(-gain)}"
     return {0: "pushes", -1: "is lost"}.get(gain) or f"pays {write_odds(gain)}"
 
 

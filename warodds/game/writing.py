@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from warodds.game.fields import Section
-from warodds.game.rules import Rules
+from warodds.game.loading import RulesLike, load_rules
 
 _WIDTH = 80
 
 
-def to_toml(rules: Rules) -> str:
+def to_toml(rules: RulesLike) -> str:
     """A rules file that reads back as these rules."""
+    rules = load_rules(rules)
     tables = rules.to_dict()
     sections: list[tuple[str, Section, dict[str, Any]]] = []
     for key, section in (("tie", rules.tie), ("war", rules.war)):

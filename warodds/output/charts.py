@@ -1,7 +1,9 @@
 """Charts as PNG or SVG. Values become floats here, only to be placed on the page."""
 
 import io
-import warnings
+import os
+import sys
+import threading
 from collections.abc import Sequence
 from importlib.util import find_spec
 from itertools import pairwise
@@ -14,6 +16,7 @@ from warodds.output.terminal import wrapped
 
 _MARKERS = "osD^vP"
 _MOST_LABELS = 20
+_DRAWING = threading.Lock()  # matplotlib's settings belong to the whole process
 _SETTINGS: dict[Any, Any] = {
     "text.parse_math": False,  # a $ in a name or an amount is not TeX
     "svg.hashsalt": "warodds",
@@ -38,23 +41,28 @@ def chart_format(path: Path) -> str:
 
 def draw(title: str, charts: Sequence[Chart], form: str) -> bytes:
     """The charts in one picture, under the title that names their game."""
-    import matplotlib.style
+    with _DRAWING:
+        # A notebook may name a backend that is not installed here; saving a file needs none.
+        backend = None if "matplotlib" in sys.modules else os.environ.pop("MPLBACKEND", None)
+        try:
+            import matplotlib.style
+        finally:
+            os.environ.update({"MPLBACKEND": backend} if backend else {})
+        with matplotlib.style.context(["default", "tableau-colorblind10", _SETTINGS]):
+            return _picture(title, charts, form)
+
+
+def _picture(title: str, charts: Sequence[Chart], form: str) -> bytes:
     from matplotlib.figure import Figure
 
     columns = 1 if len(charts) < 4 else 2
     rows = -(-len(charts) // columns)
     buffer = io.BytesIO()
-    with (
-        matplotlib.style.context(["default", "tableau-colorblind10", _SETTINGS]),
-        warnings.catch_warnings(),
-    ):
-        warnings.simplefilter("ignore")  # a glyph that the font lacks is drawn as a box
-        figure = Figure(figsize=(4 + 4 * columns, 1.2 + 3.6 * rows), layout="constrained")
-        figure.suptitle(wrapped(title))
-        for index, chart in enumerate(charts, 1):
-            _draw_one(figure.add_subplot(rows, columns, index), chart)
-        metadata = {"Date": None} if form == "svg" else {}
-        figure.savefig(buffer, format=form, dpi=130, metadata=metadata)
+    figure = Figure(figsize=(4 + 4 * columns, 1.2 + 3.6 * rows), layout="constrained")
+    figure.suptitle(wrapped(title))
+    for index, chart in enumerate(charts, 1):
+        _draw_one(figure.add_subplot(rows, columns, index), chart)
+    figure.savefig(buffer, format=form, dpi=130, metadata={"Date": None} if form == "svg" else {})
     return buffer.getvalue()
 
 

@@ -6,6 +6,8 @@ from typing import TypeAlias
 
 from sympy import Expr
 
+from warodds.files import Source
+
 
 @dataclass(frozen=True)
 class Heading:
@@ -81,6 +83,7 @@ class Document:
     warnings: Sequence[str] = ()
     charts: Sequence[Chart] = field(default_factory=tuple)
     grid: Table | None = None  # the CSV form, where one table says it all
+    sources: Sequence[Source | None] = ()  # the files read, which no output may replace
 
 
 def join_blocks(parts: Iterable[str]) -> str:

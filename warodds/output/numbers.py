@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sympy import Expr, Rational
 
 from warodds import exact
-from warodds.analysis.figures import Kind
+from warodds.engine.figures import Kind
 from warodds.game.payouts import write_odds
 
 UNDEFINED = "undefined"

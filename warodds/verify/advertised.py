@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sympy import Rational
 
 from warodds.analysis.dealer import DealerOdds
-from warodds.analysis.figures import Kind
+from warodds.engine.figures import Kind
 from warodds.errors import InputError, located
 from warodds.game.rules import DEALER
 from warodds.verify.games import Games

@@ -3,19 +3,21 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
 from sympy import Expr, Rational
 
 from warodds import exact
-from warodds.analysis.game import Analysis
 from warodds.engine import settlement
+from warodds.engine.figures import base_odds_key
+from warodds.engine.game import Analysis
 from warodds.engine.strategy import BEST, SURRENDER, WAR, offered
 from warodds.errors import InputError
 from warodds.game.cards import ALL_RANKS
 from warodds.game.payouts import write_odds
-from warodds.game.rules import COMMISSION_BASES, DEALER, MAIN, Tie, WarResult
+from warodds.game.rules import COMMISSION_BASES, DEALER
 from warodds.game.shoe import USUAL_DECKS, decks_in_words
 from warodds.game.wording import give_up
 from warodds.verify.printed import Fit, Form, Printed
@@ -131,53 +133,47 @@ def _rough_span(printed: Printed) -> range | None:
 
 def _with_play_fixed(game: Analysis) -> Analysis:
     """The game with "best" resolved, so that one change of rules is not two."""
-    play = {frozenset(): WAR, ALL_RANKS: SURRENDER}.get(game._surrendered, BEST)
+    play = {frozenset(): WAR, ALL_RANKS: SURRENDER}.get(game.surrendered, BEST)
     return game.with_strategy(play)
 
 
 def _changes(game: Analysis, bet: str) -> Iterator[_Change]:
-    def change(topic: str, words: str, method: str, *args: object, **named: object) -> _Change:
-        return _Change(topic, words, lambda g: getattr(g, method)(*args, **named))
+    def change(topic: str, words: str, key: str, value: object) -> _Change:
+        return _Change(topic, words, lambda there: there.vary({key: value}))
 
     rules = game.rules
     for decks in USUAL_DECKS:
         if decks != game.shoe.decks:
-            with suppress(InputError):
-                shoe = replace(game.shoe, decks=decks)
-                yield change("decks", decks_in_words(decks), "_with_shoe", shoe)
+            yield change("decks", decks_in_words(decks), "decks", decks or "inf")
     for strategy in offered(rules):
         if strategy != game.strategy:
             words = f"always {'war' if strategy == WAR else give_up(rules)}"
-            yield change("strategy", words, "with_strategy", strategy)
-    if bet not in (MAIN, DEALER):
-        if (line := rules.side_bets[bet].base_line) is not None:
-            odds = rules.side_bets[bet].pays[line].odds
-            usual = _USUAL_TIE_PAYS if rules.side_bets[bet].pays[line].name == "tie" else ()
+            yield _Change("strategy", words, partial(Analysis.with_strategy, strategy=strategy))
+    if side_bet := rules.side_bets.get(bet):
+        if key := base_odds_key(rules, bet):
+            line = side_bet.pays[side_bet.base_line or 0]
+            odds, usual = line.odds, _USUAL_TIE_PAYS if line.name == "tie" else ()
             payouts = {Rational(n): f"a payout of {n} to 1" for n in usual}
             payouts[odds - 1] = f'a payout of {write_odds(odds - 1)} ("for" in place of "to")'
             payouts.setdefault(odds + 1, f'a payout of {write_odds(odds + 1)} ("to" for "for")')
             for pays, words in payouts.items():
                 if pays != odds and pays >= 0:
-                    yield change("payout", words, "_with_base_odds", bet, pays)
+                    yield change("payout", words, key, pays)
         return
-    if rules.war:
-        for net, words in _BONUSES.items():
-            if net != settlement.main_paytable(rules)[settlement.WAR_TIED].pays:
-                war = rules.war.model_copy(update={"tie": WarResult(net=Rational(net))})
-                yield change("bonus", words, "_with_rules", war=war)
+    for net, words in _BONUSES.items() if rules.war else ():
+        if net != settlement.paytable(rules)[settlement.WAR_TIED].pays:
+            yield change("bonus", words, "war.tie", net)
     for share, words in ((Rational(1, 2), "half"), (Rational(1), "all")):
         if rules.tie.surrender not in (None, share):
-            yield change(
-                "share", f"{words} of the bet given up", "_with_rules", tie=Tie(surrender=share)
-            )
+            yield change("share", f"{words} of the bet given up", "tie.surrender", share)
     if bet == DEALER:
         for rate in _USUAL_RATES:
-            if rate != game._dealer.commission:
+            if rate != game.dealer.commission:
                 words = f"a {exact.plain_rate(rate)} commission"
-                yield change("rate", words, "_with_dealer", commission=rate)
+                yield change("rate", words, "dealer.commission", rate)
         for base, words in COMMISSION_BASES.items():
-            if base != game._dealer.commission_on:
-                yield change("base", f"commission on {words}", "_with_dealer", commission_on=base)
+            if base != game.dealer.commission_on:
+                yield change("base", f"commission on {words}", "dealer.commission_on", base)
 
 
 def _slips(printed: Printed, value: Expr | None) -> Iterator[str]:

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from warodds.analysis.figures import bet_names
-from warodds.analysis.game import Analysis, analyse
+from warodds.engine.game import Analysis, analyse
 from warodds.engine.strategy import BEST, read_strategy
 from warodds.errors import InputError, quoted, unknown
 from warodds.exact import Number, plain_rate, read_positive_money, read_rate
@@ -107,7 +106,7 @@ class Games:
     def _bet(self, rules: Rules, text: str) -> str:
         if bet := find_bet(rules, text):
             return bet
-        raise InputError(f"{rules.label}: {unknown('bet', text, bet_names(rules))}")
+        raise InputError(f"{rules.label}: {unknown('bet', text, rules.bets)}")
 
     def _base(self, folder: Path, text: str | None) -> Rules:
         chosen = self._chosen

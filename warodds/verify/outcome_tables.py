@@ -8,9 +8,9 @@ from math import factorial
 
 from sympy import Rational
 
-from warodds.analysis.figures import Kind
-from warodds.analysis.game import Analysis
 from warodds.engine.bets import Bet, Outcome
+from warodds.engine.figures import Kind
+from warodds.engine.game import Analysis
 from warodds.errors import InputError, listed, located, quoted
 from warodds.exact import fraction, signed
 from warodds.game.payouts import write_odds
@@ -32,7 +32,7 @@ def judge_table(judge: Judge, table: OutcomeTable, submission: Submission) -> li
     with located(table.place):
         context = judge.games.qualify(table.context, ())
         game = judge.games.game(context)
-        bet = game._placed_bet(judge.games.bet_of(context, game.rules))
+        bet = game.placed_bet(judge.games.bet_of(context, game.rules))
     faults = len(submission.problems)
     pays_for = any(
         " for " in row.entries["pays"].text.lower() for row in table.rows if "pays" in row.entries

@@ -10,7 +10,7 @@ from enum import Enum
 from sympy import Expr, Rational
 
 from warodds import exact
-from warodds.analysis.figures import Kind
+from warodds.engine.figures import Kind
 from warodds.errors import InputError, quoted
 
 

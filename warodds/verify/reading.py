@@ -53,7 +53,7 @@ def read_typed_claim(text: str) -> Claim:
 
 def carried_claims(rules: Rules) -> list[Claim]:
     """The claims that the rules advertise."""
-    tables = (claim.model_dump(exclude_none=True) for claim in rules.claims)
+    tables = ({key: text for key, text in claim if text} for claim in rules.claims)
     return _listed_claims(
         rules.source.path.name if rules.source else "rules", tables, Context(is_carried=True)
     )

@@ -5,11 +5,12 @@ from functools import partial
 
 from sympy import Expr
 
-from warodds.analysis.figures import MAIN_FIGURES, Figure, Kind, catalogue, find_figure, full_name
-from warodds.analysis.game import Analysis
+from warodds.engine.figures import MAIN_FIGURES, Figure, Kind, catalogue, find_figure, full_name
+from warodds.engine.game import Analysis
 from warodds.errors import InputError, quoted
 from warodds.exact import plain
 from warodds.game.rules import DEALER, MAIN
+from warodds.values import Record
 from warodds.verify.claims import Claim, Entry
 from warodds.verify.diagnosis import Diagnoser, Measure, Subject
 from warodds.verify.games import Games
@@ -21,8 +22,7 @@ _TRUNCATED = "truncated rather than rounded"
 _BEST_FIT = list(Fit)
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(Record):
     """One claim, judged. `status` is "holds", "wrong", "too coarse" or "base not stated"."""
 
     place: str

@@ -2,20 +2,20 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
 from sympy import Rational
 
 from warodds import exact
-from warodds.analysis.figures import full_name
-from warodds.analysis.game import Analysis
+from warodds.engine.figures import full_name
+from warodds.engine.game import Analysis
 from warodds.engine.strategy import BEST, WAR
 from warodds.errors import InputError, listed, located, quoted
 from warodds.exact import Number
 from warodds.files import Source
-from warodds.game.loading import RulesLike
+from warodds.game.loading import RulesLike, read_changes
 from warodds.progress import track
+from warodds.values import Record, Result
 from warodds.verify.claims import Claim, Context, Submission
 from warodds.verify.games import Games
 from warodds.verify.outcome_tables import judge_table
@@ -23,9 +23,10 @@ from warodds.verify.reading import carried_claims, read_claims_file, read_typed_
 from warodds.verify.verdicts import HOLDS, WRONG, Judge, Verdict
 
 
-@dataclass(frozen=True)
-class Verification:
+class Verification(Record, Result):
     """The verdicts on a submission, with all that was left unchecked."""
+
+    view = "verify"
 
     verdicts: tuple[Verdict, ...]
     unclaimed: tuple[tuple[str, str], ...]  # the rules and name of each wager with no claim
@@ -66,7 +67,10 @@ def verify_claims(
         for sign, limit in ((">=", min_rtp), ("<=", max_rtp))
         if limit is not None
     }
-    games = Games(rules, decks, strategy, stake, bet, changes or {})
+    changes = read_changes(changes)
+    if decks is not None and "decks" in changes:
+        raise InputError("decks is given twice: take it out of the changes.")
+    games = Games(rules, changes.pop("decks", decks), strategy, stake, bet, changes)
     if rules is not None or not files:
         games.game(Context())  # a bad option is one fault, not one for every row
     submission = Submission()

@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from warodds.analysis.figures import DEALER_FIGURES, MAIN_FIGURES, SIDE_FIGURES, bet_names
+from warodds.engine.figures import DEALER_FIGURES, MAIN_FIGURES, SIDE_FIGURES
 from warodds.errors import unknown
 from warodds.game.loading import presets
 from warodds.game.rules import Rules
@@ -169,7 +169,7 @@ def read_label(text: str) -> Label | None:
 
 def find_bet(rules: Rules, text: str) -> str | None:
     """The bet that text such as "Tie bet" or "base game" names in these rules."""
-    names = bet_names(rules)
+    names = rules.bets
     if text in names:
         return text
     for level in (words, _bare_bet):

@@ -3,7 +3,6 @@
 import datetime
 import io
 import re
-import warnings
 import zipfile
 from collections import defaultdict
 from decimal import ROUND_HALF_UP, Context, Decimal
@@ -27,10 +26,8 @@ def read_workbook(file: str, data: bytes) -> list[Sheet]:
     """Every sheet, hidden ones too, with merged cells filled in."""
     try:
         has_formulas = _check_size(data)
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # openpyxl warns of styling that it drops
-            values = openpyxl.load_workbook(io.BytesIO(data), data_only=True)
-            formulas = openpyxl.load_workbook(io.BytesIO(data)) if has_formulas else values
+        values = openpyxl.load_workbook(io.BytesIO(data), data_only=True)
+        formulas = openpyxl.load_workbook(io.BytesIO(data)) if has_formulas else values
     except InputError:
         raise
     except Exception:  # a damaged archive can fail anywhere in zipfile, the XML parser or openpyxl

@@ -1,16 +1,16 @@
 """What the report says, section by section."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from sympy import Expr
 
 from warodds import __version__
 from warodds.analysis.dealer import dealer_odds
-from warodds.analysis.derivation import explain
-from warodds.analysis.figures import Kind, bet_names
-from warodds.analysis.game import Analysis
+from warodds.analysis.explain.derivation import explain
 from warodds.analysis.volatility import CONFIDENCE, volatility_bands
+from warodds.engine.figures import Kind
+from warodds.engine.game import Analysis
 from warodds.errors import InputError
 from warodds.exact import plain_rate
 from warodds.game.payouts import write_odds
@@ -144,14 +144,13 @@ def _wagers(game: Analysis, numbers: Numbers) -> Section:
 
 def _sensitivity(game: Analysis, numbers: Numbers) -> Section:
     figures = {
-        name: f"{name}.{'edge' if name == DEALER else 'house_edge'}"
-        for name in bet_names(game.rules)
+        name: f"{name}.{'edge' if name == DEALER else 'house_edge'}" for name in game.rules.bets
     }
     edges: dict[str, dict[str, Expr | None]] = {}
     plays = {}
     for decks in USUAL_DECKS:
         try:
-            there = game._with_shoe(replace(game.shoe, decks=decks))
+            there = game.vary({"decks": write_decks(decks)})
         except InputError:  # too few decks for the cards removed
             continue
         plays[write_decks(decks)] = there.play

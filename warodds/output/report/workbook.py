@@ -12,8 +12,9 @@ from openpyxl.styles import Alignment, Font
 from sympy import Expr
 
 from warodds import exact
-from warodds.analysis.game import Analysis
 from warodds.analysis.volatility import CONFIDENCE, ROUND_COUNTS
+from warodds.engine.figures import Kind, catalogue
+from warodds.engine.game import Analysis
 from warodds.errors import visible
 from warodds.output.document import Chart, Heading, Table
 from warodds.output.formats import block_rows
@@ -163,20 +164,20 @@ def _write_wager(sheet: Any, game: Analysis, name: str, numbers: Numbers) -> Non
     sums = (_Value(f"=SUM({counts})", count_layout), _Value(f"=SUM({chances})", six))
     _append(sheet, ["total", "", "", *sums, "", _Value(f"=SUM({returns})", six)], _BOLD, align)
     _append(sheet, [""])
-    mean, wager = f"G{last + 1}", f"SUMPRODUCT({wagered},{chances})"
-    variance = f"SUMPRODUCT({pays},{pays},{chances})-{mean}^2"
     push = bet.outcomes[0].net - bet.outcomes[0].pays  # what a push nets, after any fee
-    paid = f"SUMPRODUCT(({pays}>{push})*{chances})"
+    parts = {
+        "mean": f"G{last + 1}",
+        "wager": f"SUMPRODUCT({wagered},{chances})",
+        "square": f"SUMPRODUCT({pays},{pays},{chances})",
+        "ahead": f"SUMPRODUCT(({pays}>0)*{chances})",
+        "won": f"SUMPRODUCT(({pays}>{push})*{chances})",
+        "lost": f"SUMPRODUCT(({pays}<{push})*{chances})",
+    }
+    layouts = {Kind.RATE: f"{four}%", Kind.PROBABILITY: six, Kind.ODDS: f'{four}" to 1"'}
     formulas = {
-        "house_edge": (f"=-{mean}", f"{four}%"),
-        "element_of_risk": (f"=-{mean}/{wager}", f"{four}%"),
-        "rtp": (f"=1+{mean}", f"{four}%"),
-        "rtp_wagered": (f"=1+{mean}/{wager}", f"{four}%"),
-        "win_probability": (f'=SUMIF({pays},">0",{chances})', six),
-        "hit_frequency": (f"={paid}", six),
-        "true_odds": (f"=SUMPRODUCT(({pays}<{push})*{chances})/{paid}", f'{four}" to 1"'),
-        "variance": (f"={variance}", four),
-        "standard_deviation": (f"=SQRT({variance})", four),
+        key: (f"={figure.formula.format(**parts)}", layouts.get(figure.kind, four))
+        for key, figure in catalogue(name).items()
+        if figure.formula
     }
     _append(sheet, ["figure", "value", *[""] * 5, "exact value"], _BOLD, align)
     rows = {

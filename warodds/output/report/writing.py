@@ -1,18 +1,17 @@
 """The report in each of its formats."""
 
 import os
-from dataclasses import dataclass
-from pathlib import Path
 
 from warodds import exact
-from warodds.analysis.game import Analysis
+from warodds.engine.game import Analysis, GameLike, game_of
 from warodds.errors import InputError, listed, unknown
-from warodds.files import check_writable, implied_format, write_file
+from warodds.files import check_writable, implied_format, read_path, write_file
 from warodds.game.writing import to_toml
 from warodds.output.document import Block, Chart, Document, Heading, join_blocks
 from warodds.output.formats import markdown_block, markdown_text, to_json
 from warodds.output.numbers import Numbers
 from warodds.output.report.sections import Section, sections
+from warodds.values import Record
 from warodds.verify.verification import Verification
 
 REPORT_FORMATS = {
@@ -25,15 +24,16 @@ _LONGEST_BAR = 40
 
 
 def report(
-    game: Analysis, verification: Verification | None = None, *, digits: int | None = None
+    game: GameLike, verification: Verification | None = None, *, digits: int | None = None
 ) -> "Report":
     """The math report of a game, with the verdicts from `verify_claims` if they are given."""
+    if not isinstance(verification, Verification | None):
+        raise InputError("the verification must be a result of verify_claims.")
     places = None if digits is None else exact.read_whole(digits, 0, exact.MAX_DIGITS)
-    return Report(game, verification, Numbers(places))
+    return Report(game_of(game), verification, Numbers(places))
 
 
-@dataclass(frozen=True)
-class Report:
+class Report(Record):
     """A math report. The same inputs give the same bytes, except in a workbook."""
 
     game: Analysis
@@ -42,7 +42,7 @@ class Report:
 
     def render(self, format: str = "html") -> bytes:
         """The report as "html", "xlsx", "markdown" or "json"."""
-        if format not in REPORT_FORMATS:
+        if format not in list(REPORT_FORMATS):
             raise InputError(unknown("report format", format, REPORT_FORMATS))
         title, toml = f"Math report: {self.game.rules.name}", to_toml(self.game.rules)
         parts = list(sections(self.game, self.verification, self._numbers))
@@ -61,7 +61,7 @@ class Report:
 
     def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
         """Write it to a file that is not an input, in the format that the name implies."""
-        file = Path(path)
+        file = read_path(path)
         if not (form := format or implied_format(file, REPORT_FORMATS)):
             endings = listed((ends[0] for ends in REPORT_FORMATS.values()), "or")
             raise InputError(f"cannot tell the format of {file}: end its name in {endings}.")
@@ -69,7 +69,7 @@ class Report:
             self.game.rules.source,
             *(() if self.verification is None else self.verification.sources),
         ]
-        check_writable(file, (source.path for source in sources if source))
+        check_writable(file, sources)
         write_file(file, self.render(form))
 
 

@@ -1,1 +1,13 @@
-"""One module for each command: its result laid out as a document."""
+"""One module for each kind of result, whose `view` lays it out as a document."""
+
+from importlib import import_module
+
+from warodds.output.document import Document
+from warodds.output.numbers import Numbers
+from warodds.values import Result
+
+
+def document_of(result: Result, numbers: Numbers) -> Document:
+    """A result as its command shows it. Only its own view is imported, to start quickly."""
+    document: Document = import_module(f"{__name__}.{result.view}").view(result, numbers)
+    return document

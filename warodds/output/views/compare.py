@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sympy import Expr
 
 from warodds.analysis.compare import Comparison, Series
-from warodds.analysis.figures import Kind
+from warodds.engine.figures import Kind
 from warodds.engine.strategy import BEST
 from warodds.errors import listed
 from warodds.exact import money
@@ -30,7 +30,7 @@ class _Column(NamedTuple):
         return f"{game}: {self.series.figure}" if game else self.series.figure
 
 
-def compare_view(result: Comparison, numbers: Numbers) -> Document:
+def view(result: Comparison, numbers: Numbers) -> Document:
     """The table, with what its columns share said once above it. CSV has no room for that."""
     columns = _columns(result)
     parts = [
@@ -57,9 +57,11 @@ def compare_view(result: Comparison, numbers: Numbers) -> Document:
     ]
     title = f"Comparison of {listed(result.definitions)}" + f": {'; '.join(shared)}" * bool(shared)
     warnings = list(dict.fromkeys(w for c in columns for w in c.series.games[0].warnings))
-    return Document(
-        title, blocks, _data(result), warnings, charts, _table(columns, decks, (), numbers)
+    grid, sources = (
+        _table(columns, decks, (), numbers),
+        [s.games[0].rules.source for s in result.series],
     )
+    return Document(title, blocks, _data(result), warnings, charts, grid, sources)
 
 
 def _table(

@@ -12,14 +12,14 @@ from warodds.game.rules import COMMISSION_BASES
 from warodds.game.wording import commission_in_words, give_up
 from warodds.output.document import Block, Document, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers, exact_cell
-from warodds.output.views.game import game_data, game_in_words, game_title
-from warodds.verify.advertised import AdvertisedEdge
+from warodds.output.views.game import game_document, game_in_words
+from warodds.verify.advertised import AdvertisedEdge, advertised_edges
 
 
-def dealer_view(odds: DealerOdds, claims: Sequence[AdvertisedEdge], numbers: Numbers) -> Document:
+def view(odds: DealerOdds, numbers: Numbers) -> Document:
     """The player-dealer's figures, beside what the rules advertise."""
-    data = {**game_data(odds.game), **dealer_data(odds, claims)}
-    return Document(game_title(odds.game), list(dealer_blocks(odds, claims, numbers)), data)
+    claims = advertised_edges(odds)
+    return game_document(odds.game, dealer_blocks(odds, claims, numbers), dealer_data(odds, claims))
 
 
 def dealer_data(odds: DealerOdds, claims: Sequence[AdvertisedEdge]) -> dict[str, object]:
@@ -80,7 +80,7 @@ def dealer_blocks(
 
 
 def _edges(odds: DealerOdds, numbers: Numbers) -> Iterator[Block]:
-    dealer = odds.game._dealer
+    dealer = odds.game.dealer
     stated = odds.ladder[dealer.commission]
     other = next(base for base in COMMISSION_BASES if base != dealer.commission_on)
     rate = plain_rate(dealer.commission)
@@ -110,7 +110,7 @@ def _ladder(
     marked = {cell for claim in claims for cell in claim.matches}
     rows = []
     for rate, edges in odds.ladder.items():
-        row = [plain_rate(rate) + " (stated)" * (rate == odds.game._dealer.commission)]
+        row = [plain_rate(rate) + " (stated)" * (rate == odds.game.dealer.commission)]
         for base in ("initial", "total"):
             mark = "* " * ((rate, base) in marked)
             row += [mark + numbers.percent(edges[base]), exact_cell(edges[base])]
@@ -145,7 +145,7 @@ def _settlement(odds: DealerOdds, numbers: Numbers) -> Iterator[Block]:
     headers = ["player", "probability", "wagered", "dealer gross", "commission", "dealer net"]
     yield Table(headers, rows, "lrrrrr")
     average = numbers.money(odds.edge * (odds.game.stake or 1), sign=True)
-    fee = odds.game._dealer.fee
+    fee = odds.game.dealer.fee
     after = f" Each net is after the fee of {money(fee)}." if fee else ""
     yield Paragraph(
         f"The dealer nets {average} a round on average. Parts of a cent are kept.{after}"

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
-from warodds.analysis.arithmetic import Step
-from warodds.analysis.game import Analysis
+from warodds.analysis.explain.arithmetic import Step
+from warodds.analysis.explain.derivation import Derivation
 from warodds.exact import fraction
 from warodds.output.document import Block, Document, Equation, Heading, Paragraph
 from warodds.output.numbers import Numbers
-from warodds.output.views.game import game_data, game_title
+from warodds.output.views.game import game_document
 
 
-def explain_view(game: Analysis, steps: Sequence[Step], numbers: Numbers) -> Document:
+def view(steps: Derivation, numbers: Numbers) -> Document:
     """Each step with its arithmetic."""
-    data = {**game_data(game), "steps": steps_data(steps)}
-    return Document(game_title(game), list(step_blocks(steps, numbers)), data, game.warnings)
+    return game_document(steps.game, step_blocks(steps, numbers), {"steps": steps_data(steps)})
 
 
 def steps_data(steps: Sequence[Step]) -> list[dict[str, object]]:

@@ -1,10 +1,13 @@
 """What every view says about the game that its figures are for."""
 
-from warodds.analysis.game import Analysis
+from collections.abc import Iterable, Mapping, Sequence
+
+from warodds.engine.game import Analysis
 from warodds.exact import money
 from warodds.game.cards import write_cards
 from warodds.game.rules import DEALER, MAIN
 from warodds.game.shoe import write_decks
+from warodds.output.document import Block, Chart, Document
 
 
 def game_in_words(game: Analysis) -> str:
@@ -13,9 +16,17 @@ def game_in_words(game: Analysis) -> str:
     return f"{game.rules.label}; {game.shoe}, {game.play}{stake}"
 
 
-def game_title(game: Analysis) -> str:
-    """The line that heads a game's output."""
-    return f"{game.rules.name}: {game_in_words(game)}"
+def game_document(
+    game: Analysis,
+    blocks: Iterable[Block],
+    data: Mapping[str, object],
+    charts: Sequence[Chart] = (),
+    subject: str = "",
+) -> Document:
+    """A document about one game, headed by the game in words or by another `subject`."""
+    title = f"{game.rules.name}: {subject or game_in_words(game)}"
+    data = {**game_data(game), **data}
+    return Document(title, list(blocks), data, game.warnings, charts, sources=[game.rules.source])
 
 
 def bet_title(name: str) -> str:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from warodds.analysis.figures import bet_names, catalogue, full_name
-from warodds.analysis.game import Analysis
 from warodds.engine.bets import Bet
+from warodds.engine.figures import catalogue, full_name
+from warodds.engine.game import Analysis
 from warodds.engine.strategy import BEST, offered
 from warodds.errors import listed
 from warodds.exact import money, plain_rate, signed
@@ -14,26 +14,24 @@ from warodds.game.rules import MAIN
 from warodds.game.wording import commission_in_words, give_up
 from warodds.output.document import Block, Document, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers, count_cell, exact_cell
-from warodds.output.views.game import bet_title, game_data, game_title
+from warodds.output.views.game import bet_title, game_data, game_document
 
 NEVER_PLACED = "It is placed on going to war, which never happens here, so its odds are undefined."
-# A side bet has no raise and no fee, so these would repeat its other figures.
-_SAME_FOR_SIDE_BETS = ("element_of_risk", "rtp_wagered", "average_wager", "win_probability")
 
 
-def odds_view(game: Analysis, numbers: Numbers) -> Document:
+def view(game: Analysis, numbers: Numbers) -> Document:
     """Every outcome of every bet."""
     blocks = list(headline(game, numbers))
     for name in game.wagers:
         blocks += bet_blocks(game, name, numbers)
         if name == MAIN and game.choices:
             blocks += [Heading("On a tie"), *choice_blocks(game, numbers)]
-    return Document(game_title(game), blocks, odds_data(game), game.warnings)
+    return game_document(game, blocks, odds_data(game))
 
 
 def odds_data(game: Analysis) -> dict[str, object]:
     """The figures, outcome tables and choices, for JSON."""
-    bets = bet_names(game.rules)
+    bets = game.rules.bets
     return {
         **game_data(game),
         "figures": {
@@ -105,10 +103,10 @@ def bet_blocks(game: Analysis, name: str, numbers: Numbers, level: int = 1) -> I
     rows = []
     for key, value in game.figures(name).items():
         figure = catalogue(name)[key]
-        if name != MAIN and key in _SAME_FOR_SIDE_BETS:
+        if name != MAIN and figure.repeats:
             continue
         per = figure.per_for(name).removeprefix("per ")
-        if name != MAIN and key.endswith("payout") and len(bet.outcomes) > 2:
+        if name != MAIN and (figure.is_stated or figure.zeroes_edge) and len(bet.outcomes) > 2:
             per += ", plain tie line"
         rows.append([figure.label, numbers.figure(figure.kind, value), exact_cell(value), per])
     yield Table(["figure", "value", "exact", "per"], rows, "lrll")

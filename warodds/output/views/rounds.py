@@ -6,23 +6,21 @@ from functools import partial
 from sympy import Rational
 
 from warodds import exact
-from warodds.analysis.figures import Kind
-from warodds.analysis.rounds import Chance, Rounds
-from warodds.analysis.sums.contour import Estimate
+from warodds.analysis.session.estimate import Chance, Estimate
+from warodds.analysis.session.rounds import Rounds
+from warodds.engine.figures import Kind
 from warodds.errors import InputError, plural
 from warodds.game.rules import DEALER, MAIN
 from warodds.game.wording import commission_in_words
 from warodds.output.document import Block, Chart, Document, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers, exact_cell
-from warodds.output.views.game import bet_title, game_data, game_title
+from warodds.output.views.game import bet_title, game_document
 
 _LONGEST_BAR = 30
 
 
-def rounds_view(
-    result: Rounds, tails: dict[str, tuple[Rational, Chance]], numbers: Numbers
-) -> Document:
-    """The chances, the spread and the histogram. `tails` is keyed "at_least" and "at_most"."""
+def view(result: Rounds, numbers: Numbers) -> Document:
+    """The chances, the spread and the histogram."""
     game = result.game
 
     def amount(value: Rational | None) -> str:
@@ -31,6 +29,7 @@ def rounds_view(
         return numbers.money(value, sign=True) if game.stake else exact.signed(value)
 
     quantiles = result.quantiles  # first, since its pass answers the rest too
+    tails = {key: (x, getattr(result, key)(x)) for key, x in result.tails.items()}
     ends = {"ahead": result.ahead, "level": result.level, "behind": result.behind}
     chances = ends | {f"{key.replace('_', ' ')} {amount(x)}": p for key, (x, p) in tails.items()}
     rows = [
@@ -73,7 +72,6 @@ def rounds_view(
         f"The {subject}", "total", "probability", labels, {"probability": heights}, bars=True
     )
     data = {
-        **game_data(game),
         "bet": result.bet,
         "rounds": result.count,
         "is_exact": result.is_exact,
@@ -88,14 +86,14 @@ def rounds_view(
             for b in bars
         ],
     }
-    return Document(game_title(game), blocks, data, game.warnings, [chart])
+    return game_document(game, blocks, data, [chart])
 
 
 def _method(result: Rounds, subject: str) -> str:
     unit = "initial bets" if result.bet in (MAIN, DEALER) else "units staked"
     words = f"The net total of the {subject}, in {'dollars' if result.game.stake else unit}"
     if result.bet == DEALER:
-        words += f", after a commission of {commission_in_words(result.game._dealer)}"
+        words += f", after a commission of {commission_in_words(result.game.dealer)}"
     words += ", with a shuffle before each round."
     side_bet = result.game.rules.side_bets.get(result.bet)
     if side_bet and side_bet.is_on_war:

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from warodds.engine.game import analyse
 from warodds.game.rules import Rules
 from warodds.game.shoe import write_decks
 from warodds.game.wording import describe
 from warodds.output.document import Document, Paragraph, Table
+from warodds.output.numbers import Numbers
 
 
 def presets_view(games: Sequence[Rules]) -> Document:
@@ -29,10 +31,9 @@ def presets_view(games: Sequence[Rules]) -> Document:
     return Document("Presets", [table, Paragraph(hint)], data, grid=table)
 
 
-def rules_view(rules: Rules, warnings: Sequence[str]) -> Document:
+def view(rules: Rules, _: Numbers) -> Document:
     """The rules in plain words."""
-    paragraphs = describe(rules)
+    title, paragraphs = f"{rules.name}: {rules.label}", describe(rules)
     data = {"rules": {"label": rules.label, **rules.to_dict()}, "description": paragraphs}
-    return Document(
-        f"{rules.name}: {rules.label}", list(map(Paragraph, paragraphs)), data, warnings
-    )
+    blocks = list(map(Paragraph, paragraphs))
+    return Document(title, blocks, data, analyse(rules).warnings, sources=[rules.source])

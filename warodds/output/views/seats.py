@@ -2,17 +2,17 @@
 
 from sympy import Rational
 
-from warodds.analysis.seats import Seats
+from warodds.analysis.table.seats import Seats
 from warodds.engine.distribution import Distribution
 from warodds.errors import plural
 from warodds.exact import signed
 from warodds.game.wording import commission_in_words
 from warodds.output.document import Block, Chart, Document, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers, exact_cell
-from warodds.output.views.game import game_data, game_title
+from warodds.output.views.game import game_document
 
 
-def seats_view(table: Seats, numbers: Numbers) -> Document:
+def view(table: Seats, numbers: Numbers) -> Document:
     """The table's figures, then its distributions."""
     game, total = table.game, table.total
 
@@ -74,7 +74,7 @@ def seats_view(table: Seats, numbers: Numbers) -> Document:
         {"probability": list(totals.values())},
         bars=True,
     )
-    return Document(game_title(game), blocks, _data(table), game.warnings, [chart])
+    return game_document(game, blocks, _data(table), [chart])
 
 
 def _data(table: Seats) -> dict[str, object]:
@@ -88,7 +88,6 @@ def _data(table: Seats) -> dict[str, object]:
         }
 
     return {
-        **game_data(table.game),
         "seats": table.seats,
         "total": described(table.total),
         "independent_variance": table.independent_variance,

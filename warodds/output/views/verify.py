@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from warodds.analysis.figures import MAIN_FIGURES, catalogue
+from warodds.engine.figures import MAIN_FIGURES, catalogue
 from warodds.errors import listed, plural
 from warodds.output.document import Block, Bullets, Document, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers, exact_cell
@@ -12,7 +12,7 @@ from warodds.verify.verdicts import NO_BASE, Verdict
 from warodds.verify.verification import Verification
 
 
-def verify_view(result: Verification, numbers: Numbers) -> Document:
+def view(result: Verification, numbers: Numbers) -> Document:
     """Every verdict, with the game that it was judged under."""
     games = dict.fromkeys(verdict.game for verdict in result.verdicts)
     names = {game: (game.rules.label, str(game.shoe), game.play) for game in games}
@@ -31,6 +31,7 @@ def verify_view(result: Verification, numbers: Numbers) -> Document:
         verification_data(result),
         list(dict.fromkeys(warning for game in games for warning in game.warnings)),
         grid=Table([*headers, "verdict", "remarks"], rows, "l" * 10),
+        sources=result.sources,
     )
 
 

@@ -1,0 +1,196 @@
+"""The payout, share or rate that gives a figure a chosen value."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from sympy import Expr, Poly, Rational, Symbol, cancel, oo, sqrt
+
+from warodds.analysis.algebra import symbolic
+from warodds.analysis.algebra.unknowns import Unknown, find_unknown
+from warodds.engine import settlement
+from warodds.engine.figures import SIDE_FIGURES, Figure, Kind, base_odds_key
+from warodds.engine.game import Analysis, GameLike, game_of
+from warodds.errors import InputError, located
+from warodds.exact import Number, ambiguous_percentage, read_number, read_proportion, truncated
+from warodds.game.payouts import read_odds
+from warodds.game.rules import MAIN
+from warodds.values import Record, Result
+
+_X = Symbol("x")
+
+
+class Solution(Record):
+    """A value that gives the figure, or a whole range of them, and the play there."""
+
+    low: Expr
+    high: Expr  # the same as `low` for a single value; infinite for a range with no end
+    play: str
+    includes_low: bool = True
+    includes_high: bool = True
+
+    @property
+    def value(self) -> Expr | None:
+        """The value, or None for a range."""
+        return self.low if self.low == self.high else None
+
+
+class Solved(Record, Result):
+    """Every solution in the unknown's valid range, lowest first."""
+
+    view = "solve"
+
+    game: Analysis
+    name: str  # the unknown, as it was asked for
+    unknown: Unknown
+    figure: str
+    target: Rational
+    solutions: tuple[Solution, ...]
+    whole_odds: tuple[tuple[Rational, Analysis], ...]  # the games at whole payouts on each side
+
+    @property
+    def every_value_fits(self) -> bool:
+        """Whether the unknown makes no difference and the figure already has that value."""
+        parts = self.solutions
+        return (
+            bool(parts)
+            and (parts[0].low, parts[-1].high) == (self.unknown.low, self.unknown.high)
+            and parts[0].includes_low
+            and (parts[-1].includes_high or parts[-1].high == oo)
+            and all(_touch(before, after) for before, after in pairwise(parts))
+        )
+
+
+def solve(game: GameLike, unknown: str, figure: str, value: Number) -> Solved:
+    """Solve for "tie-pays", "commission" or the dotted key of any payout, share or rate."""
+    game = game_of(game)
+    sought = find_unknown(game.rules, unknown)
+    bet, entry = symbolic.find_odds_figure(game, figure)
+    with located(figure):
+        target = _read_target(entry, value)
+    if sought.kind is Kind.MONEY and game.stake is None:
+        raise InputError("a flat fee's effect depends on the bet: give a stake.")
+    points = sorted({sought.low, *_turning_points(game, sought)})
+    points = [point for point in points if sought.low <= point < sought.high] + [sought.high]
+    found: list[Solution] = []
+    for low, high in pairwise(points):
+        found += _at_point(game, sought, figure, target, low)
+        found += _between(game, sought, (bet, entry), target, low, high)
+    if sought.high != oo:
+        found += _at_point(game, sought, figure, target, sought.high)
+    solutions = tuple(_merged(found))
+    whole: set[Rational] = set()
+    if sought.kind is Kind.ODDS:
+        for single in (s.value for s in solutions if s.value is not None and s.value >= 0):
+            below = Rational(truncated(single, 0))
+            whole |= {below - 1, below, below + 1} if single == below else {below, below + 1}
+    games = tuple((odds, sought.game_at(game, odds)) for odds in sorted(whole) if odds >= 0)
+    return Solved(game, unknown, sought, figure, target, solutions, games)
+
+
+def _read_target(figure: Figure, value: Number) -> Rational:
+    if figure.kind is Kind.ODDS:
+        return read_odds(value)
+    if figure.kind is Kind.NUMBER:
+        return read_number(value)
+    target = read_proportion(value)
+    if isinstance(value, str) and not set("%/") & set(value) and abs(target) > 1:
+        raise ambiguous_percentage(value, target)
+    return target
+
+
+def _turning_points(game: Analysis, unknown: Unknown) -> Iterator[Rational]:
+    """Where the best line, the best play or the sign of a result can change."""
+    yield from (Rational(0), *unknown.rivals)
+    xs = (unknown.low + Rational(1, 3), unknown.low + Rational(2, 3))
+    margins = []
+    for x in xs:
+        there = unknown.game_at(game, x)
+        paytable = settlement.paytable(there.rules).values()
+        fee = settlement.fee(there.rules, MAIN, game.stake) if game.stake else 0
+        margins.append(
+            [choice.war - choice.surrender for choice in there.choices]
+            + [result.pays - charge for result in paytable for charge in (0, fee)]
+        )
+    for ys in zip(*margins, strict=True):
+        if ys[0] != ys[1]:
+            yield symbolic.line_through(0, ys, xs)
+
+
+def _at_point(
+    game: Analysis, unknown: Unknown, figure: str, target: Rational, x: Rational
+) -> list[Solution]:
+    there = unknown.game_at(game, x)
+    return [Solution(x, x, there.play)] if there.figure(figure) == target else []
+
+
+def _between(
+    game: Analysis,
+    unknown: Unknown,
+    figure: tuple[str, Figure],
+    target: Rational,
+    low: Rational,
+    high: Rational,
+) -> Iterator[Solution]:
+    """The solutions strictly between two turning points, where one formula holds."""
+    name, entry = figure
+    step = 1 if high == oo else (high - low) / 3
+    xs = (low + step, low + 2 * step)
+    games = [unknown.game_at(game, x) for x in xs]
+    play, tables = games[0].play, [each.bet(name) for each in games]
+    full_name = f"{name}.{entry.name}"
+    if entry.zeroes_edge:
+        yield from _fair_between(game, unknown, name, target, low, high)
+        return
+    if games[0].figure(full_name) is None or (entry.root_of and target < 0):
+        return
+    if entry.root_of:
+        entry, target = SIDE_FIGURES[entry.root_of], target**2
+    value = entry.of(symbolic.with_money_in(_X, xs, tables[0], tables))
+    gap = Poly(cancel(value - target).as_numer_denom()[0], _X)
+    if gap.is_zero:
+        yield Solution(low, high, play, includes_low=False, includes_high=False)
+    else:
+        yield from (Solution(x, x, play) for x in _roots(gap) if low < x < high)
+
+
+def _fair_between(
+    game: Analysis, unknown: Unknown, bet: str, target: Rational, low: Rational, high: Rational
+) -> Iterator[Solution]:
+    """A payout is fair where the bet has no edge at it, which is a question of the usual kind."""
+    if (key := base_odds_key(game.rules, bet)) is None:
+        return
+    if unknown.key == key:
+        if game.figure(f"{bet}.fair_payout") == target:
+            yield Solution(low, high, game.play, includes_low=False, includes_high=False)
+        return
+    edge = (bet, SIDE_FIGURES["house_edge"])
+    cuts = [low, *([target] if low < target < high and unknown.rivals else []), high]
+    for start, end in pairwise(cuts):
+        if start != low:
+            yield from _at_point(game, unknown, f"{bet}.fair_payout", target, start)
+        yield from _between(game.vary({key: target}), unknown, edge, Rational(0), start, end)
+
+
+def _roots(polynomial: Poly) -> list[Expr]:
+    """The real roots, in order. No figure is more than quadratic in one number of the rules."""
+    if polynomial.degree() < 2:
+        return [-polynomial.nth(0) / polynomial.nth(1)] if polynomial.degree() == 1 else []
+    _, linear, constant = polynomial.monic().all_coeffs()
+    spread = (linear / 2) ** 2 - constant
+    if spread <= 0:
+        return [-linear / 2] if spread == 0 else []
+    return [-linear / 2 - sqrt(spread), -linear / 2 + sqrt(spread)]
+
+
+def _touch(before: Solution, after: Solution) -> bool:
+    return before.high == after.low and (before.includes_high or after.includes_low)
+
+
+def _merged(parts: list[Solution]) -> list[Solution]:
+    merged: list[Solution] = []
+    for part in parts:
+        if merged and merged[-1].play == part.play and _touch(merged[-1], part):
+            last = merged.pop()
+            part = Solution(last.low, part.high, part.play, last.includes_low, part.includes_high)
+        merged.append(part)
+    return merged

@@ -1,0 +1,1 @@
+"""Derivations that can be redone on paper."""

@@ -1,0 +1,1 @@
+"""Many rounds, with a shuffle before each."""

@@ -1,0 +1,1 @@
+"""What the cards already dealt do to the odds."""

@@ -1,1 +1,0 @@
-"""The sum of many independent rounds, on a lattice of whole steps."""

@@ -1,0 +1,1 @@
+"""Several seats against one dealer."""

@@ -1,0 +1,60 @@
+"""`warodds compare`."""
+
+from typing import Annotated
+
+import warodds
+from warodds.cli.options import (
+    FIGURES_HELP,
+    RULES_HELP,
+    STRATEGY_HELP,
+    TIE_PAYS_HELP,
+    Changes,
+    Stake,
+    argument,
+    option,
+    split,
+)
+from warodds.cli.printing import OutputWithPlot, Reply
+from warodds.engine.strategy import BEST, STRATEGIES
+from warodds.game.loading import DEFAULT_RULES, presets
+
+
+def compare(
+    *,
+    figures: Annotated[list[str], argument("FIGURE...", FIGURES_HELP)],
+    rules: Annotated[
+        list[str] | None, option("--rules", "NAME|FILE", f"{RULES_HELP} Repeatable.", presets())
+    ] = None,
+    decks: Annotated[
+        list[str] | None, option("--decks", "LIST", "Deck counts and ranges: 1-8,inf.")
+    ] = None,
+    strategy: Annotated[
+        list[str] | None, option("--strategy", "CHOICE", f"{STRATEGY_HELP} Repeatable.", STRATEGIES)
+    ] = None,
+    tie_pays: Annotated[
+        list[str] | None, option("--tie-pays", "ODDS", f"{TIE_PAYS_HELP} Repeatable.")
+    ] = None,
+    changes: Changes,
+    stake: Stake = None,
+    table: Annotated[str | None, option("--table", "NAME", "For dealer.required_balance.")] = None,
+    outcome: Annotated[
+        str | None, option("--outcome", "NAME", "For dealer.net: the player's outcome.")
+    ] = None,
+    out: OutputWithPlot,
+) -> Reply:
+    """Figures across decks, rules, strategies and payouts.
+
+    Example: warodds compare house_edge tie.house_edge --decks 1-8,inf
+    """
+    result = warodds.compare(
+        *figures,
+        rules=rules or [DEFAULT_RULES],
+        decks=",".join(decks) if decks else None,
+        strategies=split(strategy) or [BEST],
+        tie_pays=split(tie_pays),
+        changes=changes.arguments(),
+        stake=stake,
+        table=table,
+        outcome=outcome,
+    )
+    return out.reply(result)

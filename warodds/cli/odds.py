@@ -1,0 +1,12 @@
+"""`warodds odds`."""
+
+from warodds.cli.options import GameOptions
+from warodds.cli.printing import Output, Reply
+
+
+def odds(options: GameOptions, out: Output) -> Reply:
+    """Every outcome of every bet, and the headline figures.
+
+    Example: warodds odds --rules tie-bonus --decks 8
+    """
+    return out.reply(options.analyse())

@@ -1,0 +1,34 @@
+"""`warodds rounds`."""
+
+from typing import Annotated
+
+import warodds
+from warodds.cli.options import GameOptions, argument, option
+from warodds.cli.printing import OutputWithPlot, Reply
+from warodds.game.rules import MAIN
+
+
+def rounds(
+    *,
+    count: Annotated[str, argument("N", "Rounds, with a shuffle before each.")],
+    bet: Annotated[
+        str, option("--bet", "NAME", "main (the default), a side bet, or dealer.")
+    ] = MAIN,
+    at_least: Annotated[
+        str | None,
+        option("--at-least", "X", "The chance of this total or more; in money with --stake."),
+    ] = None,
+    at_most: Annotated[
+        str | None, option("--at-most", "X", "The chance of this total or less.")
+    ] = None,
+    options: GameOptions,
+    out: OutputWithPlot,
+) -> Reply:
+    """The result of N rounds.
+
+    Example: warodds rounds 1000 --at-least 50
+    """
+    game, digits = options.analyse(), out.numbers.places(6) + 1
+    return out.reply(
+        warodds.rounds(game, count, bet=bet, digits=digits, at_least=at_least, at_most=at_most)
+    )

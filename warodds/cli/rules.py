@@ -1,0 +1,41 @@
+"""`warodds rules`."""
+
+from dataclasses import replace
+from typing import Annotated
+
+import warodds
+from warodds.cli.options import RulesOptions, argument
+from warodds.cli.printing import Output, Reply
+from warodds.engine.game import analyse
+from warodds.errors import InputError
+from warodds.game.loading import load_rules, presets
+from warodds.output.formats import FORMATS
+
+
+class _OutputOrToml(Output):
+    formats = FORMATS | {"toml": (".toml",)}
+
+
+def rules(
+    *,
+    name: Annotated[str | None, argument("[NAME|FILE]", "A preset or a rules file.")] = None,
+    options: RulesOptions,
+    out: _OutputOrToml,
+) -> Reply:
+    """The presets, or one game in words or as TOML.
+
+    With --format toml, or an --output that ends in .toml, it writes a rules file to start from.
+
+    Example: warodds rules tie-bonus --output my-rules.toml
+    """
+    from warodds.output.views.rules import presets_view
+
+    if name is not None and options.rules is not None:
+        raise InputError("the rules are named twice: leave out --rules.")
+    options = replace(options, rules=options.rules if name is None else name)
+    loaded = options.load()
+    if out.form == "toml":
+        return out.written(warodds.to_toml(loaded), [loaded.source], analyse(loaded).warnings)
+    if options.rules is None and loaded is load_rules():
+        return out.show(presets_view([load_rules(preset) for preset in presets()]))
+    return out.reply(loaded)

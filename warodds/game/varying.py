@@ -1,0 +1,76 @@
+"""The one way to vary a game: change keys of its rules, validate them, and relabel them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from sympy import Rational
+
+from warodds.errors import InputError, located, quoted, unknown
+from warodds.exact import plain
+from warodds.game.fields import Section
+from warodds.game.rules import Rules
+
+_SHOE_KEYS = ("decks", "deck", "remove")  # a result states its shoe beside the label
+
+
+def vary(rules: Rules, changes: Mapping[str, object], note: str | None = None) -> Rules:
+    """The rules with dotted keys set, or removed where the value is None.
+
+    The label goes on every figure, so it gains the `note`, or else each change as it was given.
+    """
+    tables = _opened(rules)
+    for key, value in changes.items():
+        with located(f"cannot set {quoted(key)}"):
+            _assign(tables, str(key), value)
+    varied = Rules.model_validate(tables)
+    if note is None:
+        note = in_words({key: value for key, value in changes.items() if key not in _SHOE_KEYS})
+    varied._label, varied._source = ", ".join(filter(None, (rules.label, note))), rules.source
+    return varied
+
+
+def in_words(changes: Mapping[str, object]) -> str:
+    """Changes as they are typed: "war.tie = 2, fee = none"."""
+    return ", ".join(f"{key} = {_shown(value)}" for key, value in changes.items())
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, Mapping):
+        return f"{{{in_words(value)}}}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_shown, value))}]"
+    if isinstance(value, Rational):
+        return plain(value)
+    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+
+
+def _opened(node: Any) -> Any:
+    """A table or list as a copy that can be changed. What it holds stays as it was read."""
+    if isinstance(node, Section):
+        return {key: getattr(node, name) for key, name in node.attributes().items()}
+    if node is None or isinstance(node, Mapping):
+        return dict(node or {})
+    return list(node) if isinstance(node, list | tuple) else node
+
+
+def _assign(node: Any, key: str, value: object) -> None:
+    step: Any = key.partition(".")[0]
+    if isinstance(node, dict):  # a bet's name may have a dot of its own
+        step = max((step, *(name for name in node if f"{key}.".startswith(f"{name}."))), key=len)
+    rest = key[len(step) + 1 :]
+    if isinstance(node, list):
+        numbers = [str(number) for number in range(1, len(node) + 1)]
+        if step not in numbers:
+            raise InputError(unknown("item", step, numbers))
+        step = int(step) - 1
+    elif not isinstance(node, dict):
+        raise InputError(f"the key before {quoted(step)} holds a value, not a table.")
+    if rest:
+        node[step] = _opened(node[step] if isinstance(node, list) else node.get(step))
+        _assign(node[step], rest, value)
+    elif value is not None:
+        node[step] = value
+    elif isinstance(node, list) or step in node:
+        del node[step]
+    else:
+        raise InputError(unknown("key", step, node))

@@ -1,0 +1,74 @@
+"""What rules and results are made of: values that cannot be changed and can be pickled."""
+
+import reprlib
+from dataclasses import dataclass, field, fields
+from typing import Any, ClassVar, NoReturn, Self, TypeVar, dataclass_transform
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+_brief = reprlib.Repr()
+_brief.maxlevel, _brief.maxtuple, _brief.maxdict, _brief.maxother = 1, 2, 2, 60
+
+
+def _refuse(*_: object, **__: object) -> NoReturn:
+    raise TypeError("rules and results cannot be changed")
+
+
+class FrozenDict(dict[K, V]):
+    """A dict that cannot be changed."""
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return FrozenDict, (dict(self),)
+
+
+def frozen(value: Any) -> Any:
+    """The value, with its dicts and lists made unchangeable."""
+    if type(value) is dict:
+        return FrozenDict({key: frozen(item) for key, item in value.items()})
+    return tuple(map(frozen, value)) if type(value) is list else value
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+class Record:
+    """The base of frozen dataclasses whose repr is short, however long their numbers are."""
+
+    def __init_subclass__(cls, eq: bool = True) -> None:
+        dataclass(frozen=True, repr=False, eq=eq)(cls)
+
+    def __post_init__(self) -> None:
+        own = vars(self)
+        own.update({name: frozen(x) for name, x in own.items() if type(x) in (dict, list)})
+
+    def __getstate__(self) -> dict[str, object]:
+        return {each.name: getattr(self, each.name) for each in fields(self)}  # type: ignore[arg-type]
+
+    def __repr__(self) -> str:
+        parts = [f"{name}={_brief.repr(x)}" for name, x in self.__getstate__().items()]
+        return f"{type(self).__name__}({', '.join(parts[:4] + ['...'] * (len(parts) > 4))})"
+
+
+class Result:
+    """What a command prints. `view` names the module of `output.views` that lays it out."""
+
+    view: ClassVar[str]
+
+
+class ResultTuple(Result, tuple[V, ...]):
+    """A result that is a tuple, and knows the `game` that it is for."""
+
+    game: Any
+    __setattr__ = __delattr__ = _refuse
+
+    def __new__(cls, items: Any, game: Any = None) -> Self:
+        result = super().__new__(cls, items)
+        vars(result)["game"] = game
+        return result
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of {len(self)} for {self.game!r}>"
