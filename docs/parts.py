@@ -15,13 +15,15 @@ import warodds
 from warodds.cli.app import COMMANDS
 from warodds.docs import console, figure, markdown
 from warodds.engine import figures
-from warodds.game import rules, side_bets
+from warodds.game import dealer, fields, rules, side_bets, war
 
 __all__ = [
     "chart",
     "commands",
     "console",
+    "dealer",
     "example",
+    "fields",
     "figure",
     "figure_names",
     "grid",
@@ -33,6 +35,7 @@ __all__ = [
     "side_bets",
     "signatures",
     "value",
+    "war",
     "warodds",
 ]
 

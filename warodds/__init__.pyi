@@ -9,6 +9,9 @@ from .analysis.compare import compare as compare
 from .analysis.dealer import DealerOdds as DealerOdds
 from .analysis.dealer import DealerResult as DealerResult
 from .analysis.dealer import dealer_odds as dealer_odds
+from .analysis.diff import Diff as Diff
+from .analysis.diff import FigureChange as FigureChange
+from .analysis.diff import diff as diff
 from .analysis.explain.arithmetic import Calculation as Calculation
 from .analysis.explain.arithmetic import Step as Step
 from .analysis.explain.derivation import Derivation as Derivation
@@ -31,6 +34,7 @@ from .engine.distribution import Distribution as Distribution
 from .engine.game import Analysis as Analysis
 from .engine.game import analyse as analyse
 from .engine.strategy import Choice as Choice
+from .engine.terms import Change as Change
 from .errors import InputError as InputError
 from .game.loading import load_rules as load_rules
 from .game.loading import presets as presets

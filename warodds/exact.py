@@ -19,6 +19,7 @@ MAX_DIGITS = 100
 
 _DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?", re.ASCII | re.I)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", re.ASCII)
+_CURRENCY = re.compile("[$\u00a2-\u00a5\u20a0-\u20c0]")
 _TOO_LARGE = (
     f"a number may have at most {MAX_NUMBER_LENGTH} characters "
     f"and an exponent of at most {MAX_EXPONENT}."
@@ -98,7 +99,8 @@ def ambiguous_percentage(typed: object, number: Rational) -> InputError:
 
 def read_money(value: object) -> Rational:
     """An amount such as 300, -2.50 or $1,000."""
-    return read_number(_ungrouped(value.replace("$", "", 1) if isinstance(value, str) else value))
+    bare = _CURRENCY.sub("", value, count=1) if isinstance(value, str) else value
+    return read_number(_ungrouped(bare))
 
 
 def read_positive_money(value: object) -> Rational:
@@ -215,14 +217,13 @@ def signed(value: Rational) -> str:
     return ("+" if value > 0 else "") + plain(value)
 
 
-def money(amount: Expr, sign: bool = False, places: int = 4) -> str:
-    """Dollars and cents, with up to `places` decimals where there are parts of a cent."""
+def money(amount: Expr, sign: bool = False, places: int = 4, currency: str = "$") -> str:
+    """An amount to the cent, with up to `places` decimals where there are parts of a cent."""
     size = abs(amount)
     exact_at = (n for n in range(2, places + 1) if size.is_Rational and 10**n % size.q == 0)
     places = next(exact_at, max(places, 2))
     while size != 0 and not rounded(size, places):
         places += 1
     whole, _, decimals = fixed(rounded(size, places), places).partition(".")
-    return (
-        "-" if amount < 0 else "+" if sign and amount > 0 else ""
-    ) + f"${int(whole):,}.{decimals}"
+    mark = "-" if amount < 0 else "+" if sign and amount > 0 else ""
+    return f"{mark}{currency}{' ' * currency[-1].isalpha()}{int(whole):,}.{decimals}"

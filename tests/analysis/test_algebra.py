@@ -9,7 +9,8 @@ from warodds.analysis.algebra.unknowns import unknowns
 from warodds.engine.figures import MAIN_FIGURES, SIDE_FIGURES
 
 d, t, c = symbols("d t c")
-NAMES = [*MAIN_FIGURES, *(f"side.{name}" for name in SIDE_FIGURES if name != "fair_payout")]
+NAMES = [name for name, figure in MAIN_FIGURES.items() if not figure.extreme]
+NAMES += [f"side.{name}" for name, f in SIDE_FIGURES.items() if not (f.extreme or f.zeroes_edge)]
 
 
 def values(solved):

@@ -6,8 +6,9 @@ from warodds.engine import settlement
 from warodds.engine.game import Analysis, GameLike, game_of
 from warodds.engine.strategy import SURRENDER, WAR
 from warodds.errors import InputError, located
-from warodds.exact import Number, money, read_share
-from warodds.game.rules import COMMISSION_BASES, DEALER, MAIN, DealerTable
+from warodds.exact import Number, read_share
+from warodds.game.dealer import COMMISSION_BASES, DealerTable
+from warodds.game.rules import DEALER, MAIN
 from warodds.values import Record, Result
 
 _QUARTER_POINT = Rational(1, 400)
@@ -51,8 +52,10 @@ def dealer_odds(
     tables = dealer.tables if table is None else (dealer.table(table),)
     if table is not None and game.stake and not tables[0].minimum <= stake <= tables[0].maximum:
         raise InputError(
-            f"a stake of {money(stake)} is outside the limits of table {tables[0].name}: "
-            f"bet from {money(tables[0].minimum)} to {money(tables[0].maximum)}."
+            f"a stake of {game.rules.money(stake)} is outside the limits of table "
+            f"{tables[0].name}: "
+            f"bet from {game.rules.money(tables[0].minimum)} to "
+            f"{game.rules.money(tables[0].maximum)}."
         )
     with located("surrender rate"):
         share = None if surrender_rate is None else read_share(surrender_rate)

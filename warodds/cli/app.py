@@ -19,7 +19,7 @@ from warodds.output.terminal import WIDTH
 BAD_INPUT = 2
 _NAMES = (
     *("odds", "dealer", "explain", "rules"),
-    *("compare", "formula", "solve"),
+    *("compare", "diff", "formula", "solve"),
     *("verify", "report"),
     *("removal", "seats", "rounds"),
 )

@@ -1,5 +1,6 @@
 """`warodds compare`."""
 
+import re
 from typing import Annotated
 
 import warodds
@@ -12,11 +13,12 @@ from warodds.cli.options import (
     Stake,
     argument,
     option,
+    pairs,
     split,
 )
 from warodds.cli.printing import OutputWithPlot, Reply
 from warodds.engine.strategy import BEST, STRATEGIES
-from warodds.game.loading import DEFAULT_RULES, presets
+from warodds.game.loading import DEFAULT_RULES, presets, read_setting
 
 
 def compare(
@@ -33,6 +35,14 @@ def compare(
     ] = None,
     tie_pays: Annotated[
         list[str] | None, option("--tie-pays", "ODDS", f"{TIE_PAYS_HELP} Repeatable.")
+    ] = None,
+    vary: Annotated[
+        list[str] | None,
+        option(
+            "--vary",
+            "KEY=A,B,C",
+            "Sweep a key of the rules, paytable, commission or stake. Repeatable.",
+        ),
     ] = None,
     changes: Changes,
     stake: Stake = None,
@@ -56,5 +66,12 @@ def compare(
         stake=stake,
         table=table,
         outcome=outcome,
+        vary={key: _values(key, text) for key, text in pairs(vary, "war.tie=1,2").items()},
     )
     return out.reply(result)
+
+
+def _values(key: str, text: str) -> list[object]:
+    """Values as --set takes them. A comma inside quotes or brackets divides nothing."""
+    parts = re.findall(r"""(?:"[^"]*"|\{[^}]*\}|\[[^]]*\]|[^,])+""", text)
+    return [read_setting(f"{key}={part}")[1] for part in parts]

@@ -10,8 +10,10 @@ import typer
 
 from warodds.engine.game import Analysis, analyse
 from warodds.engine.strategy import BEST, STRATEGIES
+from warodds.errors import InputError, quoted
+from warodds.game.dealer import COMMISSION_BASES
 from warodds.game.loading import DEFAULT_RULES, load_rules, presets, read_setting
-from warodds.game.rules import COMMISSION_BASES, Rules
+from warodds.game.rules import Rules
 
 
 def option(flag: str, metavar: str, text: str, choices: Iterable[str] = ()) -> Any:
@@ -38,6 +40,19 @@ def flag(name: str, text: str) -> Any:
 def argument(metavar: str, text: str) -> Any:
     """A positional argument."""
     return typer.Argument(metavar=metavar, help=text, show_default=False)
+
+
+def pairs(texts: list[str] | None, example: str) -> dict[str, str]:
+    """The names and values of a repeated NAME=VALUE option."""
+    found: dict[str, str] = {}
+    for text in texts or ():
+        name, _, value = (part.strip() for part in text.partition("="))
+        if not (name and value):
+            raise InputError(f"{quoted(text)} needs a name and a value: write it like {example}.")
+        if name in found:
+            raise InputError(f"{quoted(name)} is given twice: keep one.")
+        found[name] = value
+    return found
 
 
 def split(values: list[str] | None) -> list[str]:
@@ -91,6 +106,10 @@ Stake = Annotated[str | None, option("--stake", "AMOUNT", "Show money for this i
 class Changes:
     """Changes to the rules that every command takes in the same form."""
 
+    paytable: Annotated[
+        list[str] | None,
+        option("--paytable", "NAME", "One of the rules' paytables. Repeatable, in order."),
+    ] = None
     remove: Annotated[
         list[str] | None, option("--remove", "CARDS", 'Cards already seen: "A A 10 Kh 7x3".')
     ] = None
@@ -111,6 +130,7 @@ class Changes:
     def arguments(self) -> dict[str, Any]:
         """These as arguments of `load_rules`."""
         return {
+            "paytable": tuple(self.paytable or ()),
             "remove": " ".join(self.remove) if self.remove else None,
             "commission": self.commission,
             "commission_on": self.commission_on,
@@ -145,8 +165,11 @@ class GameOptions:
 
     def analyse(self) -> Analysis:
         """The game that was asked for."""
-        strategy = BEST if self.strategy is None else self.strategy
-        return analyse(self.game.load(), strategy=strategy, stake=self.stake)
+        rules, strategy = self.game.load(), BEST if self.strategy is None else self.strategy
+        return analyse(rules, strategy=strategy, stake=self.stake, side_stakes=self._side_stakes())
+
+    def _side_stakes(self) -> dict[str, str]:
+        return {}
 
     def for_claims(self) -> dict[str, Any]:
         """These as arguments of `verify_claims`; a claim may state what is left out."""
@@ -157,3 +180,16 @@ class GameOptions:
             "stake": self.stake,
             "changes": {"tie_pays": self.game.tie_pays, **self.game.changes.arguments()},
         }
+
+
+@dataclass(kw_only=True)
+class GameWithSideBets(GameOptions):
+    """The same, for a command that can place side bets beside the main bet."""
+
+    side: Annotated[
+        list[str] | None,
+        option("--side", "NAME=AMOUNT", "Money on a side bet, beside --stake: tie=5. Repeatable."),
+    ] = None
+
+    def _side_stakes(self) -> dict[str, str]:
+        return pairs(self.side, "tie=5")

@@ -3,17 +3,17 @@
 from typing import Annotated
 
 import warodds
-from warodds.cli.options import GameOptions, argument, option
+from warodds.cli.options import GameWithSideBets, argument, option
 from warodds.cli.printing import OutputWithPlot, Reply
-from warodds.game.rules import MAIN
 
 
 def rounds(
     *,
     count: Annotated[str, argument("N", "Rounds, with a shuffle before each.")],
     bet: Annotated[
-        str, option("--bet", "NAME", "main (the default), a side bet, or dealer.")
-    ] = MAIN,
+        str | None,
+        option("--bet", "NAME", "main, a side bet, or dealer. Default: all that is staked."),
+    ] = None,
     at_least: Annotated[
         str | None,
         option("--at-least", "X", "The chance of this total or more; in money with --stake."),
@@ -21,7 +21,7 @@ def rounds(
     at_most: Annotated[
         str | None, option("--at-most", "X", "The chance of this total or less.")
     ] = None,
-    options: GameOptions,
+    options: GameWithSideBets,
     out: OutputWithPlot,
 ) -> Reply:
     """The result of N rounds.

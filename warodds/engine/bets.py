@@ -1,7 +1,7 @@
 """A bet's outcome table: the deals, counted by the enumerator and merged by settlement."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import field
 from functools import cached_property
 
@@ -10,10 +10,9 @@ from sympy import Rational
 from warodds.engine import settlement
 from warodds.engine.deals import count_deals
 from warodds.engine.distribution import Distribution
-from warodds.game.rules import Rules
+from warodds.engine.settlement import Outcomes, Stakes
+from warodds.game.rules import COMBINED, Rules
 from warodds.values import Record
-
-Outcomes = tuple[str | None, ...]  # one for each of several bets; None for one that is not placed
 
 
 class Outcome(Record):
@@ -40,7 +39,7 @@ class Bet(Record):
     cards: int
     rules: Rules = field(compare=False)
     surrendered: frozenset[int] = field(compare=False)
-    stake: Rational | None = field(compare=False)
+    stakes: Stakes = field(compare=False)
 
     @property
     def total(self) -> int:
@@ -68,7 +67,7 @@ class Bet(Record):
 
 
 def count_outcomes(
-    rules: Rules, bets: Sequence[str], surrendered: frozenset[int]
+    rules: Rules, bets: Collection[str], surrendered: frozenset[int]
 ) -> Mapping[tuple[int | None, Outcomes], int]:
     """The ordered deals with each tied rank and each outcome of these bets."""
     pairs = max(settlement.pairs_read(rules, bet) for bet in bets)
@@ -81,17 +80,35 @@ def count_outcomes(
     return counts
 
 
-def tabulate_bet(
-    rules: Rules, name: str, surrendered: frozenset[int], stake: Rational | None
-) -> Bet:
-    """A bet's outcome table, for a player who gives up ties of the `surrendered` ranks."""
-    counts: Counter[str] = Counter()
-    for (_, (outcome,)), ways in count_outcomes(rules, [name], surrendered).items():
-        if outcome:
-            counts[outcome] += ways
+def tabulate_bet(rules: Rules, stakes: Stakes, surrendered: frozenset[int]) -> Bet:
+    """The outcome table of one bet, or of several together, for a player who gives up some ties."""
+    counts: Counter[Outcomes] = Counter()
+    for (_, outcomes), ways in count_outcomes(rules, stakes, surrendered).items():
+        if outcomes[0]:
+            counts[outcomes] += ways
+    (name, stake), *beside = stakes.items()
+    if beside:
+        settled, order = settlement.together(rules, stakes), list(settlement.paytable(rules))
+        listed = sorted(counts, key=lambda each: (order.index(str(each[0])), -settled(each).pays))
+        table = {_joint_name(stakes, each): (counts[each], settled(each)) for each in listed}
+    else:
+        table = {o: (counts[o,], x) for o, x in settlement.paytable(rules, name, stake).items()}
     total, fee = counts.total(), settlement.fee(rules, name, stake)
-    outcomes = tuple(
-        Outcome(outcome, counts[outcome], total, pays, pays - fee, wagered)
-        for outcome, (pays, wagered) in settlement.paytable(rules, name).items()
+    rows = tuple(
+        Outcome(outcome, count, total, pays, pays - fee, wagered)
+        for outcome, (count, (pays, wagered)) in table.items()
     )
-    return Bet(name, outcomes, 2 * settlement.pairs_read(rules, name), rules, surrendered, stake)
+    cards = 2 * max(settlement.pairs_read(rules, bet) for bet in stakes)
+    return Bet(COMBINED if beside else name, rows, cards, rules, surrendered, stakes)
+
+
+def _joint_name(bets: Collection[str], outcomes: Outcomes) -> str:
+    """The main bet's outcome, and each side bet that is paid: "war won; tie wins"."""
+    _, *sides = zip(bets, outcomes, strict=True)
+    paid = (
+        f"{bet} wins" + f" on {outcome}" * (outcome != bet)
+        for bet, outcome in sides
+        if outcome not in (None, settlement.LOSE)
+    )
+    # Whether a bet on the war was placed shows in the main bet's outcome.
+    return "; ".join([str(outcomes[0]), *paid])

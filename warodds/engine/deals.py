@@ -49,6 +49,8 @@ def count_deals(
     shoe: Shoe, pairs: int, ranking: Ranking, conditions: Conditions = ()
 ) -> Mapping[Deal, int]:
     """The number of ordered ways to draw `pairs` pairs of cards that give each kind of deal."""
+    if ranking.suits:  # such rules have no war, so every pair of cards can be dealt in turn
+        return _count_pairs(shoe, ranking, conditions)
     asked = [condition for own in conditions for condition in own]
     reads_four = any(condition.is_four_of_a_kind for condition in asked)
     walked = min(pairs, 2 if reads_four or len(conditions) > 1 else 1)
@@ -63,6 +65,14 @@ def count_deals(
         for met, share in split.items():
             deals[ties, last_pair, tied_rank, is_four, met] += ways * share // shares
     return {Deal(*deal): ways for deal, ways in deals.items()}
+
+
+def _count_pairs(shoe: Shoe, ranking: Ranking, conditions: Conditions) -> Mapping[Deal, int]:
+    deals: Counter[Deal] = Counter()
+    for (player, players), (dealer, dealers) in product(shoe.cards, repeat=2):
+        ways = players * shoe.ways(dealers, 1, gone=player == dealer)
+        deals[deal_of([(player, dealer)], ranking, conditions)] += ways
+    return +deals
 
 
 def _compared(ranking: Ranking, player: Card, dealer: Card) -> int:

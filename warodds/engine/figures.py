@@ -8,8 +8,9 @@ from sympy import Expr, Rational
 
 from warodds.engine import settlement
 from warodds.engine.bets import Bet, tabulate_bet
+from warodds.engine.strategy import extreme_play, plays
 from warodds.errors import InputError, listed, quoted, unknown, word
-from warodds.game.rules import DEALER, MAIN, Rules
+from warodds.game.rules import COMBINED, DEALER, MAIN, Rules
 from warodds.game.varying import vary
 
 
@@ -37,6 +38,9 @@ class Figure:
     is_stated: bool = False  # by the rules, so it needs no deal and is never rounded
     root_of: str = ""  # the figure that is its square
     zeroes_edge: bool = False  # it is the payout at which the bet has no edge
+    wagered: str = ""  # the same figure per amount wagered
+    extreme: int = 0  # 1 or -1 where it is the best or the worst of every play
+    is_listed: bool = True  # in the tables of a bet's figures; any can be asked for by name
     needs: str = ""  # "table" or "outcome", for an `amount` that no probability enters
     amount: Callable[[Rules, Rational | None, str | None], Rational] | None = None
 
@@ -48,11 +52,14 @@ class Figure:
 
     def of(self, bet: Bet) -> Expr | None:
         """Its value; None where the bet is never placed."""
-        return self.value(bet) if self.value and (bet.total or self.is_stated) else None
+        is_defined = bet.total or self.is_stated or self.extreme
+        return self.value(bet) if self.value and is_defined else None
 
     def per_for(self, bet: str) -> str:
         """What the figure is per, for that bet."""
-        return self.per.format(stake="initial bet" if bet in (MAIN, DEALER) else "unit staked")
+        return self.per.format(
+            stake="initial bet" if bet in (MAIN, DEALER, COMBINED) else "unit staked"
+        )
 
 
 def base_odds_key(rules: Rules, bet: str) -> str | None:
@@ -75,7 +82,7 @@ def _true_odds(bet: Bet) -> Expr | None:
 def _base_outcome(bet: Bet) -> str | None:
     if side_bet := bet.rules.side_bets.get(bet.name):
         return None if side_bet.base_line is None else side_bet.pays[side_bet.base_line].name
-    return settlement.WIN
+    return settlement.WIN if bet.name == MAIN else None
 
 
 def _payout(bet: Bet) -> Expr | None:
@@ -91,15 +98,37 @@ def _fair_payout(bet: Bet) -> Expr | None:
     fair = stated - bet.net.mean / chance
     if not (fair.is_Rational and stated.is_Rational):
         return fair
-    if fair < 0:
+    if (
+        fair < 0
+        or settlement.paid_odds(bet.rules.side_bets[bet.name], fair, bet.stakes[bet.name]) < fair
+    ):
         return None
     low, high = sorted((fair, stated))
     others = (outcome.pays for outcome in bet.outcomes if outcome.name != base)
     if fair != stated and any(pays.is_Rational and low <= pays <= high for pays in others):
         # The line has passed another, so other deals are paid by it: solve again from there.
         rules = vary(bet.rules, {str(base_odds_key(bet.rules, bet.name)): fair})
-        return _fair_payout(tabulate_bet(rules, bet.name, bet.surrendered, bet.stake))
+        return _fair_payout(tabulate_bet(rules, bet.stakes, bet.surrendered))
     return fair
+
+
+def _extreme_rtp(name: str, label: str, sign: int, wagered: str = "") -> Figure:
+    """The RTP under the play that is best or worst for the bet itself."""
+
+    def value(bet: Bet) -> Expr | None:
+        play = extreme_play(bet.rules, bet.stakes, sign, per_wagered=not wagered)
+        there = tabulate_bet(bet.rules, bet.stakes, play)
+        return SIDE_FIGURES["rtp" if wagered else "rtp_wagered"].of(there)
+
+    per = "per {stake}" if wagered else "per amount wagered"
+    return Figure(
+        name, label, Kind.RATE, per, value, wagered=wagered, extreme=sign, is_listed=False
+    )
+
+
+def _greatest_payout(bet: Bet) -> Expr | None:
+    tables = (tabulate_bet(bet.rules, bet.stakes, play) for play in plays(bet.rules))
+    return max((outcome.pays for table in tables for outcome in table.possible), default=None)
 
 
 def _dealer_net(rules: Rules, stake: Rational | None, outcome: str | None) -> Rational:
@@ -128,11 +157,11 @@ def _catalogue(*figures: Figure) -> dict[str, Figure]:
 # fmt: off
 _EVERY_BET = (
     Figure("house_edge", "house edge", Kind.RATE, "per {stake}",
-           lambda bet: -bet.net.mean, "-{mean}"),
+           lambda bet: -bet.net.mean, "-{mean}", wagered="element_of_risk"),
     Figure("element_of_risk", "element of risk", Kind.RATE, "per amount wagered",
            _element_of_risk, "-{mean}/{wager}", repeats=True),
     Figure("rtp", "RTP", Kind.RATE, "per {stake}",
-           lambda bet: 1 + bet.net.mean, "1+{mean}"),
+           lambda bet: 1 + bet.net.mean, "1+{mean}", wagered="rtp_wagered"),
     Figure("rtp_wagered", "RTP", Kind.RATE, "per amount wagered",
            lambda bet: 1 - _element_of_risk(bet), "1+{mean}/{wager}", repeats=True),
     Figure("variance", "variance", Kind.NUMBER, "per {stake}^2",
@@ -147,6 +176,16 @@ _EVERY_BET = (
            lambda bet: bet.chance(lambda outcome: outcome.pays > 0), "{won}"),
     Figure("true_odds", "true odds against", Kind.ODDS, "per win", _true_odds, "{lost}/{won}"),
     Figure("payout", "payout", Kind.ODDS, "per {stake}", _payout, is_stated=True),
+    Figure("expected_value", "expected value", Kind.RATE, "per {stake}",
+           lambda bet: bet.net.mean, wagered="expected_value_wagered", is_listed=False),
+    Figure("expected_value_wagered", "expected value", Kind.RATE, "per amount wagered",
+           lambda bet: -_element_of_risk(bet), is_listed=False),
+    _extreme_rtp("minimum_rtp", "minimum RTP", -1, wagered="minimum_rtp_wagered"),
+    _extreme_rtp("minimum_rtp_wagered", "minimum RTP", -1),
+    _extreme_rtp("maximum_rtp", "maximum RTP", 1, wagered="maximum_rtp_wagered"),
+    _extreme_rtp("maximum_rtp_wagered", "maximum RTP", 1),
+    Figure("greatest_payout", "greatest payout", Kind.ODDS, "per {stake}", _greatest_payout,
+           is_stated=True, extreme=1, is_listed=False),
 )
 MAIN_FIGURES = _catalogue(
     *_EVERY_BET,
@@ -189,11 +228,12 @@ def edge_name(bet: str) -> str:
     return full_name(bet, "edge" if bet == DEALER else "house_edge")
 
 
-def find_figure(rules: Rules, name: str) -> tuple[str, Figure]:
+def find_figure(
+    rules: Rules, name: str, find_bet: Callable[[str], str] | None = None
+) -> tuple[str, Figure]:
     """The bet and the figure that a name such as "tie.house_edge" stands for."""
     bet, _, short = (name.strip() if isinstance(name, str) else word(name)).rpartition(".")
-    bet = bet or MAIN
-    rules.check_bet(bet)
+    bet = (find_bet or rules.find_bet)(bet or MAIN)
     if short in catalogue(bet):
         return bet, catalogue(bet)[short]
     if owners := [other for other in rules.bets if short in catalogue(other)]:

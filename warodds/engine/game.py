@@ -1,7 +1,7 @@
 """One game under one strategy: its bets, and any figure by name."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import field, replace
 from functools import cached_property
 from typing import TypeAlias
 
@@ -10,13 +10,16 @@ from sympy import Expr, Rational
 from warodds.engine import strategy as strategies
 from warodds.engine.bets import Bet, tabulate_bet
 from warodds.engine.figures import catalogue, find_figure
+from warodds.engine.settlement import Stakes
 from warodds.errors import InputError, located, quoted
 from warodds.exact import Number, read_positive_money
 from warodds.game import varying
+from warodds.game.dealer import Dealer
 from warodds.game.loading import DEFAULT_RULES, RulesLike, load_rules
-from warodds.game.rules import DEALER, MAIN, Dealer, Rules
+from warodds.game.rules import COMBINED, DEALER, MAIN, Rules
 from warodds.game.shoe import Shoe
-from warodds.values import Record, Result
+from warodds.game.wording import limits_in_words
+from warodds.values import FrozenDict, Record, Result
 
 
 class Analysis(Record, Result, eq=False):
@@ -27,6 +30,7 @@ class Analysis(Record, Result, eq=False):
     rules: Rules
     strategy: str
     stake: Rational | None
+    side_stakes: FrozenDict[str, Rational] = field(default_factory=FrozenDict)
     fixed_play: frozenset[int] | None = None  # the ranks given up, whatever the strategy says
 
     def __repr__(self) -> str:
@@ -43,16 +47,32 @@ class Analysis(Record, Result, eq=False):
         return self.rules.wagers
 
     @property
+    def stakes(self) -> Stakes:
+        """The money on the main bet, and on each side bet that is placed beside it."""
+        return {MAIN: self.stake, **self.side_stakes}
+
+    def stake_on(self, bet: str) -> Rational | None:
+        """A bet's own stake, or else the main bet's, kept within that bet's limits."""
+        if bet in self.side_stakes or self.stake is None:
+            return self.side_stakes.get(bet)
+        is_side_bet = bet in self.rules.side_bets
+        return self.rules.limits_of(bet).nearest(self.stake) if is_side_bet else self.stake
+
+    def find_bet(self, name: str) -> str:
+        """The bet that a name stands for. With side stakes, "combined" is all of them together."""
+        return COMBINED if name == COMBINED and self.side_stakes else self.rules.find_bet(name)
+
+    @property
     def dealer(self) -> Dealer:
         """The player-dealer's terms, which the rules must have."""
-        self.rules.check_bet(DEALER)
+        self.rules.find_bet(DEALER)
         assert self.rules.dealer
         return self.rules.dealer
 
     @cached_property
     def choices(self) -> tuple[strategies.Choice, ...]:
         """War against giving up, for each group of tied ranks; empty if there is no choice."""
-        return strategies.choices(self.rules)
+        return strategies.choices(self.rules, self.stakes)
 
     @cached_property
     def surrendered(self) -> frozenset[int]:
@@ -75,9 +95,9 @@ class Analysis(Record, Result, eq=False):
 
     def bet(self, name: str = MAIN) -> Bet:
         """The outcome table of "main", a side bet, or "dealer" from the player-dealer's side."""
-        if not isinstance(name, str) or name not in self._bets:
-            self.rules.check_bet(name)
-            self._bets[name] = tabulate_bet(self.rules, name, self.surrendered, self.stake)
+        if (name := self.find_bet(name)) not in self._bets:
+            stakes = {name: self.stake_on(name)} if name in self.rules.bets else self.stakes
+            self._bets[name] = tabulate_bet(self.rules, stakes, self.surrendered)
         return self._bets[name]
 
     def placed_bet(self, name: str) -> Bet:
@@ -94,7 +114,7 @@ class Analysis(Record, Result, eq=False):
         It is a `sympy.Rational`, except that a standard deviation is an exact square root.
         "dealer.required_balance" needs a `table`, and "dealer.net" an `outcome` and a stake.
         """
-        bet, figure = find_figure(self.rules, name)
+        bet, figure = find_figure(self.rules, name, self.find_bet)
         if figure.amount:
             given = {"table": table, "outcome": outcome}[figure.needs]
             return figure.amount(self.rules, self.stake, given)
@@ -102,7 +122,9 @@ class Analysis(Record, Result, eq=False):
 
     def figures(self, bet: str = MAIN) -> dict[str, Expr | None]:
         """All of one bet's figures that need nothing more to be named."""
-        return {name: each.of(self.bet(bet)) for name, each in catalogue(bet).items() if each.value}
+        table = self.bet(bet)
+        listed = (each for each in catalogue(table.name).values() if each.value and each.is_listed)
+        return {each.name: each.of(table) for each in listed}
 
     def vary(self, changes: Mapping[str, object], note: str | None = None) -> "Analysis":
         """The game with dotted keys of its rules changed, and its label saying so."""
@@ -117,6 +139,33 @@ class Analysis(Record, Result, eq=False):
     def with_play(self, surrendered: frozenset[int]) -> "Analysis":
         """The same game for a player who gives up ties of just these ranks, however it varies."""
         return replace(self, fixed_play=surrendered)
+
+    def played_for(self, bet: str, *, worst: bool = False, per_wagered: bool = False) -> "Analysis":
+        """The same game under the play that is best, or worst, for one bet's RTP."""
+        sign, stakes = -1 if worst else 1, self.bet(bet).stakes
+        return self.with_play(strategies.extreme_play(self.rules, stakes, sign, per_wagered))
+
+    def across_stakes(self, bet: str) -> list["Analysis"]:
+        """This game, then the same at each limit of a wager whose odds its stake changes."""
+        side_bet, limits = self.rules.side_bets.get(bet), self.rules.limits_of(bet)
+        if not (side_bet.max_win if side_bet else self.rules.fee):
+            return [self]
+        # With no minimum, a small enough stake escapes the cap.
+        ends = [limits.minimum] * bool(side_bet or limits.minimum) + [limits.maximum] * bool(
+            limits.maximum
+        )
+        others = (end for end in dict.fromkeys(ends) if end != self.stake_on(bet))
+        return [self, *(replace(self, stake=end, side_stakes=FrozenDict()) for end in others)]
+
+    @cached_property
+    def beatable(self) -> Mapping[str, "Analysis"]:
+        """Each wager that favours the player under some play and stake, and the game with them."""
+        found: dict[str, Analysis] = {}
+        for bet in self.wagers:
+            for game in (each.played_for(bet) for each in self.across_stakes(bet)):
+                if game.bet(bet).total and game.bet(bet).net.mean > 0:
+                    found.setdefault(bet, game)
+        return FrozenDict(found)
 
     def depends_on_strategy(self, bet: str) -> bool:
         """Whether war and giving up give a bet different odds."""
@@ -142,13 +191,42 @@ GameLike: TypeAlias = Analysis | RulesLike
 
 
 def analyse(
-    rules: RulesLike = DEFAULT_RULES, *, strategy: str = "best", stake: Number | None = None
+    rules: RulesLike = DEFAULT_RULES,
+    *,
+    strategy: str = "best",
+    stake: Number | None = None,
+    side_stakes: Mapping[str, Number] | None = None,
 ) -> Analysis:
-    """The odds of a game. `stake` is the initial bet in money, which a flat fee needs."""
+    """The odds of a game. `stake` is the initial bet in money, which a fee or a cap needs.
+
+    `side_stakes`, such as {"tie": 5}, places side bets beside it. The bet "combined" is then
+    all of them together, and the best play is the best for that.
+    """
     loaded = load_rules(rules)
-    with located("stake"):
-        amount = None if stake is None else read_positive_money(stake)
-    return Analysis(loaded, strategies.read_strategy(strategy, loaded), amount)
+    amount = None if stake is None else _read_stake(loaded, MAIN, stake)
+    if not isinstance(side_stakes, Mapping | None):
+        raise InputError('side stakes are a dict of amounts by bet, such as {"tie": 5}.')
+    sides: dict[str, Rational] = {}
+    for typed, side in (side_stakes or {}).items():
+        if (bet := loaded.find_bet(typed)) not in loaded.side_bets or bet in sides:
+            raise InputError(f"{quoted(typed)} is not a side bet, or is staked twice.")
+        sides[bet] = _read_stake(loaded, bet, side)
+    if sides and amount is None:
+        raise InputError("a side bet stands beside a main bet: give a stake too.")
+    if sides and COMBINED in loaded.side_bets:
+        raise InputError(f'"{COMBINED}" names bets placed together: rename that side bet.')
+    return Analysis(loaded, strategies.read_strategy(strategy, loaded), amount, FrozenDict(sides))
+
+
+def _read_stake(rules: Rules, bet: str, typed: Number) -> Rational:
+    with located("stake" if bet == MAIN else f"stake on {quoted(bet)}"):
+        stake = read_positive_money(typed)
+    if rules.limits_of(bet).nearest(stake) != stake:
+        raise InputError(
+            f"a stake of {rules.money(stake)} is outside the limits of the {bet} bet: "
+            f"bet {limits_in_words(rules, bet)}."
+        )
+    return stake
 
 
 def game_of(game: GameLike) -> Analysis:

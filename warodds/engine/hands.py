@@ -27,7 +27,7 @@ def settle_hand(
     payments = {}
     for bet, stake in stakes.items():
         if outcome := settlement.outcome(rules, bet, deal, gave_up or rules.war is None):
-            pays, wagered = settlement.paytable(rules, bet)[outcome]
+            pays, wagered = settlement.paytable(rules, bet, stake)[outcome]
             net = pays - settlement.fee(rules, bet, stake)
             payments[bet] = Payment(outcome, wagered * stake, net * stake)
     return payments

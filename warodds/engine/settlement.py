@@ -1,19 +1,24 @@
 """What a deal is worth, counted or really dealt. Each rule about money is written once, here."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from sympy import Rational
 
 from warodds.engine.deals import HIGHER, LEVEL, LOWER, Conditions, Deal
 from warodds.errors import InputError
-from warodds.game.rules import DEALER, MAIN, Dealer, Rules, War, WarResult
+from warodds.game.dealer import Dealer
+from warodds.game.rules import DEALER, MAIN, Rules
 from warodds.game.side_bets import Line, SideBet
+from warodds.game.war import War, WarResult
 
 WIN, LOSE, SURRENDER, TIE = "win", "lose", "surrender", "tie"
 WAR_WON, WAR_TIED, WAR_LOST = "war won", "war tied", "war lost"
 WAR_OUTCOMES = {HIGHER: WAR_WON, LEVEL: WAR_TIED, LOWER: WAR_LOST}
 ZERO, ONE = Rational(0), Rational(1)
+
+Stakes = Mapping[str, Rational | None]  # the money on each bet; a lone bet needs none
+Outcomes = tuple[str | None, ...]  # one for each of several bets; None for one that is not placed
 
 
 class Settled(NamedTuple):
@@ -27,7 +32,7 @@ def outcome(rules: Rules, bet: str, deal: Deal, gives_up: bool) -> str | None:
     """How a bet ends, for a player who would give up a tie or not. None if it is not placed."""
     if bet in rules.side_bets:
         return _side_outcome(rules.side_bets[bet], deal, gives_up)
-    if not deal.ties:
+    if not deal.ties or (rules.suit_order and deal.last_pair != LEVEL):
         return WIN if deal.last_pair == HIGHER else LOSE
     return given_up(rules) if gives_up else WAR_OUTCOMES[deal.last_pair]
 
@@ -83,10 +88,12 @@ def conditions(rules: Rules, bets: Iterable[str]) -> Conditions:
     )
 
 
-def paytable(rules: Rules, bet: str = MAIN) -> dict[str, Settled]:
-    """Every outcome that the rules allow. The player-dealer's are after commission."""
+def paytable(rules: Rules, bet: str = MAIN, stake: Rational | None = None) -> dict[str, Settled]:
+    """Every outcome that the rules allow: after commission, and capped if there is a stake."""
     if side_bet := rules.side_bets.get(bet):
-        lines = {line.name: Settled(line.odds) for line in best_first(side_bet.pays)}
+        lines = {
+            x.name: Settled(paid_odds(side_bet, x.odds, stake)) for x in best_first(side_bet.pays)
+        }
         return lines | {LOSE: Settled(-ONE)}
     if bet == DEALER and rules.dealer:
         return {
@@ -100,6 +107,34 @@ def paytable(rules: Rules, bet: str = MAIN) -> dict[str, Settled]:
         for name, result in ((WAR_WON, war.win), (WAR_TIED, war.tie), (WAR_LOST, war.lose)):
             table[name] = Settled(_war_net(war, result), 1 + war.raise_)
     return table
+
+
+def paid_odds(bet: SideBet, odds: Rational, stake: Rational | None) -> Rational:
+    """What these odds come to under the bet's cap."""
+    return min(odds, bet.max_win / stake) if bet.max_win and stake else odds
+
+
+def capped_above(bet: SideBet) -> Rational | None:
+    """The greatest stake that the bet's cap leaves whole; None if it never bites."""
+    top = max(line.odds for line in bet.pays)
+    return bet.max_win / top if bet.max_win and top else None
+
+
+def together(rules: Rules, stakes: Stakes) -> Callable[[Outcomes], Settled]:
+    """What bets placed together come to, in units of the first of them."""
+    unit = next(iter(stakes.values()))
+    tables = [
+        (paytable(rules, bet, x), x / unit if x and unit else ONE) for bet, x in stakes.items()
+    ]
+
+    def settled(outcomes: Outcomes) -> Settled:
+        parts = [(table[o], size) for (table, size), o in zip(tables, outcomes, strict=True) if o]
+        return Settled(
+            sum((part.pays * size for part, size in parts), ZERO),
+            sum((part.wagered * size for part, size in parts), ZERO),
+        )
+
+    return settled
 
 
 def _war_net(war: War, result: WarResult) -> Rational:

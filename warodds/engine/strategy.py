@@ -6,14 +6,17 @@ from sympy import Rational
 
 from warodds.engine import settlement
 from warodds.engine.bets import count_outcomes
+from warodds.engine.settlement import Outcomes, Stakes
 from warodds.errors import InputError, unknown, word
 from warodds.game.cards import ALL_RANKS, write_ranks
-from warodds.game.rules import MAIN, Rules
+from warodds.game.rules import Rules
 from warodds.game.wording import give_up
 from warodds.values import Record
 
 BEST, WAR, SURRENDER = "best", "war", "surrender"
 STRATEGIES = {BEST: BEST, WAR: WAR, SURRENDER: SURRENDER, "fold": SURRENDER}
+
+_Counts = list[tuple[Outcomes, int]]
 
 
 class Choice(Record):
@@ -48,26 +51,65 @@ def offered(rules: Rules) -> list[str]:
     return [WAR] * (rules.war is not None) + [SURRENDER] * (rules.tie.surrender is not None)
 
 
-def choices(rules: Rules) -> tuple[Choice, ...]:
-    """War against giving up, for each group of ranks that are alike; empty with no choice."""
+def plays(rules: Rules) -> list[frozenset[int]]:
+    """The ranks given up by each choice that the rules offer, if it is always made."""
+    return [surrendered_ranks(rules, strategy, ()) for strategy in offered(rules)]
+
+
+def _ties(rules: Rules, stakes: Stakes) -> dict[int | None, tuple[_Counts, _Counts]]:
+    """For each tied rank, and None for no tie: the outcomes with war, and with giving up."""
+    ties: dict[int | None, tuple[_Counts, _Counts]] = defaultdict(lambda: ([], []))
+    for side, play in enumerate((frozenset(), ALL_RANKS)):
+        for (rank, outcomes), ways in count_outcomes(rules, stakes, play).items():
+            ties[rank][side].append((outcomes, ways))
+    return ties
+
+
+def choices(rules: Rules, stakes: Stakes) -> tuple[Choice, ...]:
+    """War against giving up for these bets together, by like ranks; empty with no choice."""
     if len(offered(rules)) < 2:
         return ()
-    wars, alike = defaultdict(list), defaultdict(list)
-    for (rank, (outcome,)), ways in count_outcomes(rules, [MAIN], frozenset()).items():
-        if rank is not None and outcome:
-            wars[rank].append((outcome, ways))
-    for rank, counts in sorted(wars.items()):
-        alike[tuple(counts)].append(rank)
-    paytable = settlement.paytable(rules)
-    return tuple(
-        Choice(
-            frozenset(ranks),
-            sum(paytable[name].pays * ways for name, ways in row) / sum(ways for _, ways in row),
-            paytable[settlement.SURRENDER].pays,
-            sum(ways for _, ways in row),
-        )
-        for row, ranks in alike.items()
+    ties, alike = _ties(rules, stakes), defaultdict(list)
+    for rank in sorted(ALL_RANKS & ties.keys()):
+        alike[tuple(map(frozenset, ties[rank]))].append(rank)
+    settled, groups = settlement.together(rules, stakes), []
+    for plays, ranks in alike.items():
+        deals = sum(ways for _, ways in plays[0])
+        war, surrender = (sum(settled(o).pays * n for o, n in play) / deals for play in plays)
+        groups.append(Choice(frozenset(ranks), war, surrender, deals))
+    return tuple(groups)
+
+
+def extreme_play(rules: Rules, stakes: Stakes, sign: int, per_wagered: bool) -> frozenset[int]:
+    """The ranks to give up for the greatest return (`sign` 1) or the least (-1) on these bets.
+
+    A return is a ratio, since the play changes what is wagered and whether a bet on the war is
+    placed. Dinkelbach's iteration finds it: choose rank by rank at the ratio so far, and repeat.
+    """
+    if len(offered(rules)) < 2:
+        return surrendered_ranks(rules, BEST, ())
+    settled, fee = (
+        settlement.together(rules, stakes),
+        settlement.fee(rules, *next(iter(stakes.items()))),
     )
+
+    def totals(counts: _Counts) -> tuple[Rational, Rational]:
+        placed = [(settled(outcomes), ways) for outcomes, ways in counts if outcomes[0]]
+        gain = sum(sign * (each.pays - fee) * ways for each, ways in placed)
+        return gain, sum((each.wagered if per_wagered else 1) * ways for each, ways in placed)
+
+    worth = {rank: tuple(map(totals, plays)) for rank, plays in _ties(rules, stakes).items()}
+    play: frozenset[int] = frozenset()
+    while True:
+        gain, base = map(sum, zip(*(w[rank in play] for rank, w in worth.items()), strict=True))
+        better = frozenset(
+            rank
+            for rank, ((war, war_base), (give, give_base)) in worth.items()
+            if rank is not None and (give - war) * base > (give_base - war_base) * gain
+        )
+        if better == play:
+            return ALL_RANKS if play and play == worth.keys() - {None} else play
+        play = better
 
 
 def surrendered_ranks(rules: Rules, strategy: str, groups: tuple[Choice, ...]) -> frozenset[int]:

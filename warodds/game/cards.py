@@ -56,10 +56,12 @@ class Ranking(NamedTuple):
     """Which of two cards is the higher."""
 
     aces_high: bool
+    suits: tuple[int, ...] = ()  # highest first, where suits decide equal ranks
 
     def height(self, card: Card) -> int:
         """A number that is greater for a higher card."""
-        return card.rank if self.aces_high else (card.rank + 1) % len(RANKS)
+        place = card.rank if self.aces_high else (card.rank + 1) % len(RANKS)
+        return place * len(SUITS) - (self.suits.index(card.suit) if card.suit in self.suits else 0)
 
 
 def read_cards(value: object) -> Cards:
@@ -110,6 +112,16 @@ def write_ranks(ranks: Iterable[int]) -> str:
         runs[0].insert(0, runs.pop()[0])
     names = [[RANKS[rank] for rank in run] for run in runs]
     return " ".join(f"{run[0]}-{run[-1]}" if len(run) > 2 else " ".join(run) for run in names)
+
+
+def read_suit_order(value: object) -> tuple[str, ...]:
+    """The four suits, highest first, from their names, letters or symbols."""
+    names = [SUITS[_SUIT_OF[word]] if word in _SUIT_OF else word for word in _words(value)]
+    if sorted(names) != sorted(SUITS):
+        raise InputError(
+            f'{quoted(value)} is not an order of the four suits: write it like "{" ".join(SUITS)}".'
+        )
+    return tuple(names)
 
 
 def _words(value: object) -> list[str]:

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic import (
     BaseModel,
+    BeforeValidator,
     ConfigDict,
+    Field,
     PlainSerializer,
     PlainValidator,
     ValidationError,
@@ -16,7 +18,7 @@ from pydantic import (
 from sympy import Rational
 
 from warodds import exact
-from warodds.errors import InputError, quoted, unknown
+from warodds.errors import InputError, quoted, several, unknown
 from warodds.game import cards, payouts
 from warodds.game.shoe import read_decks
 
@@ -137,6 +139,7 @@ def whole(low: int, high: int) -> PlainValidator:
 _NUMBER = _writer(_write_number)
 
 Text = Annotated[str, PlainValidator(_read_text)]
+Names = Annotated[tuple[Text, ...], BeforeValidator(several)]
 Net = Annotated[Rational, PlainValidator(exact.read_number), _NUMBER]
 Amount = Annotated[Rational, PlainValidator(_read_at_least_zero), _NUMBER]
 Positive = Annotated[Rational, PlainValidator(exact.read_positive_money), _NUMBER]
@@ -154,4 +157,23 @@ Decks = Annotated[
     _writer(lambda decks: decks or "inf"),
 ]
 Ranks = Annotated[frozenset[int], PlainValidator(cards.read_ranks), _writer(cards.write_ranks)]
+SuitOrder = Annotated[tuple[str, ...], PlainValidator(cards.read_suit_order), _writer(" ".join)]
 CardList = Annotated[cards.Cards, PlainValidator(cards.read_cards), _writer(cards.write_cards)]
+
+
+class Limits(Section):
+    """The least and the most that may be bet."""
+
+    minimum: Positive | None = Field(default=None, description="the least bet")
+    maximum: Positive | None = Field(default=None, description="the greatest bet, before a raise")
+
+    @model_validator(mode="after")
+    def _check_order(self) -> Self:
+        if self.minimum and self.maximum and self.minimum > self.maximum:
+            raise InputError('"minimum" is above "maximum".')
+        return self
+
+    def nearest(self, stake: Rational) -> Rational:
+        """The stake, or the limit that it is past."""
+        stake = max(stake, self.minimum or stake)
+        return min(stake, self.maximum or stake)

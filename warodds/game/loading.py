@@ -2,20 +2,21 @@
 
 import inspect
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from warodds.errors import InputError, located, quoted, unknown, word
+from warodds.errors import InputError, located, quoted, several, unknown, word
 from warodds.exact import Number, plain_rate, read_rate
 from warodds.files import decode, parse_toml, read_file, read_path
 from warodds.game.cards import read_cards
+from warodds.game.dealer import COMMISSION_BASES
 from warodds.game.payouts import read_odds, write_odds
-from warodds.game.rules import COMMISSION_BASES, Rules
+from warodds.game.rules import Rules
 from warodds.game.shoe import read_decks
-from warodds.game.varying import in_words, vary
+from warodds.game.varying import every_paytable, in_words, vary, with_paytables
 
 RulesLike: TypeAlias = str | os.PathLike[str] | Rules
 
@@ -39,13 +40,16 @@ def load_rules(
     commission: Number | None = None,
     commission_on: str | None = None,
     settings: Mapping[str, object] | None = None,
+    paytable: str | Sequence[str] = (),
 ) -> Rules:
     """A preset, a TOML file or other rules, with any changes.
 
     `deck` gives the cards of one deck; without `decks` it is the whole shoe. `settings` sets
     any key by its dotted name, such as {"war.tie": 2}, and the value None removes a key.
+    `paytable` names one or more of the rules' paytables, which apply before all else.
     """
     rules = source if isinstance(source, Rules) else _open(source)
+    rules = with_paytables(rules, several(paytable))
     if not isinstance(settings, Mapping | None):
         raise InputError('settings are a dict of dotted keys, such as {"war.tie": 2}.')
     # The shoe changes with the settings, since each may make sense only with the other.
@@ -85,7 +89,7 @@ def read_changes(changes: object) -> dict[str, Any]:
         raise InputError('changes are a dict of arguments of load_rules, such as {"decks": 8}.')
     if strays := [key for key in changes or () if key not in known]:
         raise InputError(*(unknown("change", key, known) for key in strays))
-    return {key: value for key, value in (changes or {}).items() if value is not None}
+    return {key: value for key, value in (changes or {}).items() if value not in (None, ())}
 
 
 def read_setting(text: str) -> tuple[str, object]:
@@ -120,6 +124,7 @@ def _open(source: str | os.PathLike[str]) -> Rules:
         tables = parse_toml(decode(data))
     rules = Rules.model_validate({"name": origin.path.stem, **tables}, origin=str(source))
     rules._label, rules._source = origin.path.name, origin
+    every_paytable(rules)  # a fault in one is a fault in the file
     return rules
 
 

@@ -13,8 +13,10 @@ _RESULTS = {"push": Rational(0), "lose": Rational(-1)}
 
 
 def read_odds(value: object) -> Rational:
-    """The net gain from odds such as 11, "11:1", "11 to 1" or "12 for 1"."""
+    """The net gain from odds such as 11, "11:1", "11 to 1", "12 for 1" or "even money"."""
     text = " ".join(value.lower().split()) if isinstance(value, str) else ""
+    if text in ("even money", "evens", "even"):
+        return Rational(1)
     if match := _TWO_SENSES.fullmatch(text):
         raise _ambiguous(value, match[1] or match[2] or match[3])
     try:
@@ -28,7 +30,7 @@ def read_odds(value: object) -> Rational:
         raise error
     if staked <= 0:
         raise InputError(f"the odds {quoted(value)} need a stake above zero as their second part.")
-    if match and match[2] == ":" and 0 < paid < staked:
+    if match and match[2] == ":" and 0 < paid < staked != 1:
         raise InputError(
             f"{quoted(value)} is used in opposite senses: "
             f'write "{match[3]} to {match[1]}" or "{match[1]} to {match[3]}".'

@@ -1,6 +1,5 @@
 """The rules of a game. Each class is a table of the rules file."""
 
-from collections.abc import Mapping
 from functools import lru_cache
 from typing import Annotated, Any, ClassVar, Self
 
@@ -8,141 +7,25 @@ from pydantic import AfterValidator, Field, PlainValidator, PrivateAttr, model_v
 from sympy import Rational
 
 from warodds.errors import InputError, quoted, unknown, word
-from warodds.exact import plain, read_whole
+from warodds.exact import money, read_whole
 from warodds.files import Source
 from warodds.game import fields
-from warodds.game.cards import STANDARD_DECK, Ranking
-from warodds.game.fields import Amount, Payout, Positive, Section, Text, one_of, whole
+from warodds.game.cards import STANDARD_DECK, SUITS, Ranking
+from warodds.game.dealer import Dealer
+from warodds.game.fields import Amount, Limits, Section, Text, one_of
+from warodds.game.paytables import Paytable
 from warodds.game.shoe import Shoe
-from warodds.game.side_bets import MAX_TIES, SideBet
+from warodds.game.side_bets import SideBet
+from warodds.game.war import Tie, War
 from warodds.values import FrozenDict, Result
 
 FORMAT = 1
 MAX_SIDE_BETS = 50
-MAX_BURN = 100
-MAIN, DEALER = "main", "dealer"
-COMMISSION_BASES = {"total": "total bets", "initial": "the initial bet"}
+MAX_PAYTABLES = 50
+MAIN, DEALER, COMBINED = "main", "dealer", "combined"
 
+_NO_LIMITS = Limits()
 _shoe = lru_cache(maxsize=1024)(Shoe)
-
-
-class Tie(Section):
-    """Giving up on a tie."""
-
-    surrender: fields.Surrender | None = Field(
-        default=None, description='share of the bet given up: 1 is a fold, "push" is free'
-    )
-
-
-class Burn(Section):
-    """Unseen cards. They change no probability, only how many cards a round takes."""
-
-    before_player: Annotated[int, whole(0, MAX_BURN)] = Field(
-        default=0, description="cards burnt before the player's war card"
-    )
-    before_dealer: Annotated[int, whole(0, MAX_BURN)] = Field(
-        default=0, description="cards burnt before the dealer's war card"
-    )
-
-
-class WarResult(Section):
-    """How a war is settled, in whichever one wording the rule card uses."""
-
-    bet: Payout | None = Field(default=None, description='the bet: odds, "push" or "lose"')
-    raise_: Payout | None = Field(default=None, alias="raise", description="the raise, likewise")
-    total: Payout | None = Field(default=None, description="or: the bet and the raise together")
-    pot: Amount | None = Field(default=None, description="or: units handed over, stakes included")
-    net: fields.Net | None = Field(default=None, description="or: the net result, in initial bets")
-
-    @classmethod
-    def _expand(cls, data: object) -> object:
-        if isinstance(data, Mapping | WarResult):
-            return data
-        text = data.strip().lower() if isinstance(data, str) else ""
-        if any(mark in text for mark in ("to", "for", ":")):
-            raise InputError(
-                f"{quoted(data)} does not say which stake it is paid on: write "
-                '{ bet = "push", raise = "1 to 1" }, { total = "1 to 2" } or a net result.'
-            )
-        return {"total" if text in ("push", "lose") else "net": data}
-
-    @model_validator(mode="after")
-    def _check_one_wording(self) -> Self:
-        given = [key for key, name in self.attributes().items() if getattr(self, name) is not None]
-        if given not in (["bet", "raise"], ["total"], ["pot"], ["net"]):
-            raise InputError('give both "bet" and "raise", or just one of "total", "pot" or "net".')
-        return self
-
-
-class War(Section):
-    """Going to war on a tie."""
-
-    raise_: Amount = Field(alias="raise", description="the raise, in initial bets")
-    burn: Burn | None = Field(default=None, description="cards burnt unseen")
-    max_ties: Annotated[int, whole(2, MAX_TIES)] = Field(
-        default=2, description="ties in a row that end the round, the first included"
-    )
-    win: WarResult = Field(description="the player's war card is higher")
-    tie: WarResult = Field(description="the last war allowed is tied")
-    lose: WarResult = Field(description="the player's war card is lower")
-
-    @model_validator(mode="after")
-    def _check_losses(self) -> Self:
-        for key in ("win", "tie", "lose"):
-            net = getattr(self, key).net
-            if net is not None and net < -1 - self.raise_:
-                raise InputError(
-                    f'"{key}" nets {plain(net)}, but only {plain(1 + self.raise_)} is at stake.'
-                )
-        return self
-
-
-class DealerTable(Section):
-    """A table type that a player-dealer can open."""
-
-    name: Text = Field(description="what the table type is called")
-    minimum: Positive = Field(description="the least initial bet")
-    maximum: Positive = Field(description="the greatest initial bet")
-
-    @model_validator(mode="after")
-    def _check_limits(self) -> Self:
-        if self.minimum > self.maximum:
-            raise InputError('"minimum" is above "maximum".')
-        return self
-
-
-class Points(Section):
-    """Dealer Points: earned by playing, spent by dealing."""
-
-    earned: Positive = Field(description="points earned for each dollar bet as a player")
-    spent: Positive = Field(description="points spent for each dollar bet against the dealer")
-
-
-class Dealer(Section):
-    """A customer who takes the dealer's seat."""
-
-    commission: fields.Rate = Field(description="paid to the casino every round")
-    commission_on: Annotated[str, one_of(*COMMISSION_BASES)] = Field(
-        description='"total" bets, raises included, or the "initial" bet'
-    )
-    fee: Amount = Field(
-        default=Rational(0), description="flat amount that the dealer pays each round"
-    )
-    points: Points | None = Field(default=None, description="Dealer Points for each dollar bet")
-    tables: tuple[DealerTable, ...] = Field(default=(), description="table types and their limits")
-
-    @model_validator(mode="after")
-    def _check_table_names(self) -> Self:
-        if len({table.name.casefold() for table in self.tables}) < len(self.tables):
-            raise InputError('two "tables" have the same name.')
-        return self
-
-    def table(self, name: str) -> DealerTable:
-        """The table type of that name."""
-        for table in self.tables:
-            if word(name) in (word(table.name), word(f"table {table.name}")):
-                return table
-        raise InputError(unknown("table", name, (table.name for table in self.tables)))
 
 
 class StatedClaim(Section):
@@ -176,6 +59,12 @@ class Rules(Section, Result):
         default=FORMAT, description="version of this file format"
     )
     name: Text = Field(description="what the game is called")
+    note: Text | None = Field(default=None, description="a remark for readers of a report")
+    currency: Text = Field(default="$", description="the symbol or code that marks money")
+    sides: fields.Names = Field(
+        default=(), description="what the player's and the dealer's cards are called"
+    )
+    limits: Limits | None = Field(default=None, description="the least and the greatest main bet")
     decks: fields.Decks = Field(default=6, description='decks in the shoe, or "inf"')
     deck: fields.CardList | None = Field(
         default=None, description="the cards of one deck, if not the 52"
@@ -183,6 +72,9 @@ class Rules(Section, Result):
     remove: fields.CardList = Field(default=(), description="cards taken out of the shoe")
     aces: Annotated[str, one_of("high", "low")] = Field(
         default="high", description='"high" or "low"'
+    )
+    suit_order: fields.SuitOrder | None = Field(
+        default=None, description="highest first, where suits decide equal ranks"
     )
     win: fields.Odds = Field(default=Rational(1), description="what the higher first card pays")
     fee: Amount = Field(
@@ -195,6 +87,9 @@ class Rules(Section, Result):
     )
     dealer: Dealer | None = Field(
         default=None, description="leave out where there is no player-dealer"
+    )
+    paytables: Annotated[dict[Text, Paytable], AfterValidator(FrozenDict)] = Field(
+        default=FrozenDict(), description="approved alternatives, each as changes to these rules"
     )
     claims: tuple[StatedClaim, ...] = Field(
         default=(), description="advertised; never used in a figure"
@@ -226,11 +121,20 @@ class Rules(Section, Result):
             raise InputError('"deck" needs "decks" too: write decks = 1 if it is the whole shoe.')
         if len(self.side_bets) > MAX_SIDE_BETS:
             raise InputError(f'"side_bets" may hold at most {MAX_SIDE_BETS} bets.')
-        taken = {MAIN, DEALER}
+        if len({word(name) for name in self.paytables}) < len(self.paytables):
+            raise InputError('two "paytables" have the same name.')
+        if len(self.paytables) > MAX_PAYTABLES:
+            raise InputError(f'"paytables" may hold at most {MAX_PAYTABLES} tables.')
+        if self.suit_order and self.war:
+            raise InputError('"suit_order" cannot be combined with [war]: leave one of them out.')
+        if self.sides and (len(self.sides), len(set(map(word, self.sides)))) != (2, 2):
+            raise InputError('"sides" needs two different names, the player\'s first.')
+        taken = {MAIN, DEALER, *(side.casefold() for side in self.sides)}
         for name, bet in self.side_bets.items():
-            if name.casefold() in taken:
+            names = {each.casefold() for each in (name, *bet.also_called)}
+            if names & taken:
                 raise InputError(f'"side_bets.{name}" has the name of another bet: rename it.')
-            taken.add(name.casefold())
+            taken |= names
             if self.war is None and (bet.is_on_war or bet.dealt_after_surrender):
                 key = "placed" if bet.is_on_war else "dealt_after_surrender"
                 raise InputError(f'"side_bets.{name}.{key}" needs a war, but there is no [war].')
@@ -257,7 +161,7 @@ class Rules(Section, Result):
     @property
     def ranking(self) -> Ranking:
         """Which of two cards is the higher."""
-        return Ranking(self.aces == "high")
+        return Ranking(self.aces == "high", tuple(map(SUITS.index, self.suit_order or ())))
 
     @property
     def wagers(self) -> list[str]:
@@ -269,12 +173,26 @@ class Rules(Section, Result):
         """The wagers, then the player-dealer's seat if there is one."""
         return self.wagers + [DEALER] * (self.dealer is not None)
 
-    def check_bet(self, bet: str) -> None:
-        """Refuse a bet that these rules do not have."""
-        if bet == DEALER and self.dealer is None:
+    def find_bet(self, name: str) -> str:
+        """The bet with this name, in any case, or that is also called so."""
+        if name in self.bets:
+            return name
+        if name == DEALER:
             raise InputError(f"{self.label} has no player-dealer: give a commission to add one.")
-        if bet not in self.bets:
-            raise InputError(f"{self.label}: {unknown('bet', bet, self.bets)}")
+        names = dict.fromkeys(self.sides, MAIN) | {bet: bet for bet in self.bets}
+        names |= {other: own for own, bet in self.side_bets.items() for other in bet.also_called}
+        for other, bet in names.items():
+            if word(other).replace("_", " ") == word(name).replace("_", " "):
+                return bet
+        raise InputError(f"{self.label}: {unknown('bet', name, self.bets)}")
+
+    def limits_of(self, bet: str) -> Limits:
+        """What may be staked on a wager."""
+        return self.side_bets.get(bet, self).limits or _NO_LIMITS
+
+    def money(self, amount: Rational | int) -> str:
+        """An amount in the game's currency."""
+        return money(Rational(amount), currency=self.currency)
 
     @property
     def max_pairs(self) -> int:
@@ -284,7 +202,7 @@ class Rules(Section, Result):
     @property
     def reads_suits(self) -> bool:
         """Whether any bet needs more than ranks."""
-        return any(bet.reads_suits for bet in self.side_bets.values())
+        return bool(self.suit_order) or any(bet.reads_suits for bet in self.side_bets.values())
 
     def cards_needed(self, seats: int = 1) -> int:
         """The most cards that a round can take."""

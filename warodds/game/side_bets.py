@@ -7,7 +7,7 @@ from pydantic import Field, StrictBool, model_validator
 
 from warodds.errors import InputError, quoted
 from warodds.game.cards import COLOURS, SUITS, Card, write_ranks
-from warodds.game.fields import Odds, Ranks, Section, one_of, whole
+from warodds.game.fields import Limits, Names, Odds, Positive, Ranks, Section, one_of, whole
 
 MAX_TIES = 12
 MAX_LINES = 30
@@ -105,6 +105,9 @@ class SideBet(Section):
         default=False,
         description="whether war cards are still dealt for this bet after a surrender",
     )
+    also_called: Names = Field(default=(), description="other names for the bet")
+    limits: Limits | None = Field(default=None, description="the least and the greatest stake")
+    max_win: Positive | None = Field(default=None, description="the most that it wins, in money")
     pays: tuple[Line, ...] = Field(description="the best line that applies is paid")
 
     @model_validator(mode="after")

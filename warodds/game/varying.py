@@ -1,11 +1,11 @@
 """The one way to vary a game: change keys of its rules, validate them, and relabel them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sympy import Rational
 
-from warodds.errors import InputError, located, quoted, unknown
+from warodds.errors import InputError, located, quoted, unknown, word
 from warodds.exact import plain
 from warodds.game.fields import Section
 from warodds.game.rules import Rules
@@ -29,16 +29,37 @@ def vary(rules: Rules, changes: Mapping[str, object], note: str | None = None) -
     return varied
 
 
+def with_paytables(rules: Rules, names: Sequence[str]) -> Rules:
+    """The rules under these of their paytables, in order. The result offers no others."""
+    offered, known = rules.paytables, {word(name): name for name in rules.paytables}
+    for typed in names:
+        if word(typed) not in known:
+            raise InputError(f"{rules.label}: {unknown('paytable', typed, offered)}")
+        name = known[word(typed)]
+        changes = {key: None if value == "none" else value for key, value in offered[name].items()}
+        with located(f"{rules.label}, paytable {quoted(name)}"):
+            rules = vary(rules, {"paytables": {}, **changes}, f"paytable {name}")
+    return rules
+
+
+def every_paytable(rules: Rules) -> dict[str, Rules]:
+    """The rules under each paytable. They stand under "" as written, unless one is the same."""
+    games = {name: with_paytables(rules, [name]) for name in rules.paytables}
+    written = {**dict(rules), "paytables": {}}
+    return games if any(dict(game) == written for game in games.values()) else {"": rules, **games}
+
+
 def in_words(changes: Mapping[str, object]) -> str:
     """Changes as they are typed: "war.tie = 2, fee = none"."""
-    return ", ".join(f"{key} = {_shown(value)}" for key, value in changes.items())
+    return ", ".join(f"{key} = {shown(value)}" for key, value in changes.items())
 
 
-def _shown(value: object) -> str:
+def shown(value: object) -> str:
+    """A value of the rules as it is typed."""
     if isinstance(value, Mapping):
         return f"{{{in_words(value)}}}"
     if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_shown, value))}]"
+        return f"[{', '.join(map(shown, value))}]"
     if isinstance(value, Rational):
         return plain(value)
     return str(value).lower() if value is None or isinstance(value, bool) else str(value)

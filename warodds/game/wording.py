@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from sympy import Rational
 
 from warodds.errors import listed, plural
-from warodds.exact import fraction, money, plain, plain_rate, signed
+from warodds.exact import fraction, plain, plain_rate, signed
+from warodds.game.dealer import COMMISSION_BASES, Dealer
 from warodds.game.loading import RulesLike, load_rules
 from warodds.game.payouts import write_odds
-from warodds.game.rules import COMMISSION_BASES, Dealer, Rules, War, WarResult
-from warodds.game.side_bets import SideBet
+from warodds.game.rules import MAIN, Rules
+from warodds.game.war import War, WarResult
 
 
 def give_up(rules: Rules) -> str:
@@ -22,23 +23,52 @@ def commission_in_words(dealer: Dealer) -> str:
     return f"{plain_rate(dealer.commission)} of {COMMISSION_BASES[dealer.commission_on]}"
 
 
+def dealer_charges(rules: Rules) -> str:
+    """All that a player-dealer pays each round: "1.75% of total bets and a fee of $1.00"."""
+    assert rules.dealer
+    fee = [f"a fee of {rules.money(rules.dealer.fee)}"] if rules.dealer.fee else []
+    rate = [commission_in_words(rules.dealer)] if rules.dealer.commission or not fee else []
+    return listed(rate + fee)
+
+
+def limits_in_words(rules: Rules, bet: str) -> str:
+    """What may be staked on a wager: "from $5.00 to $500.00"; empty with no limits."""
+    limits = rules.limits_of(bet)
+    low, high = (end and rules.money(end) for end in (limits.minimum, limits.maximum))
+    if low and high:
+        return f"from {low} to {high}"
+    return f"at least {low}" if low else f"at most {high}" if high else ""
+
+
 def describe(rules: RulesLike) -> list[str]:
     """The rules, a paragraph to each part."""
     rules = load_rules(rules)
-    paragraphs = [
-        f"The game is dealt from {rules.shoe}, shuffled for every round. Player and dealer get "
-        f"one card each, and aces are {rules.aces}. The higher card wins: the player is paid "
-        f"{write_odds(rules.win)} or loses the bet.",
-        _choice(rules),
-    ]
+    paragraphs = [" ".join(_deal(rules)), _choice(rules)]
     if rules.war:
         paragraphs.append(" ".join(_war(rules.war)))
     if rules.fee:
-        paragraphs.append(f"The player pays the house {money(rules.fee)} every round.")
-    paragraphs += [_side_bet(name, bet, rules) for name, bet in rules.side_bets.items()]
+        paragraphs.append(f"The player pays the house {rules.money(rules.fee)} every round.")
+    paragraphs += [side_bet_in_words(rules, name) for name in rules.side_bets]
     if rules.dealer:
-        paragraphs.append(" ".join(_dealer(rules.dealer)))
-    return paragraphs
+        paragraphs.append(" ".join(_dealer(rules, rules.dealer)))
+    return paragraphs + ([rules.note] if rules.note else [])
+
+
+def _deal(rules: Rules) -> Iterator[str]:
+    yield (
+        f"The game is dealt from {rules.shoe}, shuffled for every round. Player and dealer get "
+        f"one card each, and aces are {rules.aces}. The higher card wins: the player is paid "
+        f"{write_odds(rules.win)} or loses the bet."
+    )
+    if rules.suit_order:
+        yield (
+            f"Suits decide equal ranks, from the highest: {', '.join(rules.suit_order)}. So the "
+            "main bet ties only on identical cards, while a side bet's tie is any equal ranks."
+        )
+    if rules.sides:
+        yield f"The player's side is called {rules.sides[0]} and the dealer's {rules.sides[1]}."
+    if limits := limits_in_words(rules, MAIN):
+        yield f"The bet is {limits}."
 
 
 def _choice(rules: Rules) -> str:
@@ -59,17 +89,21 @@ def _war(war: War) -> Iterator[str]:
             f"The dealer burns {plural(war.burn.before_player, 'card')} before the player's "
             f"and {war.burn.before_dealer} before the dealer's."
         )
-    yield f"If the player's is higher, {_result(war.win)}. If it is lower, {_result(war.lose)}."
+    yield (
+        f"If the player's is higher, {result_in_words(war.win)}. If it is lower, "
+        f"{result_in_words(war.lose)}."
+    )
     if war.max_ties == 2:
-        yield f"If they tie again, {_result(war.tie)}."
+        yield f"If they tie again, {result_in_words(war.tie)}."
     else:
         yield (
             f"A tied war is dealt again at no new stake. After {war.max_ties} ties in a row, "
-            f"the first included, {_result(war.tie)}."
+            f"the first included, {result_in_words(war.tie)}."
         )
 
 
-def _result(result: WarResult) -> str:
+def result_in_words(result: WarResult) -> str:
+    """How a war is settled, in the wording of the rules."""
     if result.net is not None:
         return f"the round nets {signed(result.net)}"
     if result.pot is not None:
@@ -85,7 +119,9 @@ def _fate(gain: Rational) -> str:
     return {0: "pushes", -1: "is lost"}.get(gain) or f"pays {write_odds(gain)}"
 
 
-def _side_bet(name: str, bet: SideBet, rules: Rules) -> str:
+def side_bet_in_words(rules: Rules, name: str) -> str:
+    """A side bet's paragraph."""
+    bet = rules.side_bets[name]
     lines = "; ".join(f"{write_odds(line.odds)} on {line.name}" for line in bet.pays)
     words = f'The side bet "{name}" is placed {bet.placed} and pays {lines}.'
     if len(bet.pays) > 1:
@@ -94,20 +130,27 @@ def _side_bet(name: str, bet: SideBet, rules: Rules) -> str:
     if reads_on and not bet.is_on_war and rules.war and rules.tie.surrender is not None:
         dealt = "still" if bet.dealt_after_surrender else "not"
         words += f" War cards are {dealt} dealt for it after a {give_up(rules)}."
+    if limits := limits_in_words(rules, name):
+        words += f" Its stake is {limits}."
+    if bet.max_win:
+        words += f" It wins at most {rules.money(bet.max_win)}."
+    if bet.also_called:
+        words += f" It is also called {listed(bet.also_called, 'or')}."
     return words
 
 
-def _dealer(dealer: Dealer) -> Iterator[str]:
-    fee = f" and a fee of {money(dealer.fee)}" if dealer.fee else ""
+def _dealer(rules: Rules, dealer: Dealer) -> Iterator[str]:
+    money = rules.money
     yield (
         "A customer may take the dealer's seat, and pays the casino "
-        f"{commission_in_words(dealer)}{fee} every round, won or lost."
+        f"{dealer_charges(rules)} every round, won or lost."
     )
     if dealer.tables:
         limits = (f"{t.name} ({money(t.minimum)} to {money(t.maximum)})" for t in dealer.tables)
         yield f"The table types are {listed(limits)}."
     if dealer.points:
         yield (
-            f"Dealer Points: a player earns {plain(dealer.points.earned)} for each dollar bet, "
-            f"and a dealer spends {plain(dealer.points.spent)} for each dollar bet against them."
+            f"Dealer Points: a player earns {plain(dealer.points.earned)} for each {money(1)} bet, "
+            f"and a dealer spends {plain(dealer.points.spent)} for each {money(1)} bet "
+            "against them."
         )

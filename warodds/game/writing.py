@@ -24,9 +24,13 @@ def to_toml(rules: RulesLike) -> str:
         sections.append(("[dealer]", rules.dealer, tables.pop("dealer")))
     for claim, table in zip(rules.claims, tables.pop("claims", ()), strict=True):
         sections.append(("[[claims]]", claim, table))
+    paytables = tables.pop("paytables", {})
     lines = list(_entries(rules, tables))
     for header, part, table in sections:
         lines += ["", header, *_entries(part, table)]
+    for name, changes in paytables.items():
+        lines += ["", f"[paytables.{_key(name)}]"]
+        lines += (f"{_dotted(key)} = {_value(value)}" for key, value in changes.items())
     return "\n".join(lines) + "\n"
 
 
@@ -34,7 +38,7 @@ def _entries(section: Section, table: dict[str, Any]) -> Iterator[str]:
     for key, value in table.items():
         comment = f"# {type(section).model_fields[section.attributes()[key]].description}"
         entry = f"{key} = {_value(value)}"
-        if isinstance(value, list):
+        if isinstance(value, list) and isinstance(value[0], dict):
             yield from (f"{key} = [  {comment}", *(f"  {_value(item)}," for item in value), "]")
         elif len(entry) + 2 + len(comment) <= _WIDTH:
             yield f"{entry}  {comment}"
@@ -46,7 +50,13 @@ def _key(name: str) -> str:
     return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else _value(name)
 
 
+def _dotted(key: str) -> str:
+    return ".".join(map(_key, key.split(".")))
+
+
 def _value(value: object) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_value, value))}]"
     if isinstance(value, dict):
         return "{ " + ", ".join(f"{_key(k)} = {_value(v)}" for k, v in value.items()) + " }"
     if isinstance(value, str):

@@ -52,6 +52,7 @@ class Table:
     align: str
     keys: int = 1
     bare: bool = False
+    name: str = ""  # by which it can be asked for alone
 
 
 @dataclass(frozen=True)

@@ -48,7 +48,9 @@ _LATEX_ESCAPES = str.maketrans(
         '"': r"\texttt{\char34}",
     }
 )
-_SIGNED_NUMBER = re.compile(r"[-+]\$?\d[\d.,/]*(e-?\d+)?%?")
+_SIGNED_NUMBER = re.compile(
+    r"[-+]([$\u00a2-\u00a5\u20a0-\u20c0]|[A-Za-z]{1,3} )?\d[\d.,/]*(e-?\d+)?%?"
+)
 
 
 def render(document: Document, form: str, numbers: Numbers) -> str:

@@ -17,6 +17,7 @@ class Numbers:
     """Writes numbers to `digits` decimal places, or to those that suit each kind."""
 
     digits: int | None = None
+    currency: str = "$"
 
     def places(self, usual: int) -> int:
         """The decimal places to show."""
@@ -52,7 +53,11 @@ class Numbers:
 
     def money(self, amount: Expr | None, sign: bool = False) -> str:
         """An amount of money."""
-        return UNDEFINED if amount is None else exact.money(amount, sign, self.places(4))
+        return (
+            UNDEFINED
+            if amount is None
+            else exact.money(amount, sign, self.places(4), self.currency)
+        )
 
     def figure(self, kind: Kind, value: Expr | None) -> str:
         """A figure of the catalogue."""

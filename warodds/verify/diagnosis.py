@@ -16,8 +16,9 @@ from warodds.engine.game import Analysis
 from warodds.engine.strategy import BEST, SURRENDER, WAR, offered
 from warodds.errors import InputError
 from warodds.game.cards import ALL_RANKS
+from warodds.game.dealer import COMMISSION_BASES
 from warodds.game.payouts import write_odds
-from warodds.game.rules import COMMISSION_BASES, DEALER
+from warodds.game.rules import DEALER
 from warodds.game.shoe import USUAL_DECKS, decks_in_words
 from warodds.game.wording import give_up
 from warodds.verify.printed import Fit, Form, Printed

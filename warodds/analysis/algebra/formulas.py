@@ -36,6 +36,7 @@ class Formula(Record, Result):
 def formula(game: GameLike, figure: str, *, keep: Iterable[str] = ()) -> Formula:
     """The factored closed form. `keep` leaves "tie-pays" (t) or "commission" (c) as a symbol."""
     game = game_of(game)
+    symbolic.require_lone_stake(game)
     name, entry = symbolic.find_odds_figure(game, figure)
     bet, same_play = game.bet(name), game.with_play(game.surrendered)
     start = min(game.shoe.decks or 1, MAX_DECKS - bet.cards)
@@ -49,6 +50,8 @@ def formula(game: GameLike, figure: str, *, keep: Iterable[str] = ()) -> Formula
                 f"cannot keep {quoted(typed)} as a symbol: use tie-pays or commission."
             )
         kept[_SYMBOLS[alias]] = find_unknown(game.rules, alias)
+    if _SYMBOLS["tie-pays"] in kept and game.stake and game.rules.side_bets["tie"].max_win:
+        raise InputError("a capped payout cannot be kept as a symbol: leave out the stake.")
     for symbol, unknown in kept.items():
         xs = (unknown.stated, unknown.stated / 2 or Rational(1))
         tables = [unknown.game_at(same_play, x).bet(name) for x in xs]

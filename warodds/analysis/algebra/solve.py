@@ -63,6 +63,7 @@ class Solved(Record, Result):
 def solve(game: GameLike, unknown: str, figure: str, value: Number) -> Solved:
     """Solve for "tie-pays", "commission" or the dotted key of any payout, share or rate."""
     game = game_of(game)
+    symbolic.require_lone_stake(game)
     sought = find_unknown(game.rules, unknown)
     bet, entry = symbolic.find_odds_figure(game, figure)
     with located(figure):
@@ -101,6 +102,9 @@ def _read_target(figure: Figure, value: Number) -> Rational:
 def _turning_points(game: Analysis, unknown: Unknown) -> Iterator[Rational]:
     """Where the best line, the best play or the sign of a result can change."""
     yield from (Rational(0), *unknown.rivals)
+    for name, bet in game.rules.side_bets.items():
+        if bet.max_win and (stake := game.stake_on(name)):
+            yield bet.max_win / stake
     xs = (unknown.low + Rational(1, 3), unknown.low + Rational(2, 3))
     margins = []
     for x in xs:

@@ -33,7 +33,15 @@ def find_odds_figure(game: Analysis, name: str) -> tuple[str, Figure]:
         raise InputError(
             f'"{name}" is an amount that no probability enters: see "warodds dealer" for it.'
         )
+    if figure.extreme:
+        raise InputError(f'"{name}" ranges over every play: ask for the RTP or payout under one.')
     return bet, figure
+
+
+def require_lone_stake(game: Analysis) -> None:
+    """Refuse side stakes, whose best play changes with every payout."""
+    if game.side_stakes:
+        raise InputError("formulas and solutions are for one bet at a time: leave out side stakes.")
 
 
 def interpolate(symbol: Symbol, start: int, values: Sequence[Rational | int]) -> Poly:
@@ -55,7 +63,7 @@ def line_through(symbol: Expr, xs: Sequence[Rational], ys: Sequence[Expr]) -> Ex
 def _symbolic(outcomes: Sequence[Outcome], like: Bet) -> Bet:
     sample = like.sample if isinstance(like, _SymbolicBet) else like
     return _SymbolicBet(
-        like.name, tuple(outcomes), like.cards, like.rules, like.surrendered, like.stake, sample
+        like.name, tuple(outcomes), like.cards, like.rules, like.surrendered, like.stakes, sample
     )
 
 

@@ -37,7 +37,7 @@ def find_unknown(rules: Rules, name: str) -> Unknown:
     if alias == "tie-pays":
         return known[tie_pays_key(rules)]
     if alias == "commission":
-        rules.check_bet(DEALER)
+        rules.find_bet(DEALER)
         return known["dealer.commission"]
     if name not in known:
         raise InputError(unknown("payout, share or rate", name, ["tie-pays", "commission", *known]))

@@ -18,7 +18,7 @@ from warodds.engine.game import Analysis, GameLike, game_of
 from warodds.exact import fraction, plain, signed
 from warodds.game.cards import write_ranks
 from warodds.game.rules import DEALER
-from warodds.game.wording import commission_in_words, give_up
+from warodds.game.wording import dealer_charges, give_up
 from warodds.values import ResultTuple
 
 
@@ -43,15 +43,19 @@ def explain(game: GameLike) -> Derivation:
 
 def _first_cards(game: Analysis) -> Step:
     shoe = game.shoe
-    tie = ties(shoe, shoe.ranks).out_of(draws(shoe, shoe.size), "P(tie)")
+    by_suit = bool(game.rules.suit_order)
+    tie = ties(shoe, (count for _, count in shoe.kinds(by_suit))).out_of(
+        draws(shoe, shoe.size), "P(tie)"
+    )
     if shoe.decks is None:
         drawing = f"An infinite shoe is {shoe.size} cards, each put back before the next is drawn."
     else:
         drawing = f"The shoe holds {shoe.size} cards, and a card dealt is not put back."
     return Step(
         "The first two cards",
-        f"{drawing} Every ordered pair is equally likely. A tie takes two cards of one rank. "
-        "Swapping the cards turns a win into a loss, so the other pairs split evenly.",
+        f"{drawing} Every ordered pair is equally likely. A tie takes two cards of one "
+        f"rank{' and suit' * by_suit}. Swapping the cards turns a win into a loss, so the "
+        "other pairs split evenly.",
         (
             tie,
             Calculation(
@@ -161,7 +165,7 @@ def _dealer(game: Analysis) -> Step:
     return Step(
         "The player-dealer",
         "The dealer wins what the player loses on the cards, and pays the casino "
-        f"{commission_in_words(dealer)}{' and a flat fee' if fee else ''}.",
+        f"{dealer_charges(game.rules)}.",
         (
             Calculation(
                 "Commission per initial bet", f"{plain(dealer.commission)} x {term(base)}", paid

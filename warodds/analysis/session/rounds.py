@@ -16,7 +16,7 @@ from warodds.analysis.session.powers import ExactSum, exact_work
 from warodds.engine.game import Analysis, GameLike, game_of
 from warodds.errors import InputError, located, plural
 from warodds.exact import MAX_DIGITS, Number, read_money, read_whole, square_root, truncated
-from warodds.game.rules import MAIN
+from warodds.game.rules import COMBINED, MAIN
 from warodds.values import FrozenDict, Record, Result
 
 MAX_ROUNDS = 10**9
@@ -39,13 +39,14 @@ def rounds(
     game: GameLike,
     count: int | str,
     *,
-    bet: str = MAIN,
+    bet: str | None = None,
     digits: int = 12,
     at_least: Number | None = None,
     at_most: Number | None = None,
 ) -> "Rounds":
     """The total of `count` flat bets on "main", a side bet, or as the "dealer".
 
+    Without a `bet` it is the main bet, together with any side stakes.
     Chances are exact where that is quick. Otherwise each is an `Estimate`: bounds that are
     tight to `digits` significant digits. `at_least` and `at_most` add rows to its tables.
     """
@@ -55,7 +56,9 @@ def rounds(
     for key, total in (("at_least", at_least), ("at_most", at_most)):
         with located(key.replace("_", " ")):
             tails |= {} if total is None else {key: read_money(total)}
-    result = Rounds(game_of(game), bet, number, read_whole(digits, 0, MAX_DIGITS + 1), tails)
+    game = game_of(game)
+    name = game.find_bet((COMBINED if game.side_stakes else MAIN) if bet is None else bet)
+    result = Rounds(game, name, number, read_whole(digits, 0, MAX_DIGITS + 1), tails)
     _ = result.is_exact  # too much work is refused at once
     return result
 
@@ -79,12 +82,12 @@ class Rounds(Record, Result, eq=False):
     @property
     def mean(self) -> Rational:
         """The expected total."""
-        return self.count * (self.game.stake or 1) * self.game.bet(self.bet).net.mean
+        return self.count * self._stake * self.game.bet(self.bet).net.mean
 
     @property
     def variance(self) -> Rational:
         """The variance of the total."""
-        return self.count * (self.game.stake or 1) ** 2 * self.game.bet(self.bet).net.variance
+        return self.count * self._stake**2 * self.game.bet(self.bet).net.variance
 
     @property
     def standard_deviation(self) -> Expr:
@@ -145,10 +148,14 @@ class Rounds(Record, Result, eq=False):
         inner = (first + width * bar for bar in range(_BARS))
         return sorted({0, lattice.top + 1, *(edge for edge in inner if 0 < edge <= lattice.top)})
 
+    @property
+    def _stake(self) -> Rational:
+        return self.game.stake_on(self.bet) or 1
+
     @cached_property
     def _lattice(self) -> Lattice:
         units = Lattice.of(self.game.placed_bet(self.bet).net, self.count)
-        stake = self.game.stake or 1
+        stake = self._stake
         return replace(units, origin=units.origin * stake, step=units.step * stake)
 
     @cached_property

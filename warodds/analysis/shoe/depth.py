@@ -17,7 +17,7 @@ from sympy import Rational
 from warodds.analysis.compare import read_list
 from warodds.analysis.shoe.removal import require_finite
 from warodds.engine.game import Analysis, GameLike, game_of
-from warodds.engine.settlement import best_line
+from warodds.engine.settlement import best_line, paid_odds
 from warodds.errors import InputError, located, several
 from warodds.exact import common_step, read_whole
 from warodds.game.cards import RANKS, Card
@@ -79,9 +79,9 @@ def _is_covered(bet: SideBet) -> bool:
 
 
 def _depths(game: Analysis, name: str, sizes: Sequence[int]) -> Iterable[Depth]:
-    lines, counts = game.rules.side_bets[name].pays, game.shoe.ranks
-    paid = (best_line(x for x in lines if x.fits_card(Card(rank))) for rank in range(len(RANKS)))
-    returns = [line.odds + 1 if line else Rational(0) for line in paid]
+    bet, counts = game.rules.side_bets[name], game.shoe.ranks
+    paid = (best_line(x for x in bet.pays if x.fits_card(Card(rank))) for rank in range(len(RANKS)))
+    returns = [paid_odds(bet, x.odds, game.stake_on(name)) + 1 if x else Rational(0) for x in paid]
     unit = common_step(returns)
     ranks = sorted((count, int(value / unit)) for count, value in zip(counts, returns, strict=True))
     if not _fits(ranks, max(sizes, default=2)):

@@ -49,7 +49,9 @@ def count_tables(
     counter = _Counter(shoe, seats)
     spare = 1 if surrendered == ALL_RANKS else shoe.ways(shoe.size, seats + 1, gone=seats + 1)
     ranked, below = [], 0
-    for card, count in sorted(shoe.kinds(by_suit=False), key=lambda kind: ranking.height(kind[0])):
+    for card, count in sorted(
+        shoe.kinds(by_suit=bool(ranking.suits)), key=lambda kind: ranking.height(kind[0])
+    ):
         if count:
             ranked.append((card.rank, below, count, shoe.size - below - count))
             below += count

@@ -30,7 +30,8 @@ def report(
     if not isinstance(verification, Verification | None):
         raise InputError("the verification must be a result of verify_claims.")
     places = None if digits is None else exact.read_whole(digits, 0, exact.MAX_DIGITS)
-    return Report(game_of(game), verification, Numbers(places))
+    game = game_of(game)
+    return Report(game, verification, Numbers(places, game.rules.currency))
 
 
 class Report(Record):

@@ -1,6 +1,7 @@
 """`warodds compare`: a figure in each column, a deck count in each row."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from sympy import Expr
@@ -9,12 +10,11 @@ from warodds.analysis.compare import Comparison, Series
 from warodds.engine.figures import Kind
 from warodds.engine.strategy import BEST
 from warodds.errors import listed
-from warodds.exact import money
 from warodds.game.rules import DEALER, MAIN
 from warodds.game.shoe import write_decks
 from warodds.output.document import Block, Chart, Document, Paragraph, Table
 from warodds.output.numbers import Numbers, exact_cell
-from warodds.output.views.game import game_data
+from warodds.output.views.game import game_data, stakes_in_words
 
 _PLAY = 2
 
@@ -43,37 +43,41 @@ def view(result: Comparison, numbers: Numbers) -> Document:
         for index, part in enumerate(parts)
         if len(part) == 1 and (index == _PLAY or all(column.game[index] for column in columns))
     ]
-    decks = [write_decks(game.shoe.decks) for game in columns[0].series.games]
     notes = [f"{name} is {f.per_for(bet)}" for name, (bet, f) in result.definitions.items()]
     blocks: list[Block] = [
-        _table(columns, decks, shared, numbers),
+        _table(result, columns, shared, numbers),
         Paragraph(f"Here {listed(notes)}. Decimals are rounded."),
-        *(Paragraph(_changes_of_play(c.series)) for c in columns if c.game[_PLAY] == BEST),
+        *(Paragraph(_changes_of_play(result, c.series)) for c in columns if c.game[_PLAY] == BEST),
     ]
     charts = [
-        _chart(kind, decks, {column.label(shared): column.series.values for column in alike})
+        _chart(result, kind, {column.label(shared): column.series.values for column in alike})
         for kind in Kind
         if (alike := [column for column in columns if column.series.values and column.kind is kind])
     ]
     title = f"Comparison of {listed(result.definitions)}" + f": {'; '.join(shared)}" * bool(shared)
     warnings = list(dict.fromkeys(w for c in columns for w in c.series.games[0].warnings))
     grid, sources = (
-        _table(columns, decks, (), numbers),
+        _table(result, columns, (), numbers),
         [s.games[0].rules.source for s in result.series],
     )
     return Document(title, blocks, _data(result), warnings, charts, grid, sources)
 
 
 def _table(
-    columns: list[_Column], decks: list[str], said: Container[str], numbers: Numbers
+    result: Comparison, columns: list[_Column], said: Container[str], numbers: Numbers
 ) -> Table:
     def cell(column: _Column, row: int) -> str:
         values = column.series.values
-        return numbers.figure(column.kind, values[row]) if values else "n/a"
+        own = replace(numbers, currency=column.series.games[row].rules.currency)
+        return own.figure(column.kind, values[row]) if values else "n/a"
 
-    if len(decks) > 1:
-        rows = [[count, *(cell(c, row) for c in columns)] for row, count in enumerate(decks)]
-        return Table(["decks", *(c.label(said) for c in columns)], rows, "r" * (1 + len(columns)))
+    if len(result.points) > 1 or result.axis != "decks":
+        rows = [
+            [count, *(cell(c, row) for c in columns)] for row, count in enumerate(result.points)
+        ]
+        return Table(
+            [result.axis, *(c.label(said) for c in columns)], rows, "r" * (1 + len(columns))
+        )
     rows = [
         [
             column.label(said),
@@ -98,25 +102,34 @@ def _columns(result: Comparison) -> list[_Column]:
         )
         play = "" if not matters else BEST if len(plays) > 1 else first.play
         shoe = f"shoe {first.shoe.changes}" if first.shoe.changes else ""
-        game = (first.rules.label, shoe, play, f"stake {money(first.stake)}" if first.stake else "")
+        if result.axis != "decks":
+            shoe = _throughout(str(game.shoe) for game in series.games)
+        stake = _throughout(stakes_in_words(game).lstrip(", ") for game in series.games)
+        game = (series.label, shoe, play, stake)
         key = (series.figure, first.rules.source, game, series.values)
         kept.setdefault(key, _Column(series, figure.kind, game))
     return list(kept.values())
 
 
-def _changes_of_play(series: Series) -> str:
-    decks: dict[str, list[str]] = {}
-    for game in series.games:
-        decks.setdefault(game.play, []).append(write_decks(game.shoe.decks))
-    plays = "; ".join(f"{play} with decks {listed(counts)}" for play, counts in decks.items())
-    return f"The best play in {series.games[0].rules.label}, for {series.figure}: {plays}."
+def _throughout(words: Iterable[str]) -> str:
+    """What is so at every point of the axis; the rest, each row's own point decides."""
+    first, *others = set(words)
+    return "" if others else first
 
 
-def _chart(kind: Kind, decks: list[str], lines: dict[str, tuple[Expr | None, ...]]) -> Chart:
-    units = {Kind.RATE: "percent", Kind.ODDS: "odds, to 1", Kind.MONEY: "dollars"}
+def _changes_of_play(result: Comparison, series: Series) -> str:
+    points: dict[str, list[str]] = {}
+    for game, point in zip(series.games, result.points, strict=True):
+        points.setdefault(game.play, []).append(point)
+    plays = "; ".join(f"{play} with {result.axis} {listed(at)}" for play, at in points.items())
+    return f"The best play in {series.label}, for {series.figure}: {plays}."
+
+
+def _chart(result: Comparison, kind: Kind, lines: dict[str, tuple[Expr | None, ...]]) -> Chart:
+    units = {Kind.RATE: "percent", Kind.ODDS: "odds, to 1", Kind.MONEY: "money"}
     unit, percent = units.get(kind, kind.value), kind is Kind.RATE
-    if len(decks) > 1:
-        return Chart("", "decks", unit, decks, lines, percent=percent)
+    if len(result.points) > 1:
+        return Chart("", result.axis, unit, result.points, lines, percent=percent)
     heights = {unit: [values[0] for values in lines.values()]}
     return Chart("", "", unit, list(lines), heights, bars=True, percent=percent)
 

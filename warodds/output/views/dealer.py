@@ -7,8 +7,8 @@ from sympy import Rational
 
 from warodds.analysis.dealer import DealerOdds
 from warodds.errors import listed
-from warodds.exact import money, plain_rate
-from warodds.game.rules import COMMISSION_BASES
+from warodds.exact import plain_rate
+from warodds.game.dealer import COMMISSION_BASES
 from warodds.game.wording import commission_in_words, give_up
 from warodds.output.document import Block, Document, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers, exact_cell
@@ -56,7 +56,7 @@ def dealer_blocks(
     yield from _edges(odds, numbers)
     yield Heading("The edge at other rates", level)
     yield from _ladder(odds, claims, numbers)
-    yield Heading(f"Settlement of a {money(odds.game.stake or Rational(1))} bet", level)
+    yield Heading(f"Settlement of a {numbers.money(odds.game.stake or Rational(1))} bet", level)
     yield from _settlement(odds, numbers)
     if odds.balances:
         yield Heading("Tables", level)
@@ -99,7 +99,9 @@ def _edges(odds: DealerOdds, numbers: Numbers) -> Iterator[Block]:
     rows = [[label, exact_cell(value), numbers.percent(value)] for label, value in figures]
     yield Table(["figure", "exact", "percent"], rows, "llr", bare=True)
     fee = (
-        f" Those after commission are also after the {money(dealer.fee)} fee." if dealer.fee else ""
+        f" Those after commission are also after the {numbers.money(dealer.fee)} fee."
+        if dealer.fee
+        else ""
     )
     yield Paragraph(f"Each edge is the dealer's gain per initial bet, without side bets.{fee}")
 
@@ -146,7 +148,7 @@ def _settlement(odds: DealerOdds, numbers: Numbers) -> Iterator[Block]:
     yield Table(headers, rows, "lrrrrr")
     average = numbers.money(odds.edge * (odds.game.stake or 1), sign=True)
     fee = odds.game.dealer.fee
-    after = f" Each net is after the fee of {money(fee)}." if fee else ""
+    after = f" Each net is after the fee of {numbers.money(fee)}." if fee else ""
     yield Paragraph(
         f"The dealer nets {average} a round on average. Parts of a cent are kept.{after}"
     )

@@ -20,7 +20,9 @@ def view(result: Depths, numbers: Numbers) -> Document:
             [
                 f"{row.left:,}",
                 numbers.probability(row.probability),
-                numbers.money(row.gain * game.stake) if game.stake else numbers.decimal(row.gain),
+                numbers.money(row.gain * game.stake_on(name))
+                if game.stake
+                else numbers.decimal(row.gain),
                 exact_cell(row.probability),
             ]
             for row in own

@@ -6,8 +6,9 @@ from warodds.analysis.algebra.formulas import Formula
 from warodds.engine.figures import find_figure
 from warodds.engine.game import Analysis
 from warodds.errors import listed
-from warodds.game.rules import COMMISSION_BASES, DEALER
-from warodds.game.wording import commission_in_words
+from warodds.game.dealer import COMMISSION_BASES
+from warodds.game.rules import DEALER
+from warodds.game.wording import dealer_charges
 from warodds.output.document import Block, Document, Equation, Paragraph
 from warodds.output.numbers import UNDEFINED, Numbers
 from warodds.output.views.game import game_document
@@ -24,7 +25,8 @@ def commission_note(game: Analysis, is_unknown: bool) -> str:
     """What the commission is, or is a share of."""
     if is_unknown:
         return f"The commission is a share of {COMMISSION_BASES[game.dealer.commission_on]}."
-    return f"The commission is {commission_in_words(game.dealer)}."
+    subject = "The commission is" if game.dealer.commission else "The dealer pays"
+    return f"{subject} {dealer_charges(game.rules)}."
 
 
 def view(result: Formula, numbers: Numbers) -> Document:

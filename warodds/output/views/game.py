@@ -2,18 +2,37 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from warodds.engine.figures import MAIN_FIGURES
 from warodds.engine.game import Analysis
-from warodds.exact import money
 from warodds.game.cards import write_cards
 from warodds.game.rules import DEALER, MAIN
 from warodds.game.shoe import write_decks
-from warodds.output.document import Block, Chart, Document
+from warodds.output.document import Block, Chart, Document, Paragraph
+from warodds.output.numbers import Numbers
 
 
 def game_in_words(game: Analysis) -> str:
     """The rules, shoe, strategy and stake, in one line."""
-    stake = f", stake {money(game.stake)}" if game.stake else ""
-    return f"{game.rules.label}; {game.shoe}, {game.play}{stake}"
+    return f"{game.rules.label}; {game.shoe}, {game.play}{stakes_in_words(game)}"
+
+
+def stakes_in_words(game: Analysis) -> str:
+    """The stakes as the end of a title: ", stake $10.00, $5.00 on tie"."""
+    sides = (f", {game.rules.money(x)} on {bet}" for bet, x in game.side_stakes.items())
+    return f", stake {game.rules.money(game.stake)}{''.join(sides)}" if game.stake else ""
+
+
+def favour_notices(game: Analysis, numbers: Numbers, start: str = "The") -> list[Paragraph]:
+    """A sentence for each wager that some play can beat."""
+    notices = []
+    for bet, best in game.beatable.items():
+        play = f"with {best.play}" if game.depends_on_strategy(bet) else "whatever the play"
+        if (stake := best.stake_on(bet)) != game.stake_on(bet):
+            play += f", at a stake of {game.rules.money(stake)}" if stake else ", below its cap"
+        rtp, per = numbers.percent(best.figure(f"{bet}.rtp")), MAIN_FIGURES["rtp"].per_for(bet)
+        words = f"{start} {bet_title(bet)} favours the player {play}: it returns {rtp} {per}."
+        notices.append(Paragraph(words))
+    return notices
 
 
 def game_document(
@@ -46,4 +65,5 @@ def game_data(game: Analysis) -> dict[str, object]:
         },
         "strategy": {"chosen": game.strategy, "play": game.play},
         "stake": game.stake,
+        "side_stakes": game.side_stakes,
     }

@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from warodds.engine.bets import Bet
 from warodds.engine.figures import catalogue, full_name
 from warodds.engine.game import Analysis
+from warodds.engine.settlement import capped_above
 from warodds.engine.strategy import BEST, offered
 from warodds.errors import listed
-from warodds.exact import money, plain_rate, signed
+from warodds.exact import plain_rate, signed
 from warodds.game.cards import write_ranks
 from warodds.game.payouts import write_odds
-from warodds.game.rules import MAIN
-from warodds.game.wording import commission_in_words, give_up
+from warodds.game.rules import COMBINED, MAIN
+from warodds.game.wording import dealer_charges, give_up
 from warodds.output.document import Block, Document, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers, count_cell, exact_cell
-from warodds.output.views.game import bet_title, game_data, game_document
+from warodds.output.views.game import bet_title, favour_notices, game_data, game_document
 
 NEVER_PLACED = "It is placed on going to war, which never happens here, so its odds are undefined."
 
@@ -22,22 +23,35 @@ NEVER_PLACED = "It is placed on going to war, which never happens here, so its o
 def view(game: Analysis, numbers: Numbers) -> Document:
     """Every outcome of every bet."""
     blocks = list(headline(game, numbers))
-    for name in game.wagers:
+    for name in _tabulated(game):
         blocks += bet_blocks(game, name, numbers)
         if name == MAIN and game.choices:
             blocks += [Heading("On a tie"), *choice_blocks(game, numbers)]
     return game_document(game, blocks, odds_data(game))
 
 
+def _tabulated(game: Analysis) -> list[str]:
+    return [COMBINED] * bool(game.side_stakes) + game.wagers
+
+
 def odds_data(game: Analysis) -> dict[str, object]:
     """The figures, outcome tables and choices, for JSON."""
-    bets = game.rules.bets
+    bets = game.rules.bets + [COMBINED] * bool(game.side_stakes)
     return {
         **game_data(game),
         "figures": {
             full_name(bet, name): value for bet in bets for name, value in game.figures(bet).items()
         },
-        "wagers": {name: _bet_data(game, game.bet(name)) for name in game.wagers},
+        "wagers": {name: _bet_data(game, game.bet(name)) for name in _tabulated(game)},
+        "favours_player": [
+            {
+                "bet": bet,
+                "play": best.play,
+                "stake": best.stake_on(bet),
+                "rtp": best.figure(f"{bet}.rtp"),
+            }
+            for bet, best in game.beatable.items()
+        ],
         "choices": [
             {"ranks": write_ranks(c.ranks), "war": c.war, "surrender": c.surrender, "best": c.best}
             for c in game.choices
@@ -46,7 +60,10 @@ def odds_data(game: Analysis) -> dict[str, object]:
 
 
 def _bet_data(game: Analysis, bet: Bet) -> dict[str, object]:
+    side_bet = game.rules.side_bets.get(bet.name)
     return {
+        "stake": game.stake_on(bet.name),
+        "capped_above": side_bet and capped_above(side_bet),
         "cards": bet.cards,
         "total": str(bet.total),
         "depends_on_strategy": game.depends_on_strategy(bet.name),
@@ -67,6 +84,7 @@ def _bet_data(game: Analysis, bet: Bet) -> dict[str, object]:
 
 def headline(game: Analysis, numbers: Numbers) -> Iterator[Block]:
     """The edge of each bet and of the player-dealer, and what each is per."""
+    yield from favour_notices(game, numbers)
     edges = [("house edge", game.figure("house_edge"), "")]
     for name, bet in game.rules.side_bets.items():
         label, note = bet_title(name), "best line paid"
@@ -74,27 +92,40 @@ def headline(game: Analysis, numbers: Numbers) -> Iterator[Block]:
             fair = game.figure(f"{name}.fair_payout")
             label += f", {write_odds(bet.pays[0].odds)}"
             note = "" if fair is None else f"fair payout {write_odds(fair)}"
+        if (above := capped_above(bet)) is not None:
+            stake = game.stake_on(name)
+            is_capped = stake is not None and stake > above
+            note = f"capped above a stake of {numbers.money(above)}"
+            note = note if is_capped else f"uncapped; {note}"
         edges.append((label, game.figure(f"{name}.house_edge"), note))
     per = "The house edge is per initial bet"
     per += ", and on a side bet per unit staked." if game.rules.side_bets else "."
+    if game.side_stakes:
+        edges.insert(0, ("bets combined", game.figure(f"{COMBINED}.house_edge"), "per initial bet"))
     if dealer := game.rules.dealer:
-        note = f"after {plain_rate(dealer.commission)} commission" + " and fee" * bool(dealer.fee)
+        rate = [f"{plain_rate(dealer.commission)} commission"] * bool(
+            dealer.commission or not dealer.fee
+        )
+        note = f"after {listed(rate + ['fee'] * bool(dealer.fee))}"
         edges.append(("player-dealer edge", game.figure("dealer.edge"), note))
         per += (
             " The player-dealer's edge is per initial bet, without side bets, after paying "
-            f"{commission_in_words(dealer)}."
+            f"{dealer_charges(game.rules)}."
         )
     if game.choices:
-        per += f" The best play on a tie: {game.with_strategy(BEST).play}."
+        whose = ", for the bets combined" * bool(game.side_stakes)
+        per += f" The best play on a tie{whose}: {game.with_strategy(BEST).play}."
     rows = [[label, exact_cell(edge), numbers.percent(edge), note] for label, edge, note in edges]
-    yield Table(["figure", "exact", "percent", "note"], rows, "llrl", bare=True)
+    yield Table(["figure", "exact", "percent", "note"], rows, "llrl", bare=True, name="headline")
     yield Paragraph(f"{per} Fractions are exact; decimals are rounded.")
 
 
 def bet_blocks(game: Analysis, name: str, numbers: Numbers, level: int = 1) -> Iterator[Block]:
     """One bet's outcome table and figures."""
     bet = game.bet(name)
-    yield Heading("Main bet" if name == MAIN else f"Side bet: {name}", level)
+    is_side_bet = name in game.rules.side_bets
+    title = "Main bet" if name == MAIN else f"Side bet: {name}" if is_side_bet else "Bets combined"
+    yield Heading(title, level)
     if not bet.total:
         yield Paragraph(NEVER_PLACED)
         return
@@ -103,13 +134,14 @@ def bet_blocks(game: Analysis, name: str, numbers: Numbers, level: int = 1) -> I
     rows = []
     for key, value in game.figures(name).items():
         figure = catalogue(name)[key]
-        if name != MAIN and figure.repeats:
+        is_payout = figure.is_stated or figure.zeroes_edge
+        if (is_side_bet and figure.repeats) or (is_payout and len(bet.stakes) > 1):
             continue
         per = figure.per_for(name).removeprefix("per ")
-        if name != MAIN and (figure.is_stated or figure.zeroes_edge) and len(bet.outcomes) > 2:
+        if is_side_bet and is_payout and len(bet.outcomes) > 2:
             per += ", plain tie line"
         rows.append([figure.label, numbers.figure(figure.kind, value), exact_cell(value), per])
-    yield Table(["figure", "value", "exact", "per"], rows, "lrll")
+    yield Table(["figure", "value", "exact", "per"], rows, "lrll", name=f"{name}-figures")
     if note := strategy_note(game, name, numbers):
         yield Paragraph(note)
 
@@ -143,23 +175,32 @@ def _outcome_table(bet: Bet, numbers: Numbers) -> Table:
     total = count_cell(bet.total, bet.total)
     rows.append(["total", "", total, certain, "", numbers.decimal(bet.net.mean)])
     return Table(
-        ["outcome", "pays", "combinations", "probability", "1 in", "return"], rows, "lrrrrr"
+        ["outcome", "pays", "combinations", "probability", "1 in", "return"],
+        rows,
+        "lrrrrr",
+        name=bet.name,
     )
 
 
 def outcome_note(game: Analysis, bet: Bet, numbers: Numbers) -> str:
     """What an outcome table's columns are per."""
-    note = f"Pays and return are net, per {'initial bet' if bet.name == MAIN else 'unit staked'}"
-    if bet.name == MAIN and game.rules.fee:
-        note += f", after the fee of {money(game.rules.fee)}"
+    rules, side_bet, stake = game.rules, game.rules.side_bets.get(bet.name), game.stake_on(bet.name)
+    note = f"Pays and return are net, per {'unit staked' if side_bet else 'initial bet'}"
+    if rules.fee and not side_bet:
+        note += f", after the fee of {rules.money(rules.fee)}"
     note += f". Combinations are ordered deals of {bet.cards} cards"
     if game.shoe.decks is None:
         note += ", drawn from one deck with replacement"
-    if bet.name != MAIN and game.rules.side_bets[bet.name].is_on_war:
+    if side_bet and side_bet.is_on_war:
         note += ", among those that go to war"
-    if game.stake:
-        expected = numbers.money(bet.net.mean * game.stake, sign=True)
-        note += f". A bet of {money(game.stake)} nets {expected} on average"
+    if side_bet and side_bet.max_win and (above := capped_above(side_bet)):
+        note += f". It wins at most {rules.money(side_bet.max_win)}, which lowers its odds for a "
+        note += f"stake above {numbers.money(above)}"
+        note += "" if stake else "; these figures are for a stake up to that"
+    if stake:
+        expected = numbers.money(bet.net.mean * stake, sign=True)
+        placed = f"A bet of {rules.money(stake)} nets" if len(bet.stakes) == 1 else "The bets net"
+        note += f". {placed} {expected} on average"
     return note + "."
 
 
@@ -175,8 +216,9 @@ def choice_blocks(game: Analysis, numbers: Numbers) -> Iterator[Block]:
         ]
         for choice in game.choices
     ]
-    yield Table(["tied rank", "war", word, "best"], rows, "lrrl")
+    yield Table(["tied rank", "war", word, "best"], rows, "lrrl", name="choices")
     yield Paragraph(
-        "Each is the player's expected result per initial bet, given the tie. "
-        + _edge_by_strategy(game, MAIN, numbers)
+        f"Each is the player's expected result{' on the bets combined,' * bool(game.side_stakes)} "
+        "per initial bet, given the tie. "
+        + _edge_by_strategy(game, COMBINED if game.side_stakes else MAIN, numbers)
     )

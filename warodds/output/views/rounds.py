@@ -10,8 +10,8 @@ from warodds.analysis.session.estimate import Chance, Estimate
 from warodds.analysis.session.rounds import Rounds
 from warodds.engine.figures import Kind
 from warodds.errors import InputError, plural
-from warodds.game.rules import DEALER, MAIN
-from warodds.game.wording import commission_in_words
+from warodds.game.rules import DEALER
+from warodds.game.wording import dealer_charges
 from warodds.output.document import Block, Chart, Document, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers, exact_cell
 from warodds.output.views.game import bet_title, game_document
@@ -90,10 +90,11 @@ def view(result: Rounds, numbers: Numbers) -> Document:
 
 
 def _method(result: Rounds, subject: str) -> str:
-    unit = "initial bets" if result.bet in (MAIN, DEALER) else "units staked"
-    words = f"The net total of the {subject}, in {'dollars' if result.game.stake else unit}"
+    unit = "units staked" if result.bet in result.game.rules.side_bets else "initial bets"
+    words = f"The net total of the {subject}, in {'money' if result.game.stake else unit}"
     if result.bet == DEALER:
-        words += f", after a commission of {commission_in_words(result.game.dealer)}"
+        lead = "a commission of " * bool(result.game.dealer.commission)
+        words += f", after {lead}{dealer_charges(result.game.rules)}"
     words += ", with a shuffle before each round."
     side_bet = result.game.rules.side_bets.get(result.bet)
     if side_bet and side_bet.is_on_war:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from warodds.engine.game import analyse
+from warodds.engine.terms import describe_paytables
 from warodds.game.rules import Rules
 from warodds.game.shoe import write_decks
 from warodds.game.wording import describe
@@ -33,7 +34,7 @@ def presets_view(games: Sequence[Rules]) -> Document:
 
 def view(rules: Rules, _: Numbers) -> Document:
     """The rules in plain words."""
-    title, paragraphs = f"{rules.name}: {rules.label}", describe(rules)
+    title, paragraphs = f"{rules.name}: {rules.label}", describe(rules) + describe_paytables(rules)
     data = {"rules": {"label": rules.label, **rules.to_dict()}, "description": paragraphs}
     blocks = list(map(Paragraph, paragraphs))
     return Document(title, blocks, data, analyse(rules).warnings, sources=[rules.source])

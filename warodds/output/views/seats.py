@@ -6,7 +6,7 @@ from warodds.analysis.table.seats import Seats
 from warodds.engine.distribution import Distribution
 from warodds.errors import plural
 from warodds.exact import signed
-from warodds.game.wording import commission_in_words
+from warodds.game.wording import dealer_charges
 from warodds.output.document import Block, Chart, Document, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers, exact_cell
 from warodds.output.views.game import game_document
@@ -50,14 +50,15 @@ def view(table: Seats, numbers: Numbers) -> Document:
         Table(headers, rows + worst_case(table.bank, "bank's"), "lrl"),
         Paragraph(
             f"Per round, for {plural(table.seats, 'seat')} with equal main bets against one dealer "
-            "card and one dealer war card. Amounts without a $ are in initial bets, and "
+            f"card and one dealer war card. Amounts without a {numbers.currency} are in "
+            "initial bets, and "
             "variances in their square. The bank's worst case is before any commission or fee."
         ),
     ]
     if table.dealer and game.rules.dealer:
         balance = [["balance for any play", amount(table.covering_balance).lstrip("+"), ""]]
         rows = spread(table.dealer, "dealer's")
-        blocks.append(Heading(f"Player-dealer, after {commission_in_words(game.rules.dealer)}"))
+        blocks.append(Heading(f"Player-dealer, after {dealer_charges(game.rules)}"))
         blocks.append(Table(headers, rows + worst_case(table.dealer, "dealer's") + balance, "lrl"))
     totals = total.probabilities()
     for title, key, write, chances in (
