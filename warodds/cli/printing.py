@@ -18,6 +18,9 @@ from warodds.output.views import document_of
 from warodds.values import Result
 
 Digits = Annotated[str | None, option("--digits", "N", "Decimal places to show.")]
+Only = Annotated[
+    str | None, option("--only", "NAME", "One table alone. An unknown name lists them.")
+]
 _KNOWN_ENDINGS = {".xlsx", ".xls", ".pdf", ".png", ".svg", ".toml", ".tsv", ".docx"}.union(
     *FORMATS.values()
 )
@@ -30,6 +33,7 @@ class Reply(NamedTuple):
     output: str = ""
     problems: Sequence[str] = ()
     warnings: Sequence[str] = ()
+    document: Document | None = None  # what the output was written from, for documentation builds
 
     @property
     def errors(self) -> str:
@@ -73,6 +77,7 @@ class Output:
             "--format", "FORMAT", "text (the default), json, csv, markdown, html or latex.", FORMATS
         ),
     ] = None
+    only: Only = None
     digits: Digits = None
     output: Annotated[
         Path | None,
@@ -92,8 +97,9 @@ class Output:
 
     def show(self, document: Document) -> Reply:
         """The document in the format asked for."""
-        text = render(document, self.form, self.numbers)
-        return self.written(text, document.sources, document.warnings)
+        chosen = document.only(self.only)
+        text = render(chosen, self.form, self.numbers)
+        return self.written(text, chosen.sources, chosen.warnings)._replace(document=chosen)
 
     def written(self, text: str, inputs: Sequence[Source | None], warnings: Sequence[str]) -> Reply:
         """Text for standard output, or else put in the file, which is never one of its inputs."""
@@ -119,6 +125,9 @@ class OutputWithPlot(Output):
     def show(self, document: Document) -> Reply:
         """Draw the charts if asked, then as any output."""
         if self.plot:
+            document.only(self.only)  # a wrong name is refused before any file is touched
+            if not document.charts:
+                raise InputError("this result has no chart: leave out --plot.")
             for path in filter(None, (self.plot, self.output)):
                 check_writable(path, document.sources)
             write_file(self.plot, draw(document.title, document.charts, chart_format(self.plot)))

@@ -6,7 +6,7 @@ import sys
 import threading
 from collections.abc import Sequence
 from importlib.util import find_spec
-from itertools import pairwise
+from itertools import cycle, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from warodds.output.document import Chart
 from warodds.output.terminal import wrapped
 
 _MARKERS = "osD^vP"
+_DASHES = ("-", "--", ":", "-.")
 _MOST_LABELS = 20
 _DRAWING = threading.Lock()  # matplotlib's settings belong to the whole process
 _SETTINGS: dict[Any, Any] = {
@@ -75,7 +76,9 @@ def _draw_one(axes: Any, chart: Chart) -> None:
         at, heights = [x for x, _ in points], [y for _, y in points]
         if chart.bars:
             gaps = (abs(right - left) for left, right in pairwise(xs))
-            lines.append(axes.bar(at, heights, width=0.85 * min(gaps, default=1)))
+            # The edge keeps a bar in sight when the axis is a thousand times as wide.
+            style = {"color": f"C{index}", "edgecolor": f"C{index}", "linewidth": 0.8}
+            lines.append(axes.bar(at, heights, width=0.8 * min(gaps, default=1), **style))
         else:
             marker = _MARKERS[index % len(_MARKERS)] if len(xs) < 40 else ""
             lines += axes.plot(at, heights, marker=marker, markersize=4)
@@ -84,8 +87,16 @@ def _draw_one(axes: Any, chart: Chart) -> None:
         labels = [visible(str(x)) for x in chart.xs[::every]]
         slant = {"rotation": 35, "ha": "right"} if max(map(len, labels)) > 5 else {}
         axes.set_xticks(xs[::every], labels, **slant)
-    if not chart.bars:
-        axes.legend(lines, map(visible, chart.series), frameon=False, fontsize="small")
+    keyed = list(zip(lines, chart.series, strict=True)) if len(lines) > 1 or not chart.bars else []
+    for (label, x), dashes in zip(chart.marks.items(), cycle(_DASHES)):
+        keyed.append((axes.axvline(float(x), color="#222", linestyle=dashes, linewidth=1), label))
+    if keyed:
+        handles, names = zip(*keyed, strict=True)
+        axes.legend(handles, map(visible, names), frameon=False, fontsize="small")
+    if chart.log:
+        axes.set_yscale("log")
+        axes.yaxis.set_major_formatter("{x:g}")  # the usual labels are TeX, which is turned off
+        axes.yaxis.set_minor_formatter("")
     axes.set(xlabel=chart.x_label, ylabel=chart.y_label)
     axes.set_title(wrapped(chart.title), fontsize="medium")
     axes.grid(axis="y")

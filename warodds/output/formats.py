@@ -62,7 +62,7 @@ def render(document: Document, form: str, numbers: Numbers) -> str:
     if form == "csv":
         return to_csv(document)
     write = {"markdown": markdown_block, "html": html_block, "latex": latex_block}[form]
-    return join_blocks(map(write, (Paragraph(document.title), *document.blocks)))
+    return join_blocks(map(write, document.headed))
 
 
 def to_json(document: Document, numbers: Numbers) -> str:
@@ -82,7 +82,7 @@ def to_csv(document: Document) -> str:
     """The one table that says it all, or else every block with an empty row between."""
     buffer = io.StringIO()
     writer = csv.writer(buffer, lineterminator="\n")
-    blocks = [document.grid] if document.grid else [Paragraph(document.title), *document.blocks]
+    blocks = [document.grid] if document.grid else document.headed
     for index, rows in enumerate(filter(None, map(block_rows, blocks))):
         writer.writerows([[]] * bool(index) + [list(map(_csv_text, row)) for row in rows])
     return buffer.getvalue()

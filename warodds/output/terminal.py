@@ -25,7 +25,7 @@ _NARROWEST_TEXT = 16
 
 def to_text(document: Document) -> str:
     """The whole document."""
-    return join_blocks([wrapped(document.title), *map(_block, document.blocks)])
+    return join_blocks(map(_block, document.headed))
 
 
 def wrapped(text: str, first: str = "", rest: str = "", width: int = WIDTH) -> str:
