@@ -1,5 +1,8 @@
 """Choosing the reader for a file, by what it holds rather than by its name."""
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from warodds.errors import InputError, located
@@ -9,6 +12,37 @@ from warodds.reading.parts import Content, Part
 from warodds.reading.separated import find_separator, read_separated
 
 __all__ = ["find_separator", "read_content", "read_workbook"]
+
+_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_OPEN_DOCUMENT = b"mimetypeapplication/vnd.oasis.opendocument."
+# How a file starts, something that it holds, and why it is refused.
+_REFUSED = (
+    (
+        _OLD_OFFICE,
+        "WordDocument".encode("utf-16-le"),
+        "an old Word document: save it as .docx or as a PDF",
+    ),
+    (
+        _OLD_OFFICE,
+        b"",
+        "an old or encrypted workbook: save it as a plain .xlsx (or a document as a plain .docx)",
+    ),
+    (_ZIP, _OPEN_DOCUMENT + b"spreadsheet", "an OpenDocument spreadsheet: save it as .xlsx"),
+    (_ZIP, _OPEN_DOCUMENT, "an OpenDocument file: save it as .docx or as a PDF"),
+    (_ZIP, b"xl/workbook.bin", "a binary workbook: save it as .xlsx"),
+    (_ZIP, b"ppt/presentation.xml", "a presentation: save it as a PDF"),
+    (b"<?xml", b'progid="Excel.Sheet"', "an XML spreadsheet: save it as .xlsx"),
+    (b"{\\rtf", b"", "a Rich Text document: save it as .docx or as a PDF"),
+    (b"MIME-Version:", b"", "a web archive or an email: save it as HTML or as a PDF"),
+    (
+        (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*"),
+        b"",
+        "a picture, which holds no text: ask for the document that it shows",
+    ),
+)
+_PDF = re.compile(rb"%PDF|.{1,1000}%PDF-\d\.\d[\r\n]", re.S)
+_HTML = re.compile(r"<(!doctype html|html|head|body|meta|table|div|p|h[1-6])[\s>]", re.I)
+_MARKDOWN_RULE = re.compile(r"^(?=.*\|)(?=.*--)[-|: ]+$", re.M)
 
 
 def read_content(path: Path) -> Content:
@@ -26,10 +60,43 @@ def read_workbook(file: str, data: bytes) -> list[Part]:
 
 
 def _parts(path: Path, data: bytes) -> list[Part]:
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError("this is an old or encrypted workbook: save it as a plain .xlsx.")
-    if data.startswith(b"PK\x03\x04"):
+    for start, sign, advice in _REFUSED:
+        if data.startswith(start) and sign in data:
+            raise InputError(f"this is {advice}.")
+    if data.startswith(_ZIP):
+        is_word = b"word/document" in data or path.suffix.lower() in (".docx", ".docm")
+        if is_word and b"xl/workbook" not in data:
+            from warodds.reading.word import read_word
+
+            return read_word(path.name, data)
         return read_workbook(path.name, data)
+    if _PDF.match(data):
+        with _extra_for("a PDF"):
+            from warodds.reading.pdf.document import read_pdf
+        return read_pdf(path.name, data)
     if len(data) > MAX_TEXT_BYTES:
         raise InputError(f"it is larger than the limit of {MAX_TEXT_BYTES:,} bytes for text.")
-    return [read_separated(path.name, decode(data))]
+    return _text_parts(path.name, path.suffix.lower(), decode(data))
+
+
+def _text_parts(file: str, ending: str, text: str) -> list[Part]:
+    opening = text[: 2**16].lstrip()
+    is_markdown = ending in (".md", ".markdown")
+    is_page = opening.startswith("<") or ending in (".html", ".htm")
+    if is_page and not is_markdown and _HTML.search(text):
+        with _extra_for("HTML"):
+            from warodds.reading.html import read_html
+        return read_html(file, text)
+    if is_markdown or _MARKDOWN_RULE.search(opening):
+        with _extra_for("Markdown"):
+            from warodds.reading.markdown import read_markdown
+        return read_markdown(file, text)
+    return [read_separated(file, text)]
+
+
+@contextmanager
+def _extra_for(kind: str) -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError:
+        raise InputError(f'to read {kind}, run: pip install "warodds[documents]".') from None

@@ -1,0 +1,82 @@
+"""Every word of a document comes out once, in its own cell or paragraph, however it was saved."""
+
+import pytest
+
+from tests.reading import made_up
+from tests.reading.programs import converted, printed
+from tests.reading.support import parts, tables, texts
+from tests.support import cli
+from warodds.reading.parts import Grid, Paragraph
+
+SEEDS = range(3)
+
+
+def body(file):
+    found = [part for part in parts(file) if not getattr(part, "is_margin", False)]
+    return [texts(part) if isinstance(part, Grid) else part.text for part in found]
+
+
+@pytest.fixture(scope="session")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("documents")
+    for seed in SEEDS:
+        blocks = made_up.document(seed)
+        (folder / f"{seed}.html").write_text(made_up.as_html(blocks))
+        (folder / f"{seed}.md").write_text(made_up.as_markdown(blocks))
+        made_up.save_word(blocks, folder / f"{seed}.docx")
+        made_up.save_reportlab(blocks, folder / f"{seed}.pdf")
+    return folder
+
+
+@pytest.mark.parametrize(
+    "maker", ["html", "md", "docx", "pdf", "Chromium pdf", "LibreOffice pdf", "LibreOffice docx"]
+)
+def test_a_made_up_document_is_read_back(folder, maker):
+    program, _, ending = maker.rpartition(" ")
+    if program == "Chromium":
+        files = [printed(folder / f"{seed}.html") for seed in SEEDS]
+    elif program:
+        files = converted([folder / f"{seed}.docx" for seed in SEEDS], ending)
+    else:
+        files = [folder / f"{seed}.{ending}" for seed in SEEDS]
+    for seed, file in zip(SEEDS, files, strict=True):
+        blocks = made_up.document(seed)
+        assert body(file) == made_up.expected(blocks)
+        headings = [block.text for block in blocks if isinstance(block, made_up.Heading)]
+        assert [
+            paragraph.text for paragraph in parts(file, Paragraph) if paragraph.level
+        ] == headings
+
+
+@pytest.fixture(scope="session")
+def report(tmp_path_factory):
+    page = tmp_path_factory.mktemp("report") / "report.html"
+    for ending in (".html", ".md", ".xlsx"):
+        cli(f"report --output {page.with_suffix(ending).as_posix()}")
+    return page
+
+
+def test_our_own_report_prints_to_the_same_tables(report):
+    in_print = tables(printed(report))
+    assert len(tables(report)) > 8
+    assert [table for table in tables(report) if table not in in_print] == []
+
+
+def test_our_own_report_has_the_same_tables_in_markdown(report):
+    assert tables(report.with_suffix(".md")) == tables(report)
+
+
+def test_our_own_workbook_reads_the_same_when_libreoffice_has_saved_it(report):
+    workbook = report.with_suffix(".xlsx")
+    ours, theirs = (
+        {
+            (grid.name, row.number, column): cell.text
+            for grid in parts(file, Grid)
+            for row in grid.rows
+            for column, cell in row.cells.items()
+            if not cell.problem
+        }
+        for file in (workbook, *converted([workbook], "xlsx"))
+    )
+    assert "2.8771%" in ours.values()
+    assert ours.items() <= theirs.items()

@@ -1,0 +1,232 @@
+import io
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from reportlab import platypus
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfgen.canvas import Canvas
+
+from tests.reading.programs import printed
+from tests.reading.support import PICTURE, parts, prose, refusal, tables, texts, unreadable
+from warodds.reading.parts import Grid, Paragraph
+
+ROWS = [["Bet", "Edge", "RTP"], ["Main", "2.88%", "97.12%"], ["Tie", "18.65%", "81.35%"]]
+ROWS += [["Fold", "3.70%", "96.30%"]]
+BODY = "".join("<tr><td>" + "<td>".join(row) for row in ROWS[1:])
+TABLE = f"<tr><th>Bet<th>Edge<th>RTP{BODY}"
+SENTENCE = "The house edge is 2.88% of the initial bet when the player always goes to war on a tie."
+GROUPED = (
+    "<tr><th><th colspan=2>Tie bet<th colspan=3>Main<tr><th>Decks<th>Edge<th>RTP<th>Edge<th>RTP"
+)
+GROUPED += "<th>Risk<tr><td>6<td>18.65%<td>81.35%<td>2.88%<td>97.12%<td>2.68%"
+GROUPS = [
+    ["", "Tie bet", "Tie bet", "Main", "Main", "Main"],
+    ["Decks", "Edge", "RTP", "Edge", "RTP", "Risk"],
+    ["6", "18.65%", "81.35%", "2.88%", "97.12%", "2.68%"],
+]
+# Each is printed on a page of its own, and must be read as its paragraphs and tables.
+LAYOUTS = {
+    "groups, ruled": (f"<table border>{GROUPED}</table>", [GROUPS]),
+    "groups, unruled": (f"<table>{GROUPED}</table>", [GROUPS]),
+    "one group": (
+        "<table><tr><th><th><th colspan=2>Tie<tr><th>Decks<th>Strategy<th>Edge<th>RTP"
+        "<tr><td>6<td>war<td>18.65%<td>81.35%</table>",
+        [
+            [
+                ["", "", "Tie", "Tie"],
+                ["Decks", "Strategy", "Edge", "RTP"],
+                ["6", "war", "18.65%", "81.35%"],
+            ]
+        ],
+    ),
+    "merged down": (
+        "<table border><tr><th>Bet<th>Figure<th>Value<tr><td rowspan=3>Main<td>Edge<td>2.88%"
+        "<tr><td>RTP<td>97.12%<tr><td>SD<td>1.05<tr><td rowspan=2>Tie<td>Edge<td>18.65%"
+        "<tr><td>RTP<td>81.35%<tr><td><td>Left blank<td>1</table>",
+        [
+            [
+                ["Bet", "Figure", "Value"],
+                *(["Main", "Edge", "2.88%"], ["Main", "RTP", "97.12%"], ["Main", "SD", "1.05"]),
+                *(["Tie", "Edge", "18.65%"], ["Tie", "RTP", "81.35%"], ["", "Left blank", "1"]),
+            ]
+        ],
+    ),
+    "merged down, further right": (
+        "<table border><tr><td>Main<td rowspan=3>Six<td>2.88%<td rowspan=2>War<tr><td>Tie"
+        "<td>18.65%<tr><td>Fold<td>3.70%<td>None</table>",
+        [
+            [
+                ["Main", "Six", "2.88%", "War"],
+                ["Tie", "Six", "18.65%", "War"],
+                ["Fold", "Six", "3.70%", "None"],
+            ]
+        ],
+    ),
+    "a rule above a sum": (
+        "<table><tr><th>Event<th>Chance<tr><td>Win<td>0.4<tr><td>Lose<td>0.6"
+        "<tr><td><td style='border-top: 1px solid'>1.0</table>",
+        [[["Event", "Chance"], ["Win", "0.4"], ["Lose", "0.6"], ["", "1.0"]]],
+    ),
+    "a label on its own row": (
+        f"<table>{TABLE}<tr><td colspan=3>Eight decks{BODY}</table>",
+        [[*ROWS, ["Eight decks"], *ROWS[1:]]],
+    ),
+    "two forms in a cell": (
+        "<table><tr><td>Win<td>144/311<br>0.463023<td>Even<tr><td>Tie<td>23/311<br>0.073955"
+        "<td>Ten</table>",
+        [[["Win", "144/311 0.463023", "Even"], ["Tie", "23/311 0.073955", "Ten"]]],
+    ),
+    "side by side": (
+        f"<div style='display: flex; gap: 3em'><table>{TABLE}</table><table>{TABLE}</table></div>",
+        [ROWS, ROWS],
+    ),
+    "one under another": (f"<table>{TABLE}</table><br><table>{TABLE}</table>", [ROWS, ROWS]),
+    "a centred title": (f"<table><caption>Tie</caption>{TABLE}</table>Note", ["Tie", ROWS, "Note"]),
+    "headers aligned otherwise": (
+        f"<table width=100% class=apart>{TABLE}</table>",
+        [ROWS],
+    ),
+    "columns of prose": (
+        f"<div style='columns: 2'>{f'<p style=break-inside:avoid>{SENTENCE}' * 4}</div>",
+        [SENTENCE] * 4,
+    ),
+    "lists": (
+        f"<ul><li>{SENTENCE[:-1]} as a rule<li>decks: 6</ul><ol><li>One<li>Two</ol>",
+        [f"{SENTENCE[:-1]} as a rule", "decks: 6", "1. One", "2. Two"],
+    ),
+    "lines": (
+        "Decks: 6<br>House edge: 2.88%<br>RTP: 97.12%",
+        ["Decks: 6", "House edge: 2.88%", "RTP: 97.12%"],
+    ),
+    "superscripts": (
+        "<table><tr><td>SD<td>1.05<sup>1</sup><tr><td>Chance<td>3.6 x 10<sup>-5</sup></table>",
+        [[["SD", "1.05"], ["Chance", "3.6 x 10^-5"]]],
+    ),
+    "ligatures and spacing": (
+        "<p>The <i>final</i> figure suffices.<p style='letter-spacing: .25em'>TIE BET",
+        ["The final figure suffices.", "TIE BET"],
+    ),
+}
+STYLE = """<!doctype html><style>body {font: 11pt serif} table {border-collapse: collapse}
+    td, th {padding: 2pt 5pt} .apart th {text-align: left} .apart td + td {text-align: right}
+    section {break-after: page}</style>"""
+
+
+@pytest.fixture(scope="session")
+def layouts(tmp_path_factory):
+    page = tmp_path_factory.mktemp("layouts") / "layouts.html"
+    sections = (f"<section><h2>{name}</h2>{html}</section>" for name, (html, _) in LAYOUTS.items())
+    page.write_text(STYLE + "".join(sections))
+    found = {}
+    for part in parts(printed(page)):
+        if getattr(part, "level", 0):
+            section = found[part.text] = []
+        elif not getattr(part, "is_margin", False):
+            section.append(texts(part) if isinstance(part, Grid) else part.text)
+    return found
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_a_printed_layout_is_read_as_it_is_seen(layouts, name):
+    assert layouts[name] == LAYOUTS[name][1]
+
+
+@pytest.fixture
+def canvas(write):
+    return Canvas("r.pdf")
+
+
+def draw(canvas, by_column=False):
+    cells = [(r, c, text) for r, row in enumerate(ROWS) for c, text in enumerate(row)]
+    for row, column, text in sorted(cells, key=lambda cell: cell[by_column]):
+        canvas.drawString(100 + 80 * column, 400 - 18 * row, text)
+
+
+@pytest.mark.parametrize("by_column", [False, True])
+@pytest.mark.parametrize("angle", [0, 90, 180])
+def test_neither_the_order_of_drawing_nor_the_way_up_matters(canvas, by_column, angle):
+    canvas.translate(*{0: (0, 0), 90: (595, 0), 180: (595, 842)}[angle])
+    canvas.rotate(angle)
+    draw(canvas, by_column)
+    canvas.save()
+    assert tables("r.pdf") == [ROWS]
+
+
+def test_a_table_typed_with_spaces(canvas):
+    canvas.setFont("Courier", 10)
+    for number, row in enumerate(ROWS):
+        canvas.drawString(100, 400 - 12 * number, "".join(text.ljust(8) for text in row))
+    canvas.save()
+    assert tables("r.pdf") == [ROWS]
+
+
+def test_a_table_across_pages_is_one_grid_that_knows_its_pages(write):
+    rows = [ROWS[0], *([f"Bet {n}", f"{n}%", "1"] for n in range(100))]
+
+    def number(canvas, _):
+        canvas.drawString(280, 30, f"Page {canvas.getPageNumber()}")
+
+    story = [platypus.Table(rows, repeatRows=1)]
+    platypus.SimpleDocTemplate("r.pdf").build(story, number, number)
+    (grid,) = parts("r.pdf", Grid)
+    assert texts(grid) == rows
+    assert grid.place_of(grid.rows[3], 1) == "r.pdf, page 1, table 1, B4"
+    assert grid.place_of(grid.rows[-1]) == "r.pdf, page 3, table 1 (continued), row 101"
+    assert [p.text for p in parts("r.pdf", Paragraph) if p.is_margin] == [
+        "Page 1",
+        "Page 2",
+        "Page 3",
+    ]
+
+
+def test_a_title_at_the_top_of_each_page_is_no_margin(canvas):
+    for decks in (6, 8):
+        canvas.drawString(100, 800, f"For {decks} decks")
+        draw(canvas)
+        canvas.showPage()
+    canvas.save()
+    assert [(p.text, p.is_margin) for p in parts("r.pdf", Paragraph)] == [
+        ("For 6 decks", False),
+        ("For 8 decks", False),
+    ]
+    assert tables("r.pdf") == [ROWS, ROWS]
+
+
+def test_a_watermark_and_a_comment_are_kept_out_of_the_table(canvas):
+    draw(canvas)
+    canvas.textAnnotation("Eight decks", Rect=(0, 0, 20, 20))
+    canvas.rotate(45)
+    canvas.drawString(350, 130, "DRAFT COPY")
+    canvas.save()
+    assert (tables("r.pdf"), prose("r.pdf")) == ([ROWS], ["DRAFT COPY", "Eight decks"])
+
+
+def test_what_is_not_text_is_named(canvas):
+    picture = ImageReader(io.BytesIO(PICTURE))
+    canvas.drawImage(picture, 0, 0, 595, 842)
+    canvas.showPage()
+    canvas.drawImage(picture, 50, 50)
+    canvas.drawString(100, 600, "Signed")
+    canvas.acroForm.textfield(value="5%")
+    line = canvas.beginPath()
+    line.moveTo(100, 300)
+    for point in ((150, 350), (200, 370)):
+        line.lineTo(*point)
+    canvas.drawPath(line)
+    canvas.save()
+    assert unreadable("r.pdf") == ["scanned page", "chart", "picture", "form field"]
+
+
+def test_several_threads_can_read_at_once(canvas):
+    draw(canvas)
+    canvas.save()
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(tables, ["r.pdf"] * 16)) == [[ROWS]] * 16
+
+
+def test_a_locked_or_damaged_file_is_refused(write):
+    locked = Canvas("r.pdf", encrypt="secret")
+    draw(locked)
+    locked.save()
+    assert "needs a password" in refusal("r.pdf")
+    assert "damaged" in refusal(write("cut.pdf", b"%PDF-1.7\n1 0 obj"))

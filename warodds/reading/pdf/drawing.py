@@ -1,0 +1,111 @@
+"""What a page shows besides text: rules, bullets, charts and pictures."""
+
+import ctypes
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from pypdfium2 import raw
+
+from warodds.reading.pdf.phrases import Rule
+
+_THICKEST_RULE = 3
+_LARGEST_BULLET = 6
+_SMALLEST_CHART = 20
+_Step = tuple[int, float, float]
+
+
+class Area(NamedTuple):
+    """A rectangle on the page."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def width(self) -> float:
+        """From left to right."""
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        """From top to bottom."""
+        return self.bottom - self.top
+
+
+@dataclass
+class Drawing:
+    """A page's paths and pictures, sorted by what they seem to be."""
+
+    rules: list[Rule] = field(default_factory=list)
+    uprights: list[Rule] = field(default_factory=list)
+    dots: list[Area] = field(default_factory=list)
+    plots: list[Area] = field(default_factory=list)
+    pictures: list[Area] = field(default_factory=list)
+    outlines: int = 0  # intricate shapes, as letters are when they are not saved as text
+
+    def add_picture(self, matrix: Any) -> None:
+        """Note a picture, unless it is so thin as to be a line."""
+        area = Area(*matrix.on_rect(0, 0, 1, 1))
+        if min(area.width, area.height) > _THICKEST_RULE:
+            self.pictures.append(area)
+
+    def add_path(self, path: Any, matrix: Any) -> None:
+        """Note each shape of a path. The edges of shading are not rules."""
+        raw.FPDFPath_GetDrawMode(path, ctypes.c_int(), is_stroked := ctypes.c_int())
+        for steps in _subpaths(path, matrix):
+            kinds, xs, ys = zip(*steps, strict=True)
+            area = Area(min(xs), min(ys), max(xs), max(ys))
+            extent = max(area.width, area.height)
+            curves = kinds.count(raw.FPDF_SEGMENT_BEZIERTO) // 3
+            lines = [
+                Area(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
+                for (_, x0, y0), (kind, x1, y1) in pairwise(steps)
+                if kind == raw.FPDF_SEGMENT_LINETO
+            ]
+            square = [line for line in lines if min(line.width, line.height) < 0.05]
+            is_round = abs(area.width - area.height) < 0.05 * extent
+            self.outlines += curves > 8 and not is_round and extent < 4 * _SMALLEST_CHART
+            if curves and extent < _LARGEST_BULLET:
+                self.dots.append(area)
+            elif min(area.width, area.height) <= _THICKEST_RULE:
+                self._add_rule(area)
+            elif len(lines) - len(square) > 1 and extent > _SMALLEST_CHART:
+                self.plots.append(area)
+            elif is_stroked:
+                for line in square:
+                    self._add_rule(line)
+
+    def charts(self) -> list[Area]:
+        """Each plotted line's area, widened to the rules of about its length that lie near it."""
+        found = []
+        for plot in self.plots:
+            areas = [plot] + [
+                Area(start, at, end, at)
+                for at, start, end in self.rules
+                if abs(start - plot.left) + abs(end - plot.right) < 0.3 * plot.width
+                and plot.top - 0.6 * plot.width < at < plot.bottom + 0.6 * plot.width
+            ]
+            lefts, tops, rights, bottoms = zip(*areas, strict=True)
+            found.append(Area(min(lefts), min(tops), max(rights), max(bottoms)))
+        return found
+
+    def _add_rule(self, area: Area) -> None:
+        if area.width > area.height:
+            self.rules.append(Rule((area.top + area.bottom) / 2, area.left, area.right))
+        else:
+            self.uprights.append(Rule((area.left + area.right) / 2, area.top, area.bottom))
+
+
+def _subpaths(path: Any, matrix: Any) -> list[list[_Step]]:
+    x, y = ctypes.c_float(), ctypes.c_float()
+    subpaths: list[list[_Step]] = []
+    for index in range(raw.FPDFPath_CountSegments(path)):
+        segment = raw.FPDFPath_GetPathSegment(path, index)
+        raw.FPDFPathSegment_GetPoint(segment, x, y)
+        step = raw.FPDFPathSegment_GetType(segment)
+        if step == raw.FPDF_SEGMENT_MOVETO or not subpaths:
+            subpaths.append([])
+        subpaths[-1].append((step, *matrix.on_point(x.value, y.value)))
+    return subpaths
