@@ -50,5 +50,5 @@ def test_simulated_play_stays_in_the_band_as_often_as_stated(per_wagered):
     weights, dice, inside = [o.combinations for o in bet.outcomes], random.Random(1), 0
     for _ in range(1000):
         win, base = map(sum, zip(*dice.choices(results, weights, k=band.rounds), strict=True))
-        inside += band.low <= 1 + win / base <= band.high
+        inside += float(band.low) <= 1 + win / base <= float(band.high)
     assert 760 < inside < 840
