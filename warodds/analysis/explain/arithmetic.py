@@ -1,15 +1,14 @@
-"""Counts together with the arithmetic that gives them, for derivations."""
+"""Values that carry their own arithmetic, so that what is shown is what was worked out."""
 
 from collections import Counter
 from collections.abc import Iterable
-from math import comb, prod
+from enum import IntEnum
+from functools import reduce
+from operator import add, mul
 
 from sympy import Expr, Rational
 
-from warodds.engine.bets import Bet
-from warodds.engine.deals import tie_runs
-from warodds.exact import fraction
-from warodds.game.shoe import Shoe
+from warodds.exact import fraction, square_root
 from warodds.values import Record
 
 
@@ -29,78 +28,98 @@ class Step(Record):
     calculations: tuple[Calculation, ...]
 
 
-class Count(Record):
-    """A number of ways, and how it is worked out."""
+class _Binding(IntEnum):
+    """How tightly a text holds together, which decides where it needs brackets."""
+
+    SUM = 0
+    PRODUCT = 1
+    WHOLE = 2
+
+
+class Term(Record):
+    """A value, and the arithmetic that gave it."""
 
     text: str
-    value: int
+    value: Expr
+    binding: _Binding
 
-    def out_of(self, total: "Count", label: str) -> Calculation:
-        """The chance that this count is of a total."""
-        top, bottom = (f"({c.text})" if " " in c.text else c.text for c in (self, total))
-        return Calculation(label, f"{top} / {bottom}", Rational(self.value, total.value))
+    def _as(self, binding: _Binding) -> str:
+        is_loose = self.binding < binding or self.text.startswith("-")
+        return f"({self.text})" if is_loose else self.text
+
+    def __add__(self, other: "Term") -> "Term":
+        text = f"{self.text} + {other._as(_Binding.SUM)}"
+        return Term(text, self.value + other.value, _Binding.SUM)
+
+    def __sub__(self, other: "Term") -> "Term":
+        text = f"{self.text} - {other._as(_Binding.PRODUCT)}"
+        return Term(text, self.value - other.value, _Binding.SUM)
+
+    def __neg__(self) -> "Term":
+        return Term(f"-{self._as(_Binding.WHOLE)}", -self.value, _Binding.SUM)
+
+    def __mul__(self, other: "Term") -> "Term":
+        text = f"{self._as(_Binding.PRODUCT)} x {other._as(_Binding.PRODUCT)}"
+        return Term(text, self.value * other.value, _Binding.PRODUCT)
+
+    def __truediv__(self, other: "Term") -> "Term":
+        text = f"{self._as(_Binding.WHOLE)} / {other._as(_Binding.WHOLE)}"
+        return Term(text, self.value / other.value, _Binding.PRODUCT)
+
+    def squared(self) -> "Term":
+        """Its square."""
+        return Term(f"{self._as(_Binding.WHOLE)}^2", self.value**2, _Binding.WHOLE)
+
+    def root(self) -> "Term":
+        """Its exact square root."""
+        return Term(f"sqrt({self.text})", square_root(self.value), _Binding.WHOLE)
 
 
-def number(value: int) -> Count:
-    """A count that needs no working."""
-    return Count(str(value), value)
+def number(value: Rational | int) -> Term:
+    """A number that needs no working: a count of cards, a term of the rules or a result."""
+    value = Rational(value)
+    return Term(fraction(value), value, _Binding.WHOLE if value.q == 1 else _Binding.PRODUCT)
 
 
-def times(*factors: Count) -> Count:
+ZERO, ONE, TWO = map(number, range(3))
+
+
+def product(*factors: Term) -> Term:
     """The product, without its factors of 1."""
-    shown = (f"({f.text})" if "+" in f.text else f.text for f in factors if f.text != "1")
-    return Count(" x ".join(shown) or "1", prod(factor.value for factor in factors))
+    return reduce(mul, [factor for factor in factors if factor != ONE] or [ONE])
 
 
-def added(counts: Iterable[Count]) -> Count:
+def total(terms: Iterable[Term]) -> Term:
+    """The sum, as it is given."""
+    return reduce(add, list(terms) or [ZERO])
+
+
+def gathered(terms: Iterable[Term]) -> Term:
     """The sum, with like terms gathered and zeros left out."""
-    alike = Counter(count for count in counts if count.value)
-    terms = [
-        count if copies == 1 else times(number(copies), count) for count, copies in alike.items()
-    ]
-    return Count(joined(each.text for each in terms), sum(each.value for each in terms))
+    alike = Counter(term for term in terms if term.value)
+    return total(product(number(copies), term) for term, copies in alike.items())
 
 
-def draws(shoe: Shoe, cards: int, count: int = 2, gone: int = 0) -> Count:
-    """Drawing in order: "24 x 23"."""
-    return times(*(number(shoe.ways(cards, 1, gone + dealt)) for dealt in range(count)))
+class Working:
+    """The page on which a derivation is written."""
 
+    def __init__(self) -> None:
+        self._lines: list[Calculation] = []
+        self._lemmas: set[Calculation] = set()
 
-def ties(shoe: Shoe, counts: Iterable[int], in_a_row: int = 1) -> Count:
-    """Ties from groups of these sizes: "13 x 24 x 23".
+    def show(self, label: str, term: Term) -> Term:
+        """Write a result down, and return it as a number for later lines."""
+        self._lines.append(Calculation(label, term.text, term.value))
+        return number(term.value) if term.value.is_Rational else term
 
-    A longer run is split by how many of its ties fall to the smallest group.
-    """
-    sizes = sorted((count for count in counts if count), reverse=True)
-    if in_a_row == 1 or not sizes:
-        return added(draws(shoe, size) for size in sizes)
-    others = tie_runs(shoe, tuple(sizes[:-1]), in_a_row)
-    return added(
-        times(
-            number(comb(in_a_row, own)),
-            draws(shoe, sizes[-1], 2 * own),
-            number(others[in_a_row - own]),
-        )
-        for own in range(in_a_row + 1)
-    )
+    def lemma(self, label: str, term: Term) -> Term:
+        """The same for a result that many lines need, which is written only the first time."""
+        if (line := Calculation(label, term.text, term.value)) in self._lemmas:
+            return number(term.value)
+        self._lemmas.add(line)
+        return self.show(label, term)
 
-
-def after_a_tie(shoe: Shoe, rank: int) -> list[int]:
-    """The cards of each rank that are left once this rank has tied."""
-    return [shoe.ways(count, 1, gone=2 * (other == rank)) for other, count in enumerate(shoe.ranks)]
-
-
-def term(value: Rational) -> str:
-    """A value as a factor."""
-    return fraction(value) if value.q == 1 and value >= 0 else f"({fraction(value)})"
-
-
-def joined(terms: Iterable[str]) -> str:
-    """Terms as a sum."""
-    return " + ".join(terms) or "0"
-
-
-def expectation(bet: Bet, power: str = "") -> str:
-    """Each net result, or a power of it, times its chance."""
-    chances = reversed(bet.net.probabilities().items())
-    return joined(f"{term(net)}{power} x {fraction(chance)}" for net, chance in chances)
+    def step(self, title: str, reasoning: str) -> Step:
+        """The lines written since the last step."""
+        lines, self._lines = self._lines, []
+        return Step(title, reasoning, tuple(lines))

@@ -1,23 +1,24 @@
-"""The figures derived step by step, in arithmetic that can be redone on paper."""
+"""The figures derived step by step, in arithmetic that can be redone on paper.
+
+No value is copied from the engine: each is worked from the shoe's counts, the terms of the rules
+and the lines above it.
+"""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
-from warodds.analysis.explain.arithmetic import (
-    Calculation,
-    Step,
-    after_a_tie,
-    draws,
-    expectation,
-    joined,
-    term,
-    ties,
-)
+from sympy import Rational
+
+from warodds.analysis.explain.arithmetic import ONE, TWO, Step, Term, number, total
+from warodds.analysis.explain.counting import RUNS, Counting
+from warodds.analysis.explain.moments import show_moments
 from warodds.analysis.explain.side_derivation import side_bet_step
 from warodds.engine import settlement
 from warodds.engine.game import Analysis, GameLike, game_of
-from warodds.exact import fraction, plain, signed
-from warodds.game.cards import write_ranks
-from warodds.game.rules import DEALER
+from warodds.engine.settlement import LOSE, WAR_LOST, WAR_TIED, WAR_WON, WIN
+from warodds.exact import signed
+from warodds.game.cards import ALL_RANKS, write_ranks
+from warodds.game.rules import DEALER, MAIN
 from warodds.game.wording import dealer_charges, give_up
 from warodds.values import ResultTuple
 
@@ -31,147 +32,143 @@ class Derivation(ResultTuple[Step]):
 def explain(game: GameLike) -> Derivation:
     """The derivation of a game's figures, with the shoe's real counts."""
     game = game_of(game)
-    steps = [_first_cards(game)]
-    if game.rules.war:
-        steps.append(_war(game))
-    steps += [_results(game), _edge(game)]
-    steps += [side_bet_step(game, name) for name in game.rules.side_bets]
-    if game.rules.dealer:
-        steps.append(_dealer(game))
-    return Derivation(steps, game)
+    return Derivation(_Deriver(game).steps(), game)
 
 
-def _first_cards(game: Analysis) -> Step:
-    shoe = game.shoe
-    by_suit = bool(game.rules.suit_order)
-    tie = ties(shoe, (count for _, count in shoe.kinds(by_suit))).out_of(
-        draws(shoe, shoe.size), "P(tie)"
-    )
-    if shoe.decks is None:
-        drawing = f"An infinite shoe is {shoe.size} cards, each put back before the next is drawn."
-    else:
-        drawing = f"The shoe holds {shoe.size} cards, and a card dealt is not put back."
-    return Step(
-        "The first two cards",
-        f"{drawing} Every ordered pair is equally likely. A tie takes two cards of one "
-        f"rank{' and suit' * by_suit}. Swapping the cards turns a win into a loss, so the "
-        "other pairs split evenly.",
-        (
-            tie,
-            Calculation(
-                "P(win) = P(lose)", f"(1 - {fraction(tie.value)}) / 2", (1 - tie.value) / 2
-            ),
-        ),
-    )
+class _Deriver:
+    """Works through a game. Each step leaves its results for those after it."""
 
+    def __init__(self, game: Analysis) -> None:
+        self.game, self.rules, self.page = game, game.rules, Counting(game.shoe)
+        self.paytable = settlement.paytable(game.rules)
+        self.chances: dict[str, Term] = {}
 
-def _war(game: Analysis) -> Step:
-    shoe, wars = game.shoe, game.rules.max_pairs - 1
-    paytable = settlement.paytable(game.rules)
-    won, tied, lost = (paytable[name].pays for name in settlement.WAR_OUTCOMES.values())
-    alike = defaultdict(list)
-    for rank, count in enumerate(shoe.ranks):
-        if shoe.ways(count, 2):
-            alike[count].append(rank)
-    lines, wars_fought, wars_tied = [], [], []
-    for count, ranks in alike.items():
-        after = "a tie" if len(alike) == 1 else f"a tie of {write_ranks(ranks)}"
-        opening = ties(shoe, [count] * len(ranks)).out_of(draws(shoe, shoe.size), f"P({after})")
-        all_tied = ties(shoe, after_a_tie(shoe, ranks[0]), wars).out_of(
-            draws(shoe, shoe.size, 2 * wars, gone=2), f"P(war tied, after {after})"
+    def steps(self) -> Iterator[Step]:
+        yield self._first_cards()
+        if self.rules.war:
+            yield self._war()
+        yield self._results()
+        yield self._edge()
+        yield from (side_bet_step(self.page, self.game, name) for name in self.rules.side_bets)
+        if self.rules.dealer:
+            yield self._dealer()
+
+    def _first_cards(self) -> Step:
+        shoe, page, by_suit = self.game.shoe, self.page, bool(self.rules.suit_order)
+        self.tie = page.show("P(tie)", page.tie(count for _, count in shoe.kinds(by_suit)))
+        decided = page.show("P(win) = P(lose)", (ONE - self.tie) / TWO)
+        self.chances |= {WIN: decided, LOSE: decided, settlement.given_up(self.rules): self.tie}
+        if shoe.decks is None:
+            drawn = f"An infinite shoe is {shoe.size} cards, each put back before the next is drawn"
+        else:
+            drawn = f"The shoe holds {shoe.size} cards, and a card dealt is not put back"
+        return page.step(
+            "The first two cards",
+            f"{drawn}. Every ordered pair is equally likely. A tie takes two cards of one "
+            f"rank{' and suit' * by_suit}. Swapping the cards turns a win into a loss, so the "
+            "other pairs split evenly.",
         )
-        lines += [opening, all_tied] if len(alike) > 1 else [all_tied]
-        chance, again = opening.value, all_tied.value
-        worth = f"(1 - {fraction(again)}) / 2 x ({term(won)} + {term(lost)})"
-        lines.append(
-            Calculation(
-                f"Value of war, after {after}",
-                f"{worth} + {term(again)} x {term(tied)}",
-                (1 - again) / 2 * (won + lost) + again * tied,
+
+    def _war(self) -> Step:
+        game, page, wars = self.game, self.page, self.rules.max_pairs - 1
+        won, tied, lost = (number(self.paytable[x].pays) for x in (WAR_WON, WAR_TIED, WAR_LOST))
+        groups = dict.fromkeys(
+            tuple(page.ranks_like(rank, game.surrendered))
+            for rank, count in enumerate(game.shoe.ranks)
+            if game.shoe.ways(count, 2)
+        )
+        fought = []
+        for ranks in groups:
+            pair, opening = (ranks[0], ranks[0]), self.tie
+            if len(groups) > 1:
+                counts = (game.shoe.ranks[rank] for rank in ranks)
+                opening = page.show(f"P(a tie of {write_ranks(ranks)})", page.tie(counts))
+            again = page.more_ties(pair, wars, ALL_RANKS)
+            worth = (ONE - again) / TWO * (won + lost) + again * tied
+            page.lemma(f"Value of war, given {page.in_words(pair)}", worth)
+            fought += [(opening, again)] * (ranks[0] not in game.surrendered)
+        war = page.show("P(war)", total(opening for opening, _ in fought))
+        level = page.show("P(war tied)", total(opening * again for opening, again in fought))
+        decided = page.show("P(war won) = P(war lost)", (war - level) / TWO)
+        given_up = page.show("P(surrender)", self.tie - war) if game.surrendered else number(0)
+        self.chances |= {WAR_WON: decided, WAR_TIED: level, WAR_LOST: decided}
+        self.chances[settlement.SURRENDER] = given_up
+        return page.step("The war", " ".join(self._war_in_words(won, tied, lost)))
+
+    def _war_in_words(self, won: Term, tied: Term, lost: Term) -> Iterator[str]:
+        yield "Burnt cards are unseen, so they change no probability."
+        if self.game.shoe.decks is not None:
+            yield "The tied rank is two cards short, and so is the shoe."
+        if (wars := self.rules.max_pairs - 1) > 1:
+            yield f"A war ends tied only if {wars} more pairs all tie. {RUNS}"
+        yield (
+            f"Wars that are not tied split evenly. A war nets {signed(won.value)} if it is won, "
+            f"{signed(tied.value)} if tied and {signed(lost.value)} if lost."
+        )
+        if (share := self.rules.tie.surrender) is not None:
+            yield f"To {give_up(self.rules)} nets {signed(-share)}."
+        yield f"The strategy here: {self.game.play}."
+
+    def _results(self) -> Step:
+        page, alike = self.page, defaultdict(list)
+        self.possible = [name for name in self.paytable if self.chances[name].value]
+        for name in self.possible:
+            alike[self.paytable[name].pays].append(name)
+        self.fee = self._fee(MAIN, self.rules.fee)
+        self.nets: dict[Rational, Term] = {}
+        self.results = []
+        for pays, names in sorted(alike.items(), reverse=True):
+            net = number(pays)
+            if self.fee:
+                net = page.show(f"Net of {signed(pays)}, after the fee", net - self.fee)
+            label = f"P(net {signed(net.value)}) = {' + '.join(f'P({name})' for name in names)}"
+            self.nets[pays] = net
+            self.results.append((net, page.show(label, total(self.chances[n] for n in names))))
+        return page.step(
+            "The round's net result", "Outcomes that net the same, in initial bets, are added."
+        )
+
+    def _fee(self, bet: str, amount: Rational) -> Term | None:
+        if not settlement.fee(self.rules, bet, self.game.stake):
+            return None
+        whose = "Player's" if bet == MAIN else "Dealer's"
+        return self.page.show(
+            f"{whose} fee over the stake", number(amount) / number(self.game.stake)
+        )
+
+    def _edge(self) -> Step:
+        page = self.page
+        self.edge = show_moments(page, self.results)
+        rows = [
+            (self.nets[pays], number(wagered), self.chances[name])
+            for name, (pays, wagered) in self.paytable.items()
+            if name in self.possible
+        ]
+        self.wager = page.show("Average wager", total(wagered * p for _, wagered, p in rows))
+        risk = page.show("Element of risk", self.edge / self.wager)
+        page.show("RTP per amount wagered", ONE - risk)
+        reasoning = (
+            "The house edge is the player's expected loss per initial bet. The element of risk "
+            "is the same loss per amount wagered, raises included."
+        )
+        if any(wagered != ONE for _, wagered, _ in rows):
+            squares = total((net + risk * wagered).squared() * p for net, wagered, p in rows)
+            page.show("Variance of win over turnover", squares / self.wager.squared())
+            reasoning += (
+                " Win over turnover strays from its mean as net + element of risk x wagered "
+                "does, over the average wager."
             )
+        return page.step("The house edge", reasoning)
+
+    def _dealer(self) -> Step:
+        dealer, page = self.game.dealer, self.page
+        base = number(settlement.commission_base(dealer.commission_on, self.wager.value))
+        paid = page.show("Commission per initial bet", number(dealer.commission) * base)
+        edge = (self.edge - self.fee if self.fee else self.edge) - paid
+        fee = self._fee(DEALER, dealer.fee)
+        page.show("Player-dealer edge", edge - fee if fee else edge)
+        return page.step(
+            "The player-dealer",
+            "The dealer wins what the player loses on the cards, and pays the casino "
+            f"{dealer_charges(self.rules)}.",
         )
-        if ranks[0] not in game.surrendered:
-            wars_fought.append(term(chance))
-            wars_tied.append(f"{term(chance)} x {term(again)}")
-    chances = {outcome.name: outcome.probability for outcome in game.bet().outcomes}
-    lines += [
-        Calculation("P(war tied)", joined(wars_tied), chances[settlement.WAR_TIED]),
-        Calculation(
-            "P(war won) = P(war lost)",
-            f"({joined(wars_fought)} - {fraction(chances[settlement.WAR_TIED])}) / 2",
-            chances[settlement.WAR_WON],
-        ),
-    ]
-    reasoning = "Burnt cards are unseen, so they change no probability. "
-    if shoe.decks is not None:
-        reasoning += "The tied rank is two cards short, and so is the shoe. "
-    if wars > 1:
-        reasoning += (
-            f"A war ends tied only if {wars} more pairs all tie: the terms give 0, 1, 2... of "
-            "those ties to the scarcest rank and the rest to the others, in any order. "
-        )
-    reasoning += "Wars that are not tied split evenly. "
-    if game.choices:
-        worth = signed(game.choices[0].surrender)
-        reasoning += f"To {give_up(game.rules)} is worth {worth}. "
-    return Step("The war", f"{reasoning}The strategy here: {game.play}.", tuple(lines))
-
-
-def _results(game: Analysis) -> Step:
-    bet = game.bet()
-    lines = []
-    for net, chance in reversed(bet.net.probabilities().items()):
-        outcomes = [outcome for outcome in bet.possible if outcome.net == net]
-        names = " + ".join(f"P({outcome.name})" for outcome in outcomes)
-        terms = joined(fraction(outcome.probability) for outcome in outcomes)
-        lines.append(Calculation(f"P(net {signed(net)}) = {names}", terms, chance))
-    fee = " The flat fee, as a share of the stake, is taken off each." if game.rules.fee else ""
-    return Step(
-        "The round's net result",
-        "Outcomes that net the same, in initial bets, are added. A tie that is not taken "
-        f"to war is given up.{fee}",
-        tuple(lines),
-    )
-
-
-def _edge(game: Analysis) -> Step:
-    bet, figures = game.bet(), game.figures()
-    edge, wager, variance = (figures[n] for n in ("house_edge", "average_wager", "variance"))
-    wagers = joined(f"{term(w)} x {fraction(p)}" for w, p in bet.wagered.probabilities().items())
-    return Step(
-        "The house edge",
-        "The house edge is the player's expected loss per initial bet. The element of risk "
-        "is the same loss per amount wagered, raises included.",
-        (
-            Calculation("House edge", f"-({expectation(bet)})", edge),
-            Calculation("Average wager", wagers, wager),
-            Calculation(
-                "Element of risk", f"{term(edge)} / {term(wager)}", figures["element_of_risk"]
-            ),
-            Calculation("Variance", f"{expectation(bet, '^2')} - {term(edge)}^2", variance),
-            Calculation(
-                "Standard deviation", f"sqrt({fraction(variance)})", figures["standard_deviation"]
-            ),
-        ),
-    )
-
-
-def _dealer(game: Analysis) -> Step:
-    dealer, bet = game.dealer, game.bet(DEALER)
-    gross = game.vary({"fee": 0}).figure("house_edge")
-    base = settlement.commission_base(dealer.commission_on, bet.wagered.mean)
-    paid = settlement.commission(dealer, bet.wagered.mean)
-    fee = f" - {term(dealer.fee)} / {term(game.stake)}" if dealer.fee else ""
-    return Step(
-        "The player-dealer",
-        "The dealer wins what the player loses on the cards, and pays the casino "
-        f"{dealer_charges(game.rules)}.",
-        (
-            Calculation(
-                "Commission per initial bet", f"{plain(dealer.commission)} x {term(base)}", paid
-            ),
-            Calculation(
-                "Player-dealer edge", f"{fraction(gross)} - {fraction(paid)}{fee}", bet.net.mean
-            ),
-        ),
-    )

@@ -1,86 +1,133 @@
-"""A side bet's figures, derived line by line."""
+"""A side bet's figures, derived line by line.
 
-from collections import Counter
+A line is paid on some of the pairs that the bet looks at, and for each of those on some runs of
+ties around it. So its chance is a sum of (pairs) x (the chance of such a run).
+"""
 
-from sympy import Rational
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cache
+from itertools import product as pairs_of
+from typing import NamedTuple
 
-from warodds.analysis.explain import arithmetic
-from warodds.analysis.explain.arithmetic import (
-    Calculation,
-    Count,
-    Step,
-    added,
-    draws,
-    joined,
-    number,
-    times,
-)
+from warodds.analysis.explain.arithmetic import ONE, Step, Term, number, product, total
+from warodds.analysis.explain.counting import Counting
+from warodds.analysis.explain.moments import show_moments
+from warodds.engine import settlement
+from warodds.engine.deals import LEVEL, Deal
 from warodds.engine.game import Analysis
-from warodds.engine.settlement import line_pairs
-from warodds.exact import fraction
-from warodds.game.cards import Card
-from warodds.game.side_bets import Line, SideBet
+from warodds.game.cards import ALL_RANKS, Card
+from warodds.game.side_bets import SideBet
+
+_Pairs = list[tuple[Card, Card]]
+_PairsByKind = dict[tuple[frozenset[str], tuple[int, int]], _Pairs]
 
 
-def side_bet_step(game: Analysis, name: str) -> Step:
-    """Each line's chance, less what better lines take of it; then the edge."""
-    bet, rules = game.bet(name), game.rules.side_bets[name]
-    title = f'The side bet "{name}"'
-    if not bet.total:
-        return Step(title, "It is placed on going to war, which never happens here.", ())
-    by_name = {line.name: line for line in rules.pays}
-    *paid, lost = bet.outcomes
-    lines = []
-    for index, outcome in enumerate(paid):
-        label = f"P({outcome.name})"
-        counted = _applies(game, rules, by_name[outcome.name])
-        ways, total = counted or (number(outcome.combinations), number(bet.total))
-        applies = ways.out_of(total, label if counted else f"{label}, as enumerated")
-        if overlap := applies.value - outcome.probability:
-            better = [Rational(o.combinations, bet.total) for o in paid[:index] if o.combinations]
-            taken = map(fraction, better if sum(better) == overlap else [overlap])
-            less = " - ".join([applies.arithmetic, *taken])
-            applies = Calculation(
-                f"{label}, less what better lines take", less, outcome.probability
-            )
-        lines.append(applies)
-    chances = joined(fraction(outcome.probability) for outcome in paid)
-    lines.append(Calculation("P(lose)", f"1 - ({chances})", lost.probability))
-    lines.append(Calculation("House edge", f"-({arithmetic.expectation(bet)})", -bet.net.mean))
-    if len(paid) == 1 and (chance := paid[0].probability):
-        fair = f"(1 - {fraction(chance)}) / {arithmetic.term(chance)}"
-        lines.append(Calculation("Fair payout, to 1", fair, game.figure(f"{name}.fair_payout")))
-    given = ", given that the player goes to war" if rules.is_on_war else ""
-    return Step(title, f"Its figures are per unit staked on it{given}.", tuple(lines))
+class _Run(NamedTuple):
+    """At least so many ties besides the bet's own pair. If `same`, the first is of its rank."""
+
+    ties: int
+    same: bool
 
 
-def _applies(game: Analysis, bet: SideBet, line: Line) -> tuple[Count, Count] | None:
-    """The deals that meet a line and all the deals, where a short sum gives them."""
-    shoe = game.shoe
-    pairs = line_pairs(bet, line)
-    if pairs > game.rules.max_pairs:
-        return number(0), number(1)
-    goes_on = [
-        bet.dealt_after_surrender or r not in game.surrendered for r in range(len(shoe.ranks))
-    ]
-    groups: Counter[Card] = Counter()  # the cards that can make the line's own pair
-    for card, copies in shoe.kinds(line.reads_suits):
-        if line.fits_card(card) and (pairs == 1 or goes_on[card.rank]):
-            groups[card if line.on == "suited tie" else Card(card.rank)] += copies
-    if bet.is_on_war and not line.is_four_of_a_kind:
-        if line.on != "tie" or line.reads_suits or line.ranks or line.losing_ranks:
-            return None
-    elif not line.is_tie:
-        return number(groups.total()), number(shoe.size)
+def side_bet_step(page: Counting, game: Analysis, name: str) -> Step:
+    """The chance that each line is the one paid; then the bet's figures."""
+    bet, stake, title = game.rules.side_bets[name], game.stake_on(name), f'The side bet "{name}"'
+    war = page.tie(n for rank, n in enumerate(game.shoe.ranks) if rank not in game.surrendered)
+    if bet.is_on_war and not war.value:
+        return page.step(title, "It is placed on going to war, which never happens here.")
+    results, pairs = [], _pairs_by_lines_met(game, bet)
+    for line in settlement.best_first(bet.pays):
+        chance = total(_chances(page, game, name, line.name, pairs))
+        chance = page.show(
+            f"P(paid on {line.name})", chance / number(war.value) if bet.is_on_war else chance
+        )
+        pays = number(line.odds)
+        if settlement.paid_odds(bet, line.odds, stake) != line.odds:
+            pays = page.show(f"Capped odds on {line.name}", number(bet.max_win) / number(stake))
+        results.append((pays, chance))
+    hit = total(chance for _, chance in results)
+    lose = page.show("P(lose)", ONE - hit)
+    show_moments(page, [*results, (number(-1), lose)])
+    if len(bet.pays) == 1 and game.figure(f"{name}.fair_payout") is not None:
+        page.show("Fair payout, to 1", lose / hit)
+    return page.step(title, " ".join(_reasoning(game, name)))
 
-    def further(rank: int) -> Count:
-        if line.is_four_of_a_kind:
-            return draws(shoe, shoe.ranks[rank], gone=2)
-        left = arithmetic.after_a_tie(shoe, rank)
-        return arithmetic.ties(shoe, left, pairs - 1) if pairs > 1 else number(1)
 
-    ways = added(times(draws(shoe, size), further(card.rank)) for card, size in groups.items())
-    if not bet.is_on_war:
-        return ways, draws(shoe, shoe.size, 2 * pairs)
-    wars = arithmetic.ties(shoe, (count for rank, count in enumerate(shoe.ranks) if goes_on[rank]))
-    return ways, times(wars, draws(shoe, shoe.size, 2 * pairs - 2, gone=2))
+def _reasoning(game: Analysis, name: str) -> Iterator[str]:
+    bet = game.rules.side_bets[name]
+    yield "Pairs are counted as the cards that one side can get, times those left that then fit."
+    if len(bet.pays) > 1:
+        yield "A line counts only the deals on which no better line is paid."
+    if bet.is_on_war:
+        yield (
+            "The order of drawing changes no chance, so the war's pair is counted first and the "
+            "tie that opened the war after it. Dividing by P(war) gives the chance for a player "
+            "who is at war."
+        )
+    yield "Its figures are per unit staked on it."
+    if bet.max_win and not game.stake_on(name):
+        yield "They are for a stake that its cap leaves whole."
+
+
+def _pairs_by_lines_met(game: Analysis, bet: SideBet) -> _PairsByKind:
+    """Every pair of cards that can be dealt, by the lines that it fits and its two ranks."""
+    pairs, shoe = defaultdict(list), game.shoe
+    for (player, players), (dealer, dealers) in pairs_of(shoe.kinds(bet.reads_suits), repeat=2):
+        if players * shoe.ways(dealers, 1, gone=player == dealer):
+            met = frozenset(line.name for line in bet.pays if line.fits_pair(player, dealer))
+            pairs[met, (player.rank, dealer.rank)].append((player, dealer))
+    return pairs
+
+
+def _chances(
+    page: Counting, game: Analysis, name: str, line: str, pairs: _PairsByKind
+) -> Iterator[Term]:
+    """The terms of the chance that a line is paid: one for the pairs that need the same runs."""
+    bet, alike = game.rules.side_bets[name], defaultdict(list)
+    first = ALL_RANKS - game.surrendered if bet.is_on_war else ALL_RANKS
+    runs = cache(lambda *pair: _runs(game, name, line, *pair))
+    for (met, ranks), cards in pairs.items():
+        signs = runs(met, ranks[0] == ranks[1], ranks[0] in game.surrendered) if line in met else {}
+        terms = [(page.more_ties(ranks, run.ties, first, run.same), s) for run, s in signs.items()]
+        share = total(term for term, sign in terms if sign > 0)
+        for term, sign in terms:
+            share = share - term if sign < 0 else share
+        if share.value:
+            alike[share] += cards
+    for share, cards in alike.items():
+        yield product(_ways(game, bet, cards) / page.draws(game.shoe.size), share)
+
+
+def _runs(
+    game: Analysis, name: str, line: str, met: frozenset[str], is_tie: bool, gives_up: bool
+) -> dict[_Run, int]:
+    """The runs whose chances, added (1) or taken off (-1), make the chance that a line is paid."""
+    on_war = game.rules.side_bets[name].is_on_war
+
+    def paid(others: int, same: bool) -> bool:
+        # A rank that is given up opens no war, so it cannot be the rank of both pairs.
+        four = same and is_tie and others > 0 and not (on_war and gives_up)
+        deal = Deal(others + is_tie, LEVEL, None, four, (met, met))
+        return settlement.outcome(game.rules, name, deal, gives_up and not on_war) == line
+
+    signs, before = {}, (0, 0)
+    for others in range(on_war, settlement.pairs_read(game.rules, name) if is_tie else on_war + 1):
+        now = (int(paid(others, False)), paid(others, True) - paid(others, False))
+        signs |= {_Run(others, same): now[same] - before[same] for same in (False, True)}
+        before = now
+    return {run: sign for run, sign in signs.items() if sign}
+
+
+def _ways(game: Analysis, bet: SideBet, pairs: _Pairs) -> Term:
+    """The ways to deal these pairs, counted from whichever side gives the shorter sum."""
+    copies, sums = dict(game.shoe.kinds(bet.reads_suits)), []
+    for side in (pairs, [(dealer, player) for player, dealer in pairs]):
+        fitting: Counter[Card] = Counter()
+        for card, other in side:
+            fitting[card] += game.shoe.ways(copies[other], 1, gone=card == other)
+        cards: Counter[int] = Counter()
+        for card, count in fitting.items():
+            cards[count] += copies[card]
+        sums.append([number(own) * number(others) for others, own in cards.items()])
+    return total(min(sums, key=len))
