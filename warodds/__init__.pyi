@@ -20,6 +20,8 @@ from .analysis.session.estimate import Estimate as Estimate
 from .analysis.session.rounds import Bar as Bar
 from .analysis.session.rounds import Rounds as Rounds
 from .analysis.session.rounds import rounds as rounds
+from .analysis.settle import Hand as Hand
+from .analysis.settle import settle as settle
 from .analysis.shoe.depth import Depth as Depth
 from .analysis.shoe.depth import Depths as Depths
 from .analysis.shoe.depth import depth as depth
@@ -33,6 +35,7 @@ from .engine.bets import Outcome as Outcome
 from .engine.distribution import Distribution as Distribution
 from .engine.game import Analysis as Analysis
 from .engine.game import analyse as analyse
+from .engine.hands import Payment as Payment
 from .engine.strategy import Choice as Choice
 from .engine.terms import Change as Change
 from .errors import InputError as InputError

@@ -21,6 +21,7 @@ _NAMES = (
     *("odds", "dealer", "explain", "rules"),
     *("compare", "diff", "formula", "solve"),
     *("verify", "report"),
+    "settle",
     *("removal", "seats", "rounds"),
 )
 COMMANDS = tuple(getattr(import_module(f"warodds.cli.{name}"), name) for name in _NAMES)
