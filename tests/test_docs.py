@@ -3,8 +3,6 @@
 import re
 import runpy
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -12,7 +10,6 @@ import pytest
 from tests.support import ROOT, cli
 from warodds import load_rules, verify_claims
 from warodds.cli.app import COMMANDS
-from warodds.docs import CommandError, console, figure, markdown
 
 PAGES = [
     ROOT / "README.md",
@@ -51,12 +48,21 @@ def test_the_example_in_each_commands_help(command, tmp_path, monkeypatch):
     cli(line, code=int("par.xlsx" in line))
 
 
-@pytest.mark.parametrize(
-    "code", [code for _, code in snippets("python")], ids=lambda code: code[:20]
-)
-def test_python_snippets_print_what_the_page_shows(code, capsys):
+def python_snippets():
+    """Each with the block straight after it, which is what it prints."""
+    pattern = re.compile(r"^```python\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.M | re.S)
+    return [
+        pytest.param(code, shown, id=f"{page.name} {number}")
+        for page in PAGES
+        for number, (code, shown) in enumerate(pattern.findall(page.read_text("utf-8")), 1)
+    ]
+
+
+@pytest.mark.parametrize(("code", "shown"), python_snippets())
+def test_python_snippets_print_what_the_page_shows(code, shown, capsys, monkeypatch):
+    monkeypatch.chdir(ROOT)
     exec(code, {})
-    assert capsys.readouterr().out in [shown for _, shown in snippets("text")]
+    assert capsys.readouterr().out == shown
 
 
 def test_the_claims_and_rules_files_shown(write):
@@ -82,32 +88,3 @@ def test_the_submission_has_its_one_planted_error():
 def test_the_library_script(capsys):
     runpy.run_path(str(ROOT / "examples" / "cut_card.py"))
     assert capsys.readouterr().out.startswith("At 10 to 1, cut off 80 cards.\n")
-
-
-def test_the_outside_docs_project_is_up_to_date():
-    command = [sys.executable, "-m", "cogapp", "--check", "index.md"]
-    assert (
-        subprocess.run(command, cwd=ROOT / "examples" / "outside-docs", check=False).returncode == 0
-    )
-
-
-def test_the_helper_gives_one_figure():
-    assert figure("warodds compare house_edge --digits 2") == "2.88%"
-    assert figure("compare tie.house_edge", exact=True) == "58/311"
-    with pytest.raises(CommandError, match="one figure"):
-        figure("warodds compare house_edge --decks 1-2")
-
-
-def test_the_helper_raises_on_another_exit_code():
-    assert "FAIL" in markdown("warodds verify --claim house_edge=9.9%", exit_code=1)
-    for command in ("warodds verify --claim house_edge=9.9%", "warodds odds --decks 0"):
-        with pytest.raises(CommandError):
-            markdown(command)
-
-
-def test_the_helper_nests_headings_and_ignores_the_terminal(monkeypatch):
-    assert "\n#### Main bet\n" in markdown("warodds odds", heading_level=4)
-    usual = console("warodds odds --help"), console("warodds odds")
-    monkeypatch.setenv("COLUMNS", "30")
-    monkeypatch.setenv("FORCE_COLOR", "1")
-    assert (console("warodds odds --help"), console("warodds odds")) == usual

@@ -1,7 +1,10 @@
 """What rules and results are made of: values that cannot be changed and can be pickled."""
 
+import json
 import reprlib
 from dataclasses import dataclass, field, fields
+from importlib import import_module
+from types import ModuleType
 from typing import Any, ClassVar, NoReturn, Self, TypeVar, dataclass_transform
 
 K = TypeVar("K")
@@ -57,6 +60,23 @@ class Result:
     """What a command prints. `view` names the module of `output.views` that lays it out."""
 
     view: ClassVar[str]
+
+    def as_text(
+        self, format: str = "text", digits: int | None = None, only: str | None = None
+    ) -> str:
+        """What its command prints, given the same --format, --digits and --only."""
+        return str(_views().text_of(self, format, digits, only))
+
+    def as_json(self, digits: int | None = None) -> dict[str, Any]:
+        """Its JSON form, as a dict."""
+        return dict(json.loads(self.as_text("json", digits)))
+
+    def _repr_html_(self) -> str:
+        return str(_views().notebook_html(self))
+
+
+def _views() -> ModuleType:
+    return import_module("warodds.output.views")  # on first use, since it imports every result
 
 
 class ResultTuple(Result, tuple[V, ...]):

@@ -215,7 +215,7 @@ def test_long_work_shows_a_bar_on_a_terminal_only(is_terminal, quiet, shown, mon
 
 def test_a_comparison_gives_each_game_its_own_play():
     text = cli("compare house_edge --rules standard --rules dragon-tiger")
-    assert "dragon-tiger, no war: house_edge" in text
+    assert "house edge (dragon-tiger, no war)" in text
     assert "always war" not in text.splitlines()[0]
 
 

@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cache
 from importlib import import_module
+from itertools import chain
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperCommand, TyperGroup
+from typer.core import TyperArgument, TyperCommand, TyperGroup
 
 from warodds import __version__
 from warodds.cli.options import with_groups
@@ -17,14 +18,21 @@ from warodds.errors import InputError
 from warodds.output.terminal import WIDTH
 
 BAD_INPUT = 2
-_NAMES = (
-    *("odds", "dealer", "explain", "rules"),
-    *("compare", "diff", "formula", "solve"),
-    *("verify", "report"),
-    "settle",
-    *("removal", "seats", "rounds"),
+GROUPS = {
+    "For players and player-dealers": ("odds", "rounds", "removal", "dealer", "seats"),
+    "For regulators": ("rules", "verify", "report", "diff", "settle"),
+    "For designers and writers": ("compare", "solve", "formula", "explain"),
+}
+COMMANDS = tuple(
+    getattr(import_module(f"warodds.cli.{name}"), name) for name in chain(*GROUPS.values())
 )
-COMMANDS = tuple(getattr(import_module(f"warodds.cli.{name}"), name) for name in _NAMES)
+SHARED_OPTIONS = {
+    "The game": (
+        *("--rules", "--paytable", "--decks", "--tie-pays", "--remove", "--commission"),
+        *("--commission-on", "--set", "--strategy", "--stake", "--side"),
+    ),
+    "Output": ("--format", "--only", "--digits", "--output", "--plot", "-h"),
+}
 
 
 class _AnsweredError(Exception):
@@ -46,10 +54,40 @@ class _QuietHelp:
         return option
 
 
-class _Command(_QuietHelp, TyperCommand): ...
+class _Command(_QuietHelp, TyperCommand):
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        """The arguments as they are named, without the braces that Typer adds."""
+        return ["[OPTIONS]", *(str(x.metavar) for x in self.params if isinstance(x, TyperArgument))]
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        """What is particular to the command comes before what all commands share."""
+        titles = {flag: title for title, flags in SHARED_OPTIONS.items() for flag in flags}
+        sections: dict[str, list[Any]] = {x: [] for x in ("Arguments", "Options", *SHARED_OPTIONS)}
+        for each in self.get_params(ctx):
+            if isinstance(each, TyperArgument):
+                sections["Arguments"].append((each.metavar, each.help))
+            else:
+                title = next((titles[flag] for flag in each.opts if flag in titles), "Options")
+                sections[title].append(each.get_help_record(ctx))
+        _write_sections(formatter, sections)
 
 
-class _Group(_QuietHelp, TyperGroup): ...
+class _Group(_QuietHelp, TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        """The commands, by who needs them."""
+        width = max(map(len, self.commands))
+        sections = {
+            title: [(x.ljust(width), self.commands[x].get_short_help_str(WIDTH)) for x in names]
+            for title, names in GROUPS.items()
+        }
+        _write_sections(formatter, sections)
+
+
+def _write_sections(formatter: Any, sections: dict[str, list[Any]]) -> None:
+    for title, rows in sections.items():
+        if any(rows):
+            with formatter.section(title):
+                formatter.write_dl(list(filter(None, rows)))
 
 
 _version = _answering(lambda _: f"warodds {__version__}")
@@ -63,7 +101,7 @@ def _top(
 ) -> None:
     """Exact odds for the card game Casino War.
 
-    Start with "warodds odds". Exit codes: 0 success, 1 a verification failed, 2 bad input.
+    Start with "warodds odds". Exit codes: 0 success, 1 a check failed, 2 bad input.
     """
 
 

@@ -126,8 +126,6 @@ class OutputWithPlot(Output):
         """Draw the charts if asked, then as any output."""
         if self.plot:
             document.only(self.only)  # a wrong name is refused before any file is touched
-            if not document.charts:
-                raise InputError("this result has no chart: leave out --plot.")
             for path in filter(None, (self.plot, self.output)):
                 check_writable(path, document.sources)
             write_file(self.plot, draw(document.title, document.charts, chart_format(self.plot)))

@@ -17,6 +17,7 @@ from warodds.output.terminal import wrapped
 _MARKERS = "osD^vP"
 _DASHES = ("-", "--", ":", "-.")
 _MOST_LABELS = 20
+_LETTERS_ACROSS = 70
 _DRAWING = threading.Lock()  # matplotlib's settings belong to the whole process
 _SETTINGS: dict[Any, Any] = {
     "text.parse_math": False,  # a $ in a name or an amount is not TeX
@@ -32,16 +33,23 @@ def chart_format(path: Path) -> str:
     """The kind of picture that a file's name asks for, if it can be drawn here."""
     if path.suffix.lower() not in (".png", ".svg"):
         raise InputError(f"cannot draw {path}: end its name in .png or .svg.")
+    _need_matplotlib()
+    return path.suffix.lower()[1:]
+
+
+def _need_matplotlib() -> None:
     if find_spec("matplotlib") is None:
         raise InputError(
             'drawing needs the plot extra: run pip install ".[plot]" in the warodds source '
             "folder, or pip install matplotlib."
         )
-    return path.suffix.lower()[1:]
 
 
 def draw(title: str, charts: Sequence[Chart], form: str) -> bytes:
     """The charts in one picture, under the title that names their game."""
+    if not charts:
+        raise InputError("this result has no chart.")
+    _need_matplotlib()
     with _DRAWING:
         # A notebook may name a backend that is not installed here; saving a file needs none.
         backend = None if "matplotlib" in sys.modules else os.environ.pop("MPLBACKEND", None)
@@ -60,7 +68,7 @@ def _picture(title: str, charts: Sequence[Chart], form: str) -> bytes:
     rows = -(-len(charts) // columns)
     buffer = io.BytesIO()
     figure = Figure(figsize=(4 + 4 * columns, 1.2 + 3.6 * rows), layout="constrained")
-    figure.suptitle(wrapped(title))
+    figure.suptitle(wrapped(title, width=40 + 40 * columns), fontsize="large")
     for index, chart in enumerate(charts, 1):
         _draw_one(figure.add_subplot(rows, columns, index), chart)
     figure.savefig(buffer, format=form, dpi=130, metadata={"Date": None} if form == "svg" else {})
@@ -68,35 +76,58 @@ def _picture(title: str, charts: Sequence[Chart], form: str) -> bytes:
 
 
 def _draw_one(axes: Any, chart: Chart) -> None:
-    is_named = any(isinstance(x, str) for x in chart.xs)
-    xs = [float(index if is_named else x) for index, x in enumerate(chart.xs)]
-    lines, scale = [], 100 if chart.percent else 1
-    for index, values in enumerate(chart.series.values()):
-        points = [(x, float(y * scale)) for x, y in zip(xs, values, strict=True) if y is not None]
-        at, heights = [x for x, _ in points], [y for _, y in points]
-        if chart.bars:
-            gaps = (abs(right - left) for left, right in pairwise(xs))
-            # The edge keeps a bar in sight when the axis is a thousand times as wide.
-            style = {"color": f"C{index}", "edgecolor": f"C{index}", "linewidth": 0.8}
-            lines.append(axes.bar(at, heights, width=0.8 * min(gaps, default=1), **style))
-        else:
-            marker = _MARKERS[index % len(_MARKERS)] if len(xs) < 40 else ""
-            lines += axes.plot(at, heights, marker=marker, markersize=4)
-    if is_named:
-        every = -(-len(xs) // _MOST_LABELS)
-        labels = [visible(str(x)) for x in chart.xs[::every]]
-        slant = {"rotation": 35, "ha": "right"} if max(map(len, labels)) > 5 else {}
-        axes.set_xticks(xs[::every], labels, **slant)
-    keyed = list(zip(lines, chart.series, strict=True)) if len(lines) > 1 or not chart.bars else []
+    names = [visible(str(x)) for x in chart.xs] if any(isinstance(x, str) for x in chart.xs) else []
+    xs = [float(index if names else x) for index, x in enumerate(chart.xs)]
+    # Long names are read across, beside bars that lie down.
+    is_lying = chart.bars and sum(map(len, names)) > _LETTERS_ACROSS and len(xs) <= _MOST_LABELS
+    along, up = (axes.yaxis, axes.xaxis) if is_lying else (axes.xaxis, axes.yaxis)
+    drawn = _series(axes, chart, xs, is_lying)
+    keyed = list(zip(drawn, chart.series, strict=True)) if drawn[1:] or not chart.bars else []
     for (label, x), dashes in zip(chart.marks.items(), cycle(_DASHES)):
         keyed.append((axes.axvline(float(x), color="#222", linestyle=dashes, linewidth=1), label))
-    if keyed:
-        handles, names = zip(*keyed, strict=True)
-        axes.legend(handles, map(visible, names), frameon=False, fontsize="small")
+    if keyed and (keyed[1:] or not chart.y_label.startswith(keyed[0][1])):
+        handles, labels = zip(*keyed, strict=True)
+        axes.legend(handles, map(visible, labels), framealpha=0.9, edgecolor="none", fontsize=9)
+    if is_lying:
+        along.set_ticks(xs, [wrapped(name, width=36) for name in names])
+        axes.invert_yaxis()
+    elif names:
+        every = -(-len(xs) // _MOST_LABELS)
+        width = max(_LETTERS_ACROSS // len(xs[::every]), 1)
+        along.set_ticks(xs[::every], [wrapped(name, width=width) for name in names[::every]])
+    else:
+        along.get_major_locator().set_params(integer=all(x.is_integer() for x in xs), nbins=8)
+        along.set_major_formatter(lambda x, _: _tick(x, visible(chart.currency)))
     if chart.log:
-        axes.set_yscale("log")
-        axes.yaxis.set_major_formatter("{x:g}")  # the usual labels are TeX, which is turned off
-        axes.yaxis.set_minor_formatter("")
-    axes.set(xlabel=chart.x_label, ylabel=chart.y_label)
-    axes.set_title(wrapped(chart.title), fontsize="medium")
-    axes.grid(axis="y")
+        axes.set(**{f"{up.axis_name}scale": "log"})
+        up.set_minor_formatter("")
+    # The usual labels are TeX, which is turned off, or are counted from an offset.
+    up.set_major_formatter(lambda y, _: _tick(y))
+    along.set_label_text(visible(chart.x_label))
+    up.set_label_text(wrapped(chart.y_label, width=_LETTERS_ACROSS if is_lying else 44))
+    up.grid(True)
+    axes.set_title(wrapped(chart.title, width=72), fontsize="medium")
+
+
+def _series(axes: Any, chart: Chart, xs: list[float], is_lying: bool) -> list[Any]:
+    drawn, scale = [], 100 if chart.percent else 1
+    gap = min((right - left for left, right in pairwise(sorted(set(xs)))), default=1)
+    for index, values in enumerate(chart.series.values()):
+        known = ((x, y) for x, y in zip(xs, values, strict=True) if y is not None)
+        points = sorted((x, float(y * scale)) for x, y in known)
+        at, heights = [x for x, _ in points], [y for _, y in points]
+        if chart.bars:
+            # The edge keeps a bar in sight when the axis is a thousand times as wide.
+            style = {"color": f"C{index}", "edgecolor": f"C{index}", "linewidth": 0.8}
+            drawn.append((axes.barh if is_lying else axes.bar)(at, heights, 0.8 * gap, **style))
+        else:
+            marker = _MARKERS[index % len(_MARKERS)] if len(xs) < 40 else ""
+            drawn += axes.plot(at, heights, marker=marker, markersize=4)
+    return drawn
+
+
+def _tick(value: float, currency: str = "") -> str:
+    """A number on an axis, as the tables write it."""
+    size = f"{abs(value):,.2f}" if currency and value % 1 else f"{abs(value):,.12g}"
+    space = " " * currency[-1:].isalpha()
+    return ("\N{MINUS SIGN}" if value < 0 else "") + currency + space + size

@@ -77,6 +77,7 @@ class Chart:
     percent: bool = False
     marks: Mapping[str, Expr | int] = field(default_factory=dict)
     log: bool = False
+    currency: str = ""  # of the numbers on the axis, if they are money
 
 
 Block: TypeAlias = Heading | Paragraph | Bullets | Equation | Table | Chart
@@ -121,7 +122,7 @@ class Document:
             return self
         tables = self.tables
         folded = {key.casefold(): table for key, table in tables.items()}
-        if (table := tables.get(name, folded.get(str(name).casefold()))) is None:
+        if (table := tables.get(str(name), folded.get(str(name).casefold()))) is None:
             raise InputError(f"unknown table {quoted(name)}: this result has {listed(tables)}.")
         data = {"title": self.title, "table": name, "columns": table.headers, "rows": table.rows}
         return replace(self, title="", blocks=[table], data=data, grid=_plain(table))

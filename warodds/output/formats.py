@@ -1,11 +1,11 @@
-"""Documents as JSON, CSV, Markdown, HTML and LaTeX. Users' text stays text in each."""
+"""Documents in every format. Users' text stays text in each."""
 
 import csv
 import html
 import io
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from sympy import Expr
 
@@ -21,8 +21,9 @@ from warodds.output.document import (
     Table,
     join_blocks,
 )
+from warodds.output.latex import latex_block
 from warodds.output.numbers import Numbers
-from warodds.output.terminal import grid, to_text
+from warodds.output.terminal import padded, screen_width, to_text
 
 SCHEMA = 1
 FORMATS = {
@@ -34,20 +35,8 @@ FORMATS = {
     "latex": (".tex",),
 }
 
-_MARKDOWN_SPECIAL = re.compile(r"[\\`*\[\]<>|&~$#{@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
-_LATEX_ESCAPES = str.maketrans(
-    {
-        **{c: f"\\{c}" for c in "&%$#_{}"},
-        **{c: f"{{{c}}}" for c in "[]*"},
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        '"': r"\texttt{\char34}",
-    }
-)
+_SIDES = {"l": "left", "r": "right"}
+_MARKDOWN_SPECIAL = re.compile(r"[\\`*\[\]<>|&~#{@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
 _SIGNED_NUMBER = re.compile(
     r"[-+]([$\u00a2-\u00a5\u20a0-\u20c0]|[A-Za-z]{1,3} )?\d[\d.,/]*(e-?\d+)?%?"
 )
@@ -109,24 +98,36 @@ def _csv_text(cell: str) -> str:
     return f"'{cell}" if is_formula else cell
 
 
-def _escaped_grid(table: Table, style: str, escape: Callable[[str], str]) -> str:
-    rows = [list(map(escape, row)) for row in table.rows]
-    return grid(table, style, list(map(escape, table.headers)), rows)
+def _markdown_escape(match: re.Match[str]) -> str:
+    """MkDocs prints a backslash before these characters, but every dialect reads their codes."""
+    return f"&#{ord(match[0])};" if match[0] in "<&~@:=%" else f"\\{match[0]}"
 
 
 def markdown_text(text: str) -> str:
     """Text that Markdown shows as it is."""
-    return _MARKDOWN_SPECIAL.sub(lambda match: f"\\{match[0]}", visible(text))
+    escaped = _MARKDOWN_SPECIAL.sub(_markdown_escape, visible(text))
+    return escaped.replace("$", "&#36;") if text.count("$") > 1 else escaped  # a pair is maths
 
 
 def _markdown_line(text: str) -> str:
     """The same at the start of a line, where more characters open a construct."""
     escaped = re.sub(r"^(\d+)([.)] )", r"\1\\\2", markdown_text(text.strip()))
-    return re.sub(r"^([-+=:%(])", r"\\\1", escaped)
+    return re.sub(r"^[-+=:%(]", _markdown_escape, escaped)
+
+
+def _markdown_table(table: Table) -> str:
+    columns = []
+    for cells, side in zip(zip(table.headers, *table.rows, strict=True), table.align, strict=True):
+        texts = [markdown_text(cell).strip() for cell in cells]
+        header, *body = padded(texts, side, screen_width(texts[0]) + 2)
+        dashes = "-" * (screen_width(header) + 1)
+        rule = f"{dashes}:" if side == "r" else f":{dashes}"
+        columns.append([f" {header} ", rule, *(f" {cell} " for cell in body)])
+    return "\n".join(f"|{'|'.join(line)}|" for line in zip(*columns, strict=True))
 
 
 def markdown_block(block: Block, top_level: int = 2) -> str:
-    """A block as GitHub-flavoured Markdown, with its sections at `top_level`."""
+    """A block as Markdown for GitHub, MyST or MkDocs, with its sections at `top_level`."""
     match block:
         case Heading(text, level):
             return f"{'#' * (top_level + level - 1)} {markdown_text(text)}"
@@ -135,9 +136,9 @@ def markdown_block(block: Block, top_level: int = 2) -> str:
         case Bullets(items):
             return "\n".join(f"- {_markdown_line(item)}" for item in items)
         case Equation(label, sides):
-            return " = ".join([_markdown_line(label), *map(markdown_text, sides)])
+            return _markdown_line(" = ".join([label, *sides]))
         case Table():
-            return _escaped_grid(block, "pipe", markdown_text)
+            return _markdown_table(block)
     return ""
 
 
@@ -158,29 +159,16 @@ def html_block(block: Block) -> str:
         case Equation(label, sides):
             lines = [f"<b>{html_text(label)}</b>", *map(html_text, sides)]
             return f'<p class="equation">{"<br>= ".join(lines)}</p>'
-        case Table():
-            return _escaped_grid(block, "unsafehtml", html_text)
+        case Table(headers, rows, align):
+            body = [_html_row("td", row, align) for row in rows]
+            head = ["<thead>", _html_row("th", headers, align), "</thead>"]
+            return "\n".join(["<table>", *head, "<tbody>", *body, "</tbody>", "</table>"])
     return ""
 
 
-def _latex_text(text: str) -> str:
-    return visible(text).translate(_LATEX_ESCAPES)
-
-
-def latex_block(block: Block) -> str:
-    """A block as LaTeX that needs no package."""
-    match block:
-        case Heading(text, level):
-            return f"\\{'sub' * level}section*{{{_latex_text(text)}}}"
-        case Paragraph(text):
-            return _latex_text(text)
-        case Bullets(items):
-            lines = (f"\\item {_latex_text(item)}" for item in items)
-            return "\n".join([r"\begin{itemize}", *lines, r"\end{itemize}"])
-        case Equation(label, sides, latex):
-            if latex:
-                return f"\\[ \\textrm{{{_latex_text(label)}}} = {latex} \\]"
-            return " = ".join(map(_latex_text, (label, *sides)))
-        case Table():
-            return _escaped_grid(block, "latex_raw", _latex_text)
-    return ""
+def _html_row(tag: str, cells: Sequence[str], align: str) -> str:
+    written = (
+        f'<{tag} style="text-align: {_SIDES[side]};">{html_text(cell)}</{tag}>'
+        for cell, side in zip(cells, align, strict=True)
+    )
+    return f"<tr>{''.join(written)}</tr>"

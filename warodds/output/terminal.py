@@ -1,9 +1,9 @@
 """Documents as plain text, 80 columns wide whatever the terminal."""
 
 import textwrap
+import unicodedata
 from collections.abc import Iterator, Sequence
-
-from tabulate import tabulate
+from itertools import zip_longest
 
 from warodds.errors import visible
 from warodds.output.document import (
@@ -19,7 +19,7 @@ from warodds.output.document import (
 
 WIDTH = 80
 _GAP = 2
-_HEADER_PADDING = 2  # tabulate adds this to each header
+_HEADER_PADDING = 2  # a column is this much wider than its header
 _NARROWEST_TEXT = 16
 
 
@@ -40,10 +40,20 @@ def wrapped(text: str, first: str = "", rest: str = "", width: int = WIDTH) -> s
     )
 
 
-def grid(table: Table, style: str, headers: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    """Cells laid out by tabulate, which must not read any of them as a float."""
-    align = ["right" if side == "r" else "left" for side in table.align]
-    return tabulate(rows, headers, style, disable_numparse=True, colalign=align if rows else None)
+def padded(cells: Sequence[str], side: str, least: int = 0) -> list[str]:
+    """A column's cells, all as wide on a screen as the widest."""
+    sizes = list(map(screen_width, cells))
+    width = max(least, *sizes)
+    pad = str.rjust if side == "r" else str.ljust
+    return [pad(cell, len(cell) + width - size) for cell, size in zip(cells, sizes, strict=True)]
+
+
+def screen_width(text: str) -> int:
+    """The columns that text takes: two for a Chinese character, none for an accent."""
+    if text.isascii():
+        return len(text)
+    spacing = (c for c in text if unicodedata.category(c) not in ("Mn", "Me"))
+    return sum(1 + (unicodedata.east_asian_width(c) in ("W", "F")) for c in spacing)
 
 
 def _block(block: Block) -> str:
@@ -68,7 +78,7 @@ def _widths(table: Table) -> tuple[list[int], list[int]]:
     for column, (header, side) in enumerate(zip(table.headers, table.align, strict=True)):
         cells = {visible(row[column]) for row in table.rows}
         words = [] if table.bare else visible(header).split()
-        widest = max(map(len, cells), default=0)
+        widest = max(map(screen_width, cells), default=0)
         unbroken = max((len(word) for cell in cells for word in cell.split()), default=0)
         body = widest if side == "r" else max(unbroken, min(widest, _NARROWEST_TEXT))
         natural.append(max(widest, len(" ".join(words)) + _HEADER_PADDING * bool(words)))
@@ -108,12 +118,22 @@ def _lay_out(table: Table) -> str:
         ):
             widths[max(slack, key=widths.__getitem__)] -= 1
 
-    def fitted(cells: Sequence[str], padding: int = 0) -> list[str]:
-        return [
-            cell if len(cell) <= width - padding else wrapped(cell, width=width - padding)
-            for cell, width in zip(map(visible, cells), widths, strict=True)
+    def lines(cells: Sequence[str], padding: int = 0) -> list[Sequence[str]]:
+        fitted = [
+            [cell]
+            if len(cell) + padding <= width
+            else wrapped(cell, width=width - padding).split("\n")
+            for cell, width in zip((visible(cell).strip() for cell in cells), widths, strict=True)
         ]
+        return list(zip_longest(*fitted, fillvalue=""))
 
-    headers = [] if table.bare else fitted(table.headers, _HEADER_PADDING)
-    text = grid(table, "plain" if table.bare else "simple", headers, list(map(fitted, table.rows)))
-    return "\n".join(line.rstrip() for line in text.split("\n"))
+    head = [] if table.bare else lines(table.headers, _HEADER_PADDING)
+    body = [line for row in table.rows for line in lines(row)]
+    columns = []
+    for cells, side in zip(zip(*head, *body, strict=True), table.align, strict=False):
+        header = max((screen_width(x) + _HEADER_PADDING for x in cells[: len(head)]), default=0)
+        column = padded(cells, side, header)
+        if head:
+            column.insert(len(head), "-" * screen_width(column[0]))
+        columns.append(column)
+    return "\n".join((" " * _GAP).join(line).rstrip() for line in zip(*columns, strict=True))

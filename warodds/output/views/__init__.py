@@ -3,7 +3,10 @@
 from dataclasses import replace
 from importlib import import_module
 
-from warodds.output.document import Document
+from warodds.errors import InputError, unknown, word
+from warodds.exact import MAX_DIGITS, read_whole
+from warodds.output.document import Document, Paragraph, join_blocks
+from warodds.output.formats import FORMATS, html_block, render
 from warodds.output.numbers import Numbers
 from warodds.values import Result
 
@@ -14,3 +17,19 @@ def document_of(result: Result, numbers: Numbers) -> Document:
     numbers = replace(numbers, currency=getattr(getattr(game, "rules", game), "currency", "$"))
     document: Document = import_module(f"{__name__}.{result.view}").view(result, numbers)
     return document
+
+
+def text_of(result: Result, form: str, digits: int | None, only: str | None) -> str:
+    """A result in one of the FORMATS."""
+    if word(form) not in FORMATS:
+        raise InputError(unknown("format", form, FORMATS))
+    numbers = Numbers(None if digits is None else read_whole(digits, 0, MAX_DIGITS))
+    return render(document_of(result, numbers).only(only), word(form), numbers)
+
+
+def notebook_html(result: Result) -> str:
+    """A result with its warnings. The classes stop a notebook from reading money as TeX."""
+    document = document_of(result, Numbers())
+    warnings = (Paragraph(f"Warning: {warning}") for warning in document.warnings)
+    body = join_blocks(map(html_block, (*document.headed, *warnings)))
+    return f'<div class="warodds tex2jax_ignore mathjax_ignore">\n{body}</div>\n'

@@ -1,20 +1,21 @@
 """`warodds compare`: a figure in each column, a deck count in each row."""
 
-from collections.abc import Container, Iterable
+import re
+from collections.abc import Callable, Container, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from sympy import Expr
+from sympy import Rational
 
 from warodds.analysis.compare import Comparison, Series
-from warodds.engine.figures import Kind
+from warodds.engine.figures import Figure, Kind
 from warodds.engine.strategy import BEST
 from warodds.errors import listed
 from warodds.game.rules import DEALER, MAIN
 from warodds.game.shoe import write_decks
 from warodds.output.document import Block, Chart, Document, Paragraph, Table
 from warodds.output.numbers import Numbers, exact_cell
-from warodds.output.views.game import game_data, stakes_in_words
+from warodds.output.views.game import bet_title, game_data, stakes_in_words
 
 _PLAY = 2
 
@@ -23,11 +24,20 @@ class _Column(NamedTuple):
     series: Series
     kind: Kind
     game: tuple[str, ...]  # its rules, changes to its shoe, play and stake; "" where there is none
+    words: str  # the figure's
 
-    def label(self, said: Container[str] = ()) -> str:
-        """The figure, after whatever has not been said of its game."""
-        game = ", ".join(part for part in self.game if part and part not in said)
-        return f"{game}: {self.series.figure}" if game else self.series.figure
+    def label(self, said: Container[str]) -> str:
+        """The figure in words, with whatever has not been said of its game."""
+        game = self.unsaid(said)
+        return f"{self.words} ({game})" if game else self.words
+
+    def key(self) -> str:
+        """The whole game and the figure's name, for a program."""
+        return ": ".join(filter(None, (self.unsaid(()), self.series.figure)))
+
+    def unsaid(self, said: Container[str]) -> str:
+        """What has not been said of its game."""
+        return ", ".join(part for part in self.game if part and part not in said)
 
 
 def view(result: Comparison, numbers: Numbers) -> Document:
@@ -43,28 +53,37 @@ def view(result: Comparison, numbers: Numbers) -> Document:
         for index, part in enumerate(parts)
         if len(part) == 1 and (index == _PLAY or all(column.game[index] for column in columns))
     ]
-    notes = [f"{name} is {f.per_for(bet)}" for name, (bet, f) in result.definitions.items()]
+    words = {name: _in_words(bet, figure) for name, (bet, figure) in result.definitions.items()}
+    notes = [
+        f"the {words[name]} is {figure.per_for(bet)}"
+        for name, (bet, figure) in result.definitions.items()
+        if not words[name].endswith(figure.per)
+    ]
     blocks: list[Block] = [
-        _table(result, columns, shared, numbers),
-        Paragraph(f"Here {listed(notes)}. Decimals are rounded."),
-        *(Paragraph(_changes_of_play(result, c.series)) for c in columns if c.game[_PLAY] == BEST),
+        replace(_table(result, columns, lambda c: c.label(shared), numbers), name="comparison"),
+        Paragraph(f"Here {listed(notes)}. " * bool(notes) + "Decimals are rounded."),
+        *(Paragraph(_changes_of_play(result, c)) for c in columns if c.game[_PLAY] == BEST),
     ]
     charts = [
-        _chart(result, kind, {column.label(shared): column.series.values for column in alike})
+        _chart(result, alike, shared)
         for kind in Kind
         if (alike := [column for column in columns if column.series.values and column.kind is kind])
     ]
-    title = f"Comparison of {listed(result.definitions)}" + f": {'; '.join(shared)}" * bool(shared)
+    title = f"Comparison of {listed(words.values())}" + f": {'; '.join(shared)}" * bool(shared)
     warnings = list(dict.fromkeys(w for c in columns for w in c.series.games[0].warnings))
-    grid, sources = (
-        _table(result, columns, (), numbers),
-        [s.games[0].rules.source for s in result.series],
-    )
+    sources = [series.games[0].rules.source for series in result.series]
+    grid = _table(result, columns, _Column.key, numbers)
     return Document(title, blocks, _data(result), warnings, charts, grid, sources)
 
 
+def _in_words(bet: str, figure: Figure) -> str:
+    """A figure as "tie bet's house edge". One that shares its label with another has its base."""
+    words = figure.label if bet == MAIN else f"{bet_title(bet)}'s {figure.label}"
+    return f"{words} {figure.per}" if figure.name.endswith("_wagered") else words
+
+
 def _table(
-    result: Comparison, columns: list[_Column], said: Container[str], numbers: Numbers
+    result: Comparison, columns: list[_Column], label: Callable[[_Column], str], numbers: Numbers
 ) -> Table:
     def cell(column: _Column, row: int) -> str:
         values = column.series.values
@@ -75,12 +94,10 @@ def _table(
         rows = [
             [count, *(cell(c, row) for c in columns)] for row, count in enumerate(result.points)
         ]
-        return Table(
-            [result.axis, *(c.label(said) for c in columns)], rows, "r" * (1 + len(columns))
-        )
+        return Table([result.axis, *map(label, columns)], rows, "r" * (1 + len(columns)))
     rows = [
         [
-            column.label(said),
+            label(column),
             write_decks(column.series.games[0].shoe.decks),
             cell(column, 0),
             "".join(map(exact_cell, column.series.values)),
@@ -107,7 +124,7 @@ def _columns(result: Comparison) -> list[_Column]:
         stake = _throughout(stakes_in_words(game).lstrip(", ") for game in series.games)
         game = (series.label, shoe, play, stake)
         key = (series.figure, first.rules.source, game, series.values)
-        kept.setdefault(key, _Column(series, figure.kind, game))
+        kept.setdefault(key, _Column(series, figure.kind, game, _in_words(bet, figure)))
     return list(kept.values())
 
 
@@ -117,21 +134,40 @@ def _throughout(words: Iterable[str]) -> str:
     return "" if others else first
 
 
-def _changes_of_play(result: Comparison, series: Series) -> str:
+def _changes_of_play(result: Comparison, column: _Column) -> str:
+    series = column.series
     points: dict[str, list[str]] = {}
     for game, point in zip(series.games, result.points, strict=True):
         points.setdefault(game.play, []).append(point)
     plays = "; ".join(f"{play} with {result.axis} {listed(at)}" for play, at in points.items())
-    return f"The best play in {series.label}, for {series.figure}: {plays}."
+    return f"The best play in {series.label}, for the {column.words}: {plays}."
 
 
-def _chart(result: Comparison, kind: Kind, lines: dict[str, tuple[Expr | None, ...]]) -> Chart:
-    units = {Kind.RATE: "percent", Kind.ODDS: "odds, to 1", Kind.MONEY: "money"}
-    unit, percent = units.get(kind, kind.value), kind is Kind.RATE
-    if len(result.points) > 1:
-        return Chart("", result.axis, unit, result.points, lines, percent=percent)
-    heights = {unit: [values[0] for values in lines.values()]}
-    return Chart("", "", unit, list(lines), heights, bars=True, percent=percent)
+def _chart(result: Comparison, columns: list[_Column], said: Container[str]) -> Chart:
+    """Figures of one kind: lines along the axis, or bars if it has one point."""
+    kind, figures = columns[0].kind, list(dict.fromkeys(column.words for column in columns))
+    currencies = {game.rules.currency for column in columns for game in column.series.games}
+    units = {
+        Kind.RATE: "percent",
+        Kind.ODDS: "to 1",
+        Kind.MONEY: f"in {listed(sorted(currencies), 'or')}",
+    }
+    if figures[1:]:
+        unit = "odds, to 1" if kind is Kind.ODDS else units.get(kind, kind.value)
+        lines = {c.label(said): c.series.values for c in columns}
+    else:
+        unit = ", ".join(filter(None, (figures[0], units.get(kind))))
+        lines = {c.unsaid(said) or c.words: c.series.values for c in columns}
+    percent = kind is Kind.RATE
+    if len(result.points) == 1:
+        heights = {unit: [values[0] for values in lines.values()]}
+        decks = {write_decks(column.series.games[0].shoe.decks) for column in columns}
+        is_shared = result.axis != "decks" or len(decks) == 1
+        point = f"{result.axis}: {result.points[0]}" * is_shared
+        return Chart(point, "", unit, list(lines), heights, bars=True, percent=percent)
+    is_numeric = all(re.fullmatch(r"-?\d{1,15}(\.\d{1,15})?", x) for x in result.points)
+    xs = list(map(Rational, result.points)) if is_numeric else result.points
+    return Chart("", result.axis, unit, xs, lines, percent=percent)
 
 
 def _data(result: Comparison) -> dict[str, object]:

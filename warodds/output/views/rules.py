@@ -23,7 +23,9 @@ def presets_view(games: Sequence[Rules]) -> Document:
         ]
         for rules in games
     ]
-    table = Table(["preset", "game", "decks", "side bets", "dealer seat"], rows, "llrll")
+    table = Table(
+        ["preset", "game", "decks", "side bets", "dealer seat"], rows, "llrll", name="presets"
+    )
     hint = (
         '"warodds rules NAME" describes one, and "warodds rules NAME --format toml" writes it '
         "as a file to start from."

@@ -47,7 +47,7 @@ def view(table: Seats, numbers: Numbers) -> Document:
         }
     )
     blocks: list[Block] = [
-        Table(headers, rows + worst_case(table.bank, "bank's"), "lrl"),
+        Table(headers, rows + worst_case(table.bank, "bank's"), "lrl", name="figures"),
         Paragraph(
             f"Per round, for {plural(table.seats, 'seat')} with equal main bets against one dealer "
             f"card and one dealer war card. Amounts without a {numbers.currency} are in "
@@ -59,21 +59,26 @@ def view(table: Seats, numbers: Numbers) -> Document:
         balance = [["balance for any play", amount(table.covering_balance).lstrip("+"), ""]]
         rows = spread(table.dealer, "dealer's")
         blocks.append(Heading(f"Player-dealer, after {dealer_charges(game.rules)}"))
-        blocks.append(Table(headers, rows + worst_case(table.dealer, "dealer's") + balance, "lrl"))
+        rows += worst_case(table.dealer, "dealer's") + balance
+        blocks.append(Table(headers, rows, "lrl", name="dealer"))
     totals = total.probabilities()
     for title, key, write, chances in (
         ("The players' total", "total", amount, totals),
         ("Seats that go to war", "wars", str, table.wars.probabilities()),
     ):
         rows = [[write(v), numbers.probability(p), numbers.one_in(p)] for v, p in chances.items()]
-        blocks += [Heading(title), Table([key, "probability", "1 in"], rows, "rrr")]
+        blocks += [Heading(title), Table([key, "probability", "1 in"], rows, "rrr", name=key)]
+    stake = game.stake or 1
+    mean = numbers.money(total.mean * stake, True) if game.stake else numbers.decimal(total.mean, 4)
     chart = Chart(
-        f"The total of {plural(table.seats, 'seat')}",
-        "players' total, in initial bets",
+        f"The players' total in one round, at {plural(table.seats, 'seat')}",
+        "total" if game.stake else "total, in initial bets",
         "probability",
-        list(totals),
+        [value * stake for value in totals],
         {"probability": list(totals.values())},
         bars=True,
+        marks={f"mean, {mean}": total.mean * stake},
+        currency=numbers.currency if game.stake else "",
     )
     return game_document(game, blocks, _data(table), [chart])
 

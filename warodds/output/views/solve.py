@@ -40,9 +40,8 @@ def view(result: Solved, numbers: Numbers) -> Document:
             ]
             for odds, there in result.whole_odds
         ]
-        blocks.append(
-            Table(["whole odds", *shown, "exact", "play"], rows, "l" + "r" * len(shown) + "ll")
-        )
+        headers, align = ["whole odds", *shown, "exact", "play"], f"l{'r' * len(shown)}ll"
+        blocks.append(Table(headers, rows, align, name="whole-odds"))
     data = {
         "unknown": unknown.key,
         "figure": result.figure,

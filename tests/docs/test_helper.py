@@ -1,0 +1,91 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from bs4 import BeautifulSoup
+
+from tests.support import ROOT, flat
+from warodds.docs import CommandError, chart, console, figure, markdown
+
+
+@pytest.mark.parametrize(
+    ("arguments", "options", "expected"),
+    [
+        (["warodds compare house_edge --digits 2"], {}, "2.88%"),
+        (["compare house_edge --vary war.tie=2 --digits 2"], {}, "2.33%"),
+        (["compare tie.house_edge"], {"exact": True}, "58/311"),
+        (["compare house_edge --decks 1-8 --digits 2", "8"], {}, "2.90%"),
+        (["rounds 100", "ahead"], {}, "0.374722"),
+        (["rounds 100 --digits 3", "ahead"], {"percent": True}, "37.5%"),
+        (["rounds 1000000 --digits 2", ".ahead"], {"percent": True}, "6.75e-164%"),
+        (["odds", "war won", "probability"], {}, "0.034242"),
+        (["odds --only tie-figures", "house edge"], {}, "18.6495%"),
+        (["odds --only headline", "house edge"], {"exact": True}, "142853/4965115"),
+        (["odds", ".figures.tie.house_edge"], {"exact": True}, "58/311"),
+        (["odds", ".wagers.main.outcomes.0.combinations"], {}, "4303653120"),
+        (["dealer --stake 300", "lose", "dealer net"], {}, "+$294.75"),
+        (["solve tie-pays tie.house_edge=0", ".solutions.0.value"], {"exact": True}, "288/23"),
+    ],
+)
+def test_any_one_number(arguments, options, expected):
+    assert figure(*arguments, **options) == expected
+
+
+@pytest.mark.parametrize(
+    ("arguments", "options", "words"),
+    [
+        (["compare house_edge --decks 1-2"], {}, "one figure"),
+        (["odds", "house edge"], {}, "--only with headline, main-figures or tie-figures"),
+        (["odds", "war wno"], {}, 'Did you mean "war won"'),
+        (["odds", "war won", "chance"], {}, "unknown column"),
+        (["odds", ".figures.house_edg"], {}, 'Did you mean ".figures.house_edge"'),
+        (["odds", ".figures.standard_deviation"], {"exact": True}, "no exact fraction"),
+        (["compare standard_deviation"], {"exact": True}, "no exact fraction"),
+        (["dealer --stake 300", "lose", "dealer net"], {"percent": True}, "percentage"),
+        (["odds --remove 'A", "win"], {}, "quotation mark"),
+    ],
+)
+def test_a_number_is_never_guessed(arguments, options, words):
+    with pytest.raises(CommandError, match=words):
+        figure(*arguments, **options)
+
+
+def test_another_exit_code_raises():
+    assert "FAIL" in markdown("warodds verify --claim house_edge=9.9%", exit_code=1)
+    for command in ("warodds verify --claim house_edge=9.9%", "warodds odds --decks 0"):
+        with pytest.raises(CommandError):
+            markdown(command)
+
+
+def test_a_result_with_no_chart_raises():
+    with pytest.raises(CommandError, match="no chart"):
+        chart("odds")
+
+
+def test_headings_nest_and_the_terminal_is_ignored(monkeypatch):
+    assert "\n#### Main bet\n" in markdown("warodds odds", heading_level=4)
+    usual = console("warodds odds --help"), console("warodds odds")
+    monkeypatch.setenv("COLUMNS", "30")
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    assert (console("warodds odds --help"), console("warodds odds")) == usual
+
+
+def run_in_example(folder, *arguments):
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    command = [sys.executable, "-m", *arguments]
+    subprocess.run(command, cwd=ROOT / "examples" / folder, env=environment, check=True)
+
+
+def test_the_cog_project_is_up_to_date():
+    run_in_example("outside-docs", "cogapp", "--check", "index.md")
+
+
+def test_the_mkdocs_project(tmp_path):
+    run_in_example("mkdocs", "mkdocs", "build", "--strict", "--site-dir", str(tmp_path))
+    text = (tmp_path / "index.html").read_text("utf-8")
+    page = BeautifulSoup(text, "html.parser").find(role="main")
+    assert "The house edge is 2.33%. After 100 rounds, 39.5% of" in flat(page.text)
+    assert "+$294.75" in [cell.text for cell in page("td")]
+    assert "\\" not in page.text
+    assert page.img["src"].startswith("data:image/png;base64,iVBOR")
