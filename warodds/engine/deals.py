@@ -17,7 +17,7 @@ from warodds.game.side_bets import Condition
 
 HIGHER, LEVEL, LOWER = 1, 0, -1  # the player's card against the dealer's
 
-_Pair = tuple[int, int]
+_Dealt = tuple[tuple[int, int], ...]  # the player's and the dealer's rank in each pair
 _Met = tuple[frozenset[str], ...]
 Conditions = tuple[tuple[Condition, ...], ...]  # those on the first pair, then on the first war
 
@@ -55,16 +55,20 @@ def count_deals(
     reads_four = any(condition.is_four_of_a_kind for condition in asked)
     walked = min(pairs, 2 if reads_four or len(conditions) > 1 else 1)
     suiting = _Suiting(shoe, conditions, by_suit=any(c.reads_suits for c in asked))
-    deals: dict[tuple[int, int, int | None, bool, _Met], int] = defaultdict(int)
+    by_ranks: dict[tuple[int, int, int | None, bool, _Dealt], int] = defaultdict(int)
     for dealt, ties, last_pair, ways in _walk(shoe, pairs, walked, ranking):
         tied_rank = dealt[0][0] if ties else None
         is_four = reads_four and len(dealt) == 2 and dealt[0] == dealt[1]
         # Given its ranks, a pair's suits do not depend on the ranks of the cards after it.
-        split = suiting.split(dealt[: len(conditions)]) if conditions else {(): 1}
+        read = suiting.like(dealt[: len(conditions)]) if conditions else ()
+        by_ranks[ties, last_pair, tied_rank, is_four, read] += ways
+    deals: dict[Deal, int] = defaultdict(int)
+    for (ties, last_pair, tied_rank, is_four, read), ways in by_ranks.items():
+        split = suiting.split(read)
         shares = sum(split.values())
         for met, share in split.items():
-            deals[ties, last_pair, tied_rank, is_four, met] += ways * share // shares
-    return {Deal(*deal): ways for deal, ways in deals.items()}
+            deals[Deal(ties, last_pair, tied_rank, is_four, met)] += ways * share // shares
+    return dict(deals)
 
 
 def _count_pairs(shoe: Shoe, ranking: Ranking, conditions: Conditions) -> Mapping[Deal, int]:
@@ -86,12 +90,12 @@ def _met(conditions: Sequence[Condition], player: Card, dealer: Card) -> frozens
 
 def _walk(
     shoe: Shoe, pairs: int, walked: int, ranking: Ranking
-) -> Iterator[tuple[tuple[_Pair, ...], int, int, int]]:
+) -> Iterator[tuple[_Dealt, int, int, int]]:
     """Each sequence of ranks in the first `walked` pairs, with its ties, last pair and ways."""
     drawn = 0 if shoe.decks is None else 1
     order = [(ranking.height(Card(rank)), rank) for rank in range(len(RANKS))]
     endings: dict[tuple[int, ...], list[tuple[int, int, int]]] = {}
-    pending: list[tuple[tuple[_Pair, ...], list[int], int]] = [((), list(shoe.ranks), 1)]
+    pending: list[tuple[_Dealt, list[int], int]] = [((), list(shoe.ranks), 1)]
     while pending:
         before, counts, ways_before = pending.pop()
         depth = len(before) + 1
@@ -149,21 +153,34 @@ class _Suiting:
         self._of_rank = defaultdict(list)
         for card, copies in shoe.kinds(by_suit) if conditions else ():
             self._of_rank[card.rank].append((card, copies))
+        asked = [condition for own in conditions for condition in own]
+        looks = {
+            rank: [(card.suit, n, [each.fits_card(card) for each in asked]) for card, n in cards]
+            for rank, cards in self._of_rank.items()
+        }
+        self._look = {rank: list(looks.values()).index(look) for rank, look in looks.items()}
+        self._examples: dict[object, _Dealt] = {}
         self.split = cache(self._split)
 
+    def like(self, dealt: _Dealt) -> _Dealt:
+        """The first ranks seen that split as these do, since no condition tells them apart."""
+        look, (player, dealer), (first, _) = self._look, dealt[-1], dealt[0]
+        earlier = len(dealt) > 1 and (look[first], player == first, dealer == first)
+        key = look[player], look[dealer], player == dealer, earlier
+        return self._examples.setdefault(key, dealt)
+
     def _split(
-        self, dealt: tuple[_Pair, ...], depth: int = 0, gone: tuple[Card, ...] = ()
+        self, dealt: _Dealt, depth: int = 0, gone: tuple[Card, ...] = ()
     ) -> Mapping[_Met, int]:
-        split: Counter[_Met] = Counter()
-        (ranks, *later), ways = dealt, self._shoe.ways
+        if not dealt:
+            return {(): 1}
+        split: dict[_Met, int] = defaultdict(int)
+        ranks, later, ways = dealt[0], dealt[1:], self._shoe.ways
         for (player, players), (dealer, dealers) in product(*(self._of_rank[r] for r in ranks)):
             count = ways(players, 1, gone.count(player))
-            count *= ways(dealers, 1, (*gone, player).count(dealer))
-            met = _met(self._conditions[depth], player, dealer)
-            if not later:
-                split[met,] += count
-                continue
-            missed = (player, dealer) if player.rank in later[0] else ()
-            for after, more in self.split(tuple(later), depth + 1, missed).items():
-                split[met, *after] += count * more
-        return +split
+            if count := count * ways(dealers, 1, (*gone, player).count(dealer)):
+                met = _met(self._conditions[depth], player, dealer)
+                missed = (player, dealer) if later and player.rank in later[0] else ()
+                for after, more in self.split(later, depth + 1, missed).items():
+                    split[met, *after] += count * more
+        return split

@@ -83,7 +83,7 @@ def conditions(rules: Rules, bets: Iterable[str]) -> Conditions:
     """What these bets ask of the first pair, and then of the first war if any is placed on it."""
     side_bets = [rules.side_bets[name] for name in bets if name in rules.side_bets]
     return tuple(
-        tuple(line for bet in side_bets if bet.is_on_war == pair for line in bet.pays)
+        tuple(line.condition for bet in side_bets if bet.is_on_war == pair for line in bet.pays)
         for pair in range(max((1 + bet.is_on_war for bet in side_bets), default=0))
     )
 

@@ -94,6 +94,11 @@ class Line(Condition):
 
     odds: Odds = Field(description='what the line pays: "10 to 1" or "11 for 1"')
 
+    @cached_property
+    def condition(self) -> Condition:
+        """The line without its odds, so that deals counted for it serve at any odds."""
+        return Condition.model_construct(**{k: getattr(self, k) for k in Condition.model_fields})
+
 
 class SideBet(Section):
     """A paytable. The best line that applies is paid; with none, the bet loses."""
