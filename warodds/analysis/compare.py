@@ -1,9 +1,9 @@
 """Figures across decks, rules, strategies and tie payouts."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import chain, product
+from contextlib import suppress
+from itertools import permutations, product
 from math import prod
 from typing import Any, TypeVar
 
@@ -17,14 +17,21 @@ from warodds.exact import Number
 from warodds.game.loading import DEFAULT_RULES, RulesLike, load_rules, read_changes
 from warodds.game.rules import Rules
 from warodds.game.shoe import read_decks, write_decks
-from warodds.game.varying import shown
+from warodds.game.varying import in_words, shown
 from warodds.progress import track
 from warodds.values import Record, Result
 
 MAX_GAMES = 5_000
-_ARGUMENTS = ("decks", "paytable", "commission", "commission_on", "tie_pays")  # of load_rules
+_SETS = {  # the rule that an argument of load_rules sets
+    "commission": "dealer.commission",
+    "commission_on": "dealer.commission_on",
+    "tie_pays": "side_bets.tie.pays",
+}
+_NAMED = ("decks", "paytable", "stake", *_SETS)  # what can be varied, beside dotted keys
 
 T = TypeVar("T")
+_Chosen = dict[str, Any]  # arguments of load_rules, and the stake
+_Sweeps = dict[str, list[Any]]
 
 
 class Series(Record):
@@ -84,84 +91,110 @@ def compare(
     key, "paytable", "commission" or "stake", such as {"war.tie": [1, 2, 3]}. A strategy or tie
     payout is passed over for rules that do not have it, if other rules do.
     """
-    figures, fixed = tuple(map(str, figures)), read_changes(changes)
-    if not (figures and rules and strategies):
+    sources, strategies = [load_rules(source) for source in several(rules)], several(strategies)
+    if not (figures and sources and strategies):
         raise InputError("name at least one figure, one game and one strategy to compare.")
-    if "tie_pays" in fixed and not tie_pays:
-        tie_pays = fixed.pop("tie_pays")
-    sweeps = _sweeps(vary, decks, fixed, stake)
+    fixed, sweeps = _read_choices(changes, vary, decks=decks, tie_pays=tie_pays, stake=stake)
     axis = "decks" if len(sweeps.get("decks", ())) > 1 or not sweeps else list(sweeps)[-1]
+    setups = _setups(sources, strategies, fixed, sweeps)
     points = sweeps.pop(axis, [None])
-
-    def load(source: Rules, chosen: Mapping[str, Any]) -> Rules:
-        own = {
-            key: value for key, value in chosen.items() if key in _ARGUMENTS and value is not None
-        }
-        if own.keys() & fixed.keys():
-            raise InputError(f"{listed(own.keys() & fixed.keys())} is given twice: leave one out.")
-        settings = {key: x for key, x in chosen.items() if key not in (*_ARGUMENTS, "stake")}
-        return load_rules(
-            source, **fixed | own | {"settings": fixed.get("settings", {}) | settings}
-        )
-
-    sources = [load_rules(source) for source in several(rules)]
-    first = {axis: points[0], **{key: values[0] for key, values in sweeps.items()}}
-    samples = [load(source, first) for source in sources]
-    payouts = _where_offered(samples, several(tie_pays), None, lambda r, _: "tie" in r.side_bets)
-    plays = _where_offered(samples, several(strategies), BEST, _offers)
-    variants = sum(len(odds) * len(play) for odds, play in zip(payouts, plays, strict=True))
-    variants *= prod(map(len, sweeps.values()))
-    if variants * len(points) > MAX_GAMES:
-        raise InputError(f"that is more than the limit of {MAX_GAMES:,} games: compare fewer.")
     columns = [
-        (source, strategy, {"tie_pays": odds, **dict(zip(sweeps, values, strict=True))})
-        for source, own_payouts, own_plays in zip(sources, payouts, plays, strict=True)
-        for odds, strategy, *values in product(own_payouts, own_plays, *sweeps.values())
+        _column(source, strategy, _with(chosen, zip(sweeps, values, strict=True)), axis, points)
+        for (source, strategy, chosen), *values in product(setups, *sweeps.values())
     ]
-    definitions, faults = {}, {}
-    found: dict[str, list[Series]] = {name: [] for name in figures}
-    for source, strategy, chosen in columns:
-        games, values = [], defaultdict(list)
-        for point in track(points, len(points), "Comparing"):
-            there = {**chosen, axis: point}
-            game = analyse(load(source, there), strategy=strategy, stake=there.get("stake", stake))
-            games.append(game)
-            for name in found:
-                try:
-                    definitions[name] = find_figure(game.rules, name)
-                except InputError as error:
-                    faults[name] = error
-                else:
-                    values[name].append((game, game.figure(name, table=table, outcome=outcome)))
-        label = (games[0].rules if axis == "decks" else load(source, chosen)).label
-        for name, series in found.items():
-            row = tuple(map(dict(values[name]).get, games)) if values[name] else ()
-            series.append(Series(name, tuple(games), row, label))
-    if missing := [name for name in found if name not in definitions]:
-        raise faults[missing[0]]
-    names = [write_decks(g.shoe.decks) for g in games] if axis == "decks" else map(shown, points)
-    return Comparison(tuple(chain(*found.values())), definitions, axis, tuple(names))
+    every = [game for _, games in columns for game in games]
+    definitions = {name: _definition(every, name) for name in map(str, figures)}
+    series = []
+    for name, (label, games) in product(definitions, columns):
+        values = {
+            game: game.figure(name, table=table, outcome=outcome)
+            for game in track(games, len(games), "Comparing")
+            if _find(game, name)
+        }
+        series.append(Series(name, games, tuple(map(values.get, games)) if values else (), label))
+    if axis == "decks":
+        points = [write_decks(game.shoe.decks) for game in columns[-1][1]]
+    return Comparison(tuple(series), definitions, axis, tuple(map(shown, points)))
 
 
-def _sweeps(
-    vary: object, decks: object, fixed: dict[str, Any], stake: object
-) -> dict[str, list[Any]]:
-    """The values of each key that is varied, the decks first."""
+def _read_choices(changes: object, vary: object, **named: object) -> tuple[_Chosen, _Sweeps]:
+    """What holds for every game, and the values of each key that is varied, the decks first."""
     if not isinstance(vary, Mapping | None):
         raise InputError('vary is a dict of values by key, such as {"war.tie": [1, 2]}.')
-    sweeps = {
-        str(key).replace("tie-pays", "tie_pays"): several(x) for key, x in (vary or {}).items()
-    }
-    counts = [
-        x for x in (decks, fixed.pop("decks", None), sweeps.pop("decks", None)) if x is not None
+    fixed = read_changes(changes)
+    given = [(key, several(x)) for key, x in named.items() if x is not None]
+    given = [(key, values) for key, values in given if values]
+    sweeps = {str(k).replace("tie-pays", "tie_pays"): several(x) for k, x in (vary or {}).items()}
+    for key, values in sweeps.items():
+        if not values or (None in values and key in _SETS):
+            raise InputError(f"{quoted(key)} is varied, so it needs a value each time.")
+    # Of two values for one rule the later would win, under a heading that names the other.
+    for one, other in permutations([*fixed, *dict(given), *sweeps], 2):
+        if f"{_SETS.get(one, one)}.".startswith(f"{_SETS.get(other, other)}."):
+            raise InputError(f"{quoted(one)} is given twice: leave one out.")
+    if twice := [key for key in sweeps if _SETS.get(key, key) in fixed.get("settings", ())]:
+        raise InputError(f"{quoted(twice[0])} is given twice: leave one out.")
+    fixed |= {key: named[key] if key == "stake" else values for key, values in given}
+    if (decks := fixed.pop("decks", sweeps.pop("decks", None))) is None:
+        return fixed, sweeps
+    counts = read_list(",".join(map(shown, several(decks))), read_decks)
+    return fixed, {"decks": list(map(write_decks, counts)), **sweeps}
+
+
+def _with(chosen: _Chosen, values: Iterable[tuple[str, object]]) -> _Chosen:
+    """The choices, with a value for each of these varied keys."""
+    chosen = {**chosen, "settings": dict(chosen.get("settings", {}))}
+    for key, value in values:
+        (chosen if key in _NAMED else chosen["settings"])[key] = value
+    return chosen
+
+
+def _load(source: Rules, chosen: _Chosen) -> Rules:
+    return load_rules(source, **{key: value for key, value in chosen.items() if key != "stake"})
+
+
+def _setups(
+    sources: list[Rules], strategies: list[str], fixed: _Chosen, sweeps: _Sweeps
+) -> list[tuple[Rules, str, _Chosen]]:
+    """Each game with each of the tie payouts and strategies that it has."""
+    first = _with(fixed | {"tie_pays": None}, ((key, values[0]) for key, values in sweeps.items()))
+    samples, odds = [_load(source, first) for source in sources], several(fixed.get("tie_pays", ()))
+    payouts = _where_offered(samples, odds, None, lambda rules, _: "tie" in rules.side_bets)
+    plays = _where_offered(samples, strategies, BEST, _offers)
+    count = sum(len(own) * len(play) for own, play in zip(payouts, plays, strict=True))
+    if count * prod(map(len, sweeps.values())) > MAX_GAMES:
+        raise InputError(f"that is more than the limit of {MAX_GAMES:,} games: compare fewer.")
+    return [
+        (source, strategy, fixed | {"tie_pays": pays})
+        for source, *own in zip(sources, payouts, plays, strict=True)
+        for pays, strategy in product(*own)
     ]
-    if len(counts) > 1 or ("stake" in sweeps and stake is not None):
-        raise InputError(f"{'decks' if counts[1:] else 'stake'} is given twice: leave one out.")
-    if not all(sweeps.values()):
-        raise InputError("a key that is varied needs at least one value.")
-    if counts and (typed := ",".join(map(str, several(counts[0])))):
-        return {"decks": list(map(write_decks, read_list(typed, read_decks))), **sweeps}
-    return sweeps
+
+
+def _column(
+    source: Rules, strategy: str, chosen: _Chosen, axis: str, points: list[Any]
+) -> tuple[str, tuple[Analysis, ...]]:
+    """The label that the games share, and the game at each point."""
+    each = (_with(chosen, [(axis, point)]) for point in points)
+    games = tuple(analyse(_load(source, x), strategy=strategy, stake=x.get("stake")) for x in each)
+    if axis == "decks":
+        return games[0].rules.label, games
+    # The other changes may make no game without the axis, so they are named and not loaded.
+    given = (key for key in ("paytable", *_SETS) if chosen.get(key) is not None)
+    others = {key: listed(map(shown, several(chosen[key]))) for key in given}
+    return ", ".join(filter(None, (source.label, in_words(others | chosen["settings"])))), games
+
+
+def _find(game: Analysis, name: str) -> tuple[str, Figure] | None:
+    with suppress(InputError):
+        return find_figure(game.rules, name)
+    return None
+
+
+def _definition(games: list[Analysis], name: str) -> tuple[str, Figure]:
+    """The bet and figure of that name in the first game that has it. Some game must."""
+    found = filter(None, (_find(game, name) for game in games))
+    return next(found, None) or find_figure(games[0].rules, name)
 
 
 def _offers(rules: Rules, strategy: str) -> bool:

@@ -40,7 +40,7 @@ def load_rules(
     commission: Number | None = None,
     commission_on: str | None = None,
     settings: Mapping[str, object] | None = None,
-    paytable: str | Sequence[str] = (),
+    paytable: str | Sequence[str] | None = None,
 ) -> Rules:
     """A preset, a TOML file or other rules, with any changes.
 
@@ -49,9 +49,8 @@ def load_rules(
     `paytable` names one or more of the rules' paytables, which apply before all else.
     """
     rules = source if isinstance(source, Rules) else _open(source)
-    rules = with_paytables(rules, several(paytable))
-    if not isinstance(settings, Mapping | None):
-        raise InputError('settings are a dict of dotted keys, such as {"war.tie": 2}.')
+    rules = with_paytables(rules, () if paytable is None else several(paytable))
+    _check_settings(settings)
     # The shoe changes with the settings, since each may make sense only with the other.
     changes, notes = dict(settings or {}), []
     if deck is not None:
@@ -89,7 +88,14 @@ def read_changes(changes: object) -> dict[str, Any]:
         raise InputError('changes are a dict of arguments of load_rules, such as {"decks": 8}.')
     if strays := [key for key in changes or () if key not in known]:
         raise InputError(*(unknown("change", key, known) for key in strays))
-    return {key: value for key, value in (changes or {}).items() if value not in (None, ())}
+    given = {key: value for key, value in (changes or {}).items() if value not in (None, ())}
+    _check_settings(given.get("settings"))
+    return given
+
+
+def _check_settings(settings: object) -> None:
+    if not isinstance(settings, Mapping | None):
+        raise InputError('settings are a dict of dotted keys, such as {"war.tie": 2}.')
 
 
 def read_setting(text: str) -> tuple[str, object]:
