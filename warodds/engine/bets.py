@@ -90,13 +90,13 @@ def tabulate_bet(rules: Rules, stakes: Stakes, surrendered: frozenset[int]) -> B
     if beside:
         settled, order = settlement.together(rules, stakes), list(settlement.paytable(rules))
         listed = sorted(counts, key=lambda each: (order.index(str(each[0])), -settled(each).pays))
-        table = {_joint_name(stakes, each): (counts[each], settled(each)) for each in listed}
+        table = [(_joint_name(stakes, each), counts[each], settled(each)) for each in listed]
     else:
-        table = {o: (counts[o,], x) for o, x in settlement.paytable(rules, name, stake).items()}
+        table = [(o, counts[o,], x) for o, x in settlement.paytable(rules, name, stake).items()]
     total, fee = counts.total(), settlement.fee(rules, name, stake)
     rows = tuple(
         Outcome(outcome, count, total, pays, pays - fee, wagered)
-        for outcome, (count, (pays, wagered)) in table.items()
+        for outcome, count, (pays, wagered) in table
     )
     cards = 2 * max(settlement.pairs_read(rules, bet) for bet in stakes)
     return Bet(COMBINED if beside else name, rows, cards, rules, surrendered, stakes)

@@ -10,7 +10,7 @@ from sympy import Expr, Rational
 from warodds.engine import strategy as strategies
 from warodds.engine.bets import Bet, tabulate_bet
 from warodds.engine.figures import catalogue, find_figure
-from warodds.engine.settlement import Stakes
+from warodds.engine.settlement import Stakes, capped_above
 from warodds.errors import InputError, located, quoted
 from warodds.exact import Number, read_positive_money
 from warodds.game import varying
@@ -33,6 +33,16 @@ class Analysis(Record, Result, eq=False):
     side_stakes: FrozenDict[str, Rational] = field(default_factory=FrozenDict)
     fixed_play: frozenset[int] | None = None  # the ranks given up, whatever the strategy says
 
+    def __post_init__(self) -> None:
+        # Varying the rules can take away a choice or a bet, and its deals would then go unpaid.
+        super().__post_init__()
+        rules, play = self.rules, self.fixed_play
+        strategies.read_strategy(self.strategy, rules)
+        if play is not None and not strategies.allows(rules, play):
+            raise InputError(f"{rules.label} does not allow giving up just those ranks.")
+        for bet in self.side_stakes:
+            rules.find_bet(bet)
+
     def __repr__(self) -> str:
         return f"<Analysis of {quoted(self.rules.label)}: {quoted(self.shoe)}, {self.play}>"
 
@@ -53,10 +63,9 @@ class Analysis(Record, Result, eq=False):
 
     def stake_on(self, bet: str) -> Rational | None:
         """A bet's own stake, or else the main bet's, kept within that bet's limits."""
-        if bet in self.side_stakes or self.stake is None:
-            return self.side_stakes.get(bet)
-        is_side_bet = bet in self.rules.side_bets
-        return self.rules.limits_of(bet).nearest(self.stake) if is_side_bet else self.stake
+        if self.stake is None or (bet := self.find_bet(bet)) not in self.rules.side_bets:
+            return self.stake
+        return self.side_stakes.get(bet) or self.rules.limits_of(bet).nearest(self.stake)
 
     def find_bet(self, name: str) -> str:
         """The bet that a name stands for. With side stakes, "combined" is all of them together."""
@@ -128,7 +137,11 @@ class Analysis(Record, Result, eq=False):
 
     def vary(self, changes: Mapping[str, object], note: str | None = None) -> "Analysis":
         """The game with dotted keys of its rules changed, and its label saying so."""
-        return replace(self, rules=varying.vary(self.rules, changes, note))
+        rules = varying.vary(self.rules, changes, note)
+        for bet, stake in self.stakes.items():
+            if stake and rules.limits_of(bet) != self.rules.limits_of(bet):
+                _read_stake(rules, bet, stake)
+        return replace(self, rules=rules)
 
     def with_strategy(self, strategy: str) -> "Analysis":
         """The same game under another strategy."""
@@ -146,16 +159,25 @@ class Analysis(Record, Result, eq=False):
         return self.with_play(strategies.extreme_play(self.rules, stakes, sign, per_wagered))
 
     def across_stakes(self, bet: str) -> list["Analysis"]:
-        """This game, then the same at each limit of a wager whose odds its stake changes."""
+        """This game, and the same at each limit of a wager whose odds its stake changes.
+
+        A game without a stake stands for one that is too small for the cap, where there is no
+        minimum, or so large that the fee does not count, where there is no maximum.
+        """
+        bet = self.find_bet(bet)
         side_bet, limits = self.rules.side_bets.get(bet), self.rules.limits_of(bet)
-        if not (side_bet.max_win if side_bet else self.rules.fee):
+        above = side_bet and capped_above(side_bet)
+        if not (above or (bet == MAIN and self.rules.fee)):
             return [self]
-        # With no minimum, a small enough stake escapes the cap.
-        ends = [limits.minimum] * bool(side_bet or limits.minimum) + [limits.maximum] * bool(
-            limits.maximum
-        )
-        others = (end for end in dict.fromkeys(ends) if end != self.stake_on(bet))
-        return [self, *(replace(self, stake=end, side_stakes=FrozenDict()) for end in others)]
+        alone = replace(self, stake=None, side_stakes=FrozenDict())
+        games = [replace(alone, stake=end) for end in (limits.minimum, limits.maximum) if end]
+        if above and not limits.minimum:
+            games.insert(0, alone)
+        elif not (above or limits.maximum):
+            games.append(alone.vary({"fee": 0}, "before its fee"))
+        if self.stake is None and above and limits.nearest(above) > above:
+            return games  # no stake that is allowed has the uncapped odds
+        return [self, *(game for game in games if game.stake_on(bet) != self.stake_on(bet))]
 
     @cached_property
     def beatable(self) -> Mapping[str, "Analysis"]:

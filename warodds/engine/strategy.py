@@ -56,6 +56,12 @@ def plays(rules: Rules) -> list[frozenset[int]]:
     return [surrendered_ranks(rules, strategy, ()) for strategy in offered(rules)]
 
 
+def allows(rules: Rules, play: object) -> bool:
+    """Whether a player may give up ties of just these ranks."""
+    is_ranks = isinstance(play, frozenset) and play <= ALL_RANKS
+    return is_ranks and (len(offered(rules)) == 2 or play in plays(rules))
+
+
 def _ties(rules: Rules, stakes: Stakes) -> dict[int | None, tuple[_Counts, _Counts]]:
     """For each tied rank, and None for no tie: the outcomes with war, and with giving up."""
     ties: dict[int | None, tuple[_Counts, _Counts]] = defaultdict(lambda: ([], []))
@@ -88,10 +94,8 @@ def extreme_play(rules: Rules, stakes: Stakes, sign: int, per_wagered: bool) -> 
     """
     if len(offered(rules)) < 2:
         return surrendered_ranks(rules, BEST, ())
-    settled, fee = (
-        settlement.together(rules, stakes),
-        settlement.fee(rules, *next(iter(stakes.items()))),
-    )
+    settled = settlement.together(rules, stakes)
+    fee = settlement.fee(rules, *next(iter(stakes.items())))
 
     def totals(counts: _Counts) -> tuple[Rational, Rational]:
         placed = [(settled(outcomes), ways) for outcomes, ways in counts if outcomes[0]]

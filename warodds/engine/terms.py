@@ -4,13 +4,21 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from sympy import Rational
+
 from warodds.engine import settlement
-from warodds.errors import listed, plural
-from warodds.exact import fraction, plain, signed
+from warodds.errors import plural
+from warodds.exact import plain, signed
 from warodds.game.payouts import write_odds
 from warodds.game.rules import MAIN, Rules
 from warodds.game.varying import with_paytables
-from warodds.game.wording import dealer_charges, limits_in_words, result_in_words
+from warodds.game.wording import (
+    dealer_charges,
+    limits_in_words,
+    loss_in_words,
+    raise_in_words,
+    result_in_words,
+)
 
 ABSENT = "none"
 
@@ -19,7 +27,7 @@ class Term(NamedTuple):
     """One rule in words, and what it comes to. A mere name has no `meaning`."""
 
     words: str
-    meaning: object
+    meaning: object = None
 
 
 class Change(NamedTuple):
@@ -33,10 +41,10 @@ class Change(NamedTuple):
 
 def changes_between(old: Rules, new: Rules) -> list[Change]:
     """Each term that differs, in words or in meaning. Paytables are left out."""
-    before, after = dict(_terms(old)), dict(_terms(new))
+    before, after = _terms(old), _terms(new)
     changes = []
     for rule in before | after:
-        was, now = (terms.get(rule, Term(ABSENT, None)) for terms in (before, after))
+        was, now = (terms.get(rule, Term(ABSENT)) for terms in (before, after))
         if was != now:
             changes.append(Change(rule, was.words, now.words, was.meaning == now.meaning))
     return changes
@@ -47,66 +55,90 @@ def is_same_game(old: Rules, new: Rules) -> bool:
     return all(change.is_rewording for change in changes_between(old, new))
 
 
+def paytable_changes(rules: Rules) -> dict[str, list[Change]]:
+    """What each paytable changes."""
+    return {name: changes_between(rules, with_paytables(rules, [name])) for name in rules.paytables}
+
+
 def describe_paytables(rules: Rules) -> list[str]:
-    """A sentence for what each paytable changes."""
-    sentences = []
-    for name in rules.paytables:
-        changes = changes_between(rules, with_paytables(rules, [name]))
-        words = "; ".join(f"{c.rule}: {c.new}, in place of {c.old}" for c in changes)
-        sentences.append(f'Paytable "{name}": {words or "the rules as above"}.')
-    return sentences
+    """A paragraph for what each paytable changes."""
+    paragraphs = []
+    for name, changes in paytable_changes(rules).items():
+        each = "".join(f" {c.rule[0].upper()}{c.rule[1:]}: {c.new}." for c in changes)
+        count = plural(len(changes), "rule") if changes else "nothing"
+        paragraphs.append(f'Paytable "{name}" changes {count}.{each}')
+    return paragraphs
 
 
-def _said(rule: str, words: str) -> tuple[str, Term]:
-    return rule, Term(words, words)
+def _rule(words: str, *exact: object) -> Term:
+    """A term that means what it says. Money is rounded in words, so its exact value goes too."""
+    return Term(words, (words, *exact))
 
 
-def _terms(rules: Rules) -> Iterator[tuple[str, Term]]:
-    shoe, money = rules.shoe, rules.money
-    yield "name", Term(rules.name, None)
+def _terms(rules: Rules) -> dict[str, Term]:
+    shoe, share = rules.shoe, rules.tie.surrender
     cards = Counter({card: copies * (shoe.decks or 1) for card, copies in shoe.deck})
     cards.subtract(dict(shoe.removed))
-    yield "shoe", Term(str(shoe), (shoe.decks is None, cards))
-    yield _said("aces", rules.aces)
-    yield _said("currency", rules.currency)
-    yield _said("higher card pays", write_odds(rules.win))
-    optional = {
-        "suit order": ", ".join(rules.suit_order or ()),
-        "player's fee": rules.fee and money(rules.fee),
-        "main bet's limits": limits_in_words(rules, MAIN),
+    claims = (", ".join(filter(None, dict(claim).values())) for claim in rules.claims)
+    terms = {
+        "name": Term(rules.name),
+        "sides": Term(" and ".join(rules.sides)),
+        "shoe": Term(str(shoe), (shoe.decks is None, cards)),
+        "aces": _rule(rules.aces),
+        "suit order": _rule(", ".join(rules.suit_order or ())),
+        "currency": _rule(rules.currency),
+        "main bet's limits": _limits(rules, MAIN),
+        "player's fee": _money(rules, rules.fee),
+        "higher card": _rule(f"pays {write_odds(rules.win)}"),
+        "tie with no war": _rule("" if share is None else f"loses {loss_in_words(share)}"),
+        **dict(_war_terms(rules)),
+        **dict(_side_bet_terms(rules)),
+        **dict(_dealer_terms(rules)),
+        "note": Term(rules.note or ""),
+        "advertised": Term("; ".join(claims)),
     }
-    if (share := rules.tie.surrender) is not None:
-        optional["giving up a tie"] = f"loses {fraction(share)}" if share else "loses nothing"
-    if war := rules.war:
-        optional["raise"] = f"{plain(war.raise_)} times the bet"
-        optional["ties that end a round"] = f"{war.max_ties} in a row"
-        if war.burn and (war.burn.before_player or war.burn.before_dealer):
-            first, second = war.burn.before_player, war.burn.before_dealer
-            optional["burns"] = f"{plural(first, 'card')}, then {second}"
-        results, paytable = (war.win, war.tie, war.lose), settlement.paytable(rules)
-        for outcome, result in zip(settlement.WAR_OUTCOMES.values(), results, strict=True):
-            net = paytable[outcome].pays
-            words = result_in_words(result) + f" (net {signed(net)})" * (result.net is None)
-            yield outcome, Term(words, net)
+    return {rule: term for rule, term in terms.items() if term.words}
+
+
+def _money(rules: Rules, amount: Rational | None) -> Term:
+    return _rule(rules.money(amount) if amount else "", amount)
+
+
+def _limits(rules: Rules, bet: str) -> Term:
+    return _rule(limits_in_words(rules, bet), rules.limits_of(bet))
+
+
+def _war_terms(rules: Rules) -> Iterator[tuple[str, Term]]:
+    if not (war := rules.war):
+        return
+    yield "raise", _rule(raise_in_words(war))
+    yield "ties that end a round", _rule(f"{war.max_ties} in a row")
+    if (burn := war.burn) and (burn.before_player or burn.before_dealer):
+        yield "burns", _rule(f"{plural(burn.before_player, 'card')}, then {burn.before_dealer}")
+    results, paytable = (war.win, war.tie, war.lose), settlement.paytable(rules)
+    for outcome, result in zip(settlement.WAR_OUTCOMES.values(), results, strict=True):
+        net = paytable[outcome].pays
+        words = result_in_words(result) + f" (net {signed(net)})" * (result.net is None)
+        yield outcome, Term(words, net)
+
+
+def _side_bet_terms(rules: Rules) -> Iterator[tuple[str, Term]]:
     for name, bet in rules.side_bets.items():
-        optional[f"{name} bet is placed"] = bet.placed
-        optional[f"{name} bet's limits"] = limits_in_words(rules, name)
-        optional[f"{name} bet's greatest win"] = bet.max_win and money(bet.max_win)
-        optional[f"{name} bet after a surrender"] = "dealt on" * bet.dealt_after_surrender
-        optional |= {f"{name} bet on {line.name}": write_odds(line.odds) for line in bet.pays}
-        if bet.also_called:
-            yield f"{name} bet's other names", Term(listed(bet.also_called), None)
-    if dealer := rules.dealer:
-        optional["player-dealer pays"] = dealer_charges(rules)
-        optional |= {
-            f"dealer's table {t.name}": f"{money(t.minimum)} to {money(t.maximum)}"
-            for t in dealer.tables
-        }
-        if points := dealer.points:
-            optional["Dealer Points"] = (
-                f"{plain(points.earned)} earned, {plain(points.spent)} spent"
-            )
-    yield from (_said(rule, words) for rule, words in optional.items() if words)
-    advertised = "; ".join(f"{claim.figure} {claim.claimed}" for claim in rules.claims)
-    remarks = {"sides": " and ".join(rules.sides), "note": rules.note, "advertised": advertised}
-    yield from ((rule, Term(words, None)) for rule, words in remarks.items() if words)
+        yield f"{name} bet", _rule(f"placed {bet.placed}")
+        for line in bet.pays:
+            yield f"{name} bet, on {line.name}", _rule(f"pays {write_odds(line.odds)}")
+        yield f"{name} bet, after giving up", _rule("still dealt" * bet.dealt_after_surrender)
+        yield f"{name} bet's limits", _limits(rules, name)
+        yield f"{name} bet's greatest win", _money(rules, bet.max_win)
+        yield f"{name} bet's other names", Term(", ".join(bet.also_called))
+
+
+def _dealer_terms(rules: Rules) -> Iterator[tuple[str, Term]]:
+    if not (dealer := rules.dealer):
+        return
+    yield "player-dealer", _rule(f"pays {dealer_charges(rules)}", dealer.fee)
+    for table in dealer.tables:
+        words = f"{rules.money(table.minimum)} to {rules.money(table.maximum)}"
+        yield f"dealer's table {table.name}", _rule(words, table)
+    if points := dealer.points:
+        yield "Dealer Points", _rule(f"{plain(points.earned)} earned, {plain(points.spent)} spent")

@@ -30,8 +30,8 @@ class DealerTable(Section):
 class Points(Section):
     """Dealer Points: earned by playing, spent by dealing."""
 
-    earned: Positive = Field(description="points earned for each dollar bet as a player")
-    spent: Positive = Field(description="points spent for each dollar bet against the dealer")
+    earned: Positive = Field(description="points earned for each unit of money bet as a player")
+    spent: Positive = Field(description="points spent for each unit bet against the dealer")
 
 
 class Dealer(Section):
@@ -44,7 +44,7 @@ class Dealer(Section):
     fee: Amount = Field(
         default=Rational(0), description="flat amount that the dealer pays each round"
     )
-    points: Points | None = Field(default=None, description="Dealer Points for each dollar bet")
+    points: Points | None = Field(default=None, description="Dealer Points per unit of money bet")
     tables: tuple[DealerTable, ...] = Field(default=(), description="table types and their limits")
 
     @classmethod

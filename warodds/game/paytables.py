@@ -1,44 +1,65 @@
 """A paytable in a rules file: an approved alternative, held as the changes that --set takes."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any
 
 from pydantic import PlainValidator
 
 from warodds.errors import InputError, quoted
+from warodds.exact import fraction, read_number
 from warodds.values import frozen
 
-_MAX_DEPTH = 8
+MAX_CHANGES = 2_000
+_MAX_DEPTH = 12
+# Tables that are one value: each replaces the old one, which may be worded another way.
+_PART_OF_ONE_VALUE = re.compile(r"(war\.(?:win|tie|lose)|deck|remove)\.(.+)")
 
 
 def _read(table: object) -> Any:
     if not isinstance(table, Mapping):
         raise InputError("expected a table of changes, such as war.tie = 2.")
-    changes: dict[str, object] = {}
-    for key, value in _flattened(table, ()):
-        if key.partition(".")[0] in ("paytables", "format", "claims"):
+    leaves = list(_flattened(_as_in_a_file(table, _MAX_DEPTH), ""))
+    if len(leaves) > MAX_CHANGES:
+        raise InputError(f"a paytable may set at most {MAX_CHANGES:,} keys.")
+    changes, seen = dict(leaves), Counter(key for key, _ in leaves)
+    wholes: dict[str, dict[str, object]] = defaultdict(dict)
+    for key, value in leaves:
+        steps = key.split(".", _MAX_DEPTH)
+        if steps[0] in ("paytables", "format", "claims"):
             raise InputError(f"a paytable cannot change {quoted(key)}.")
-        if changes.setdefault(key, value) is not value:
+        if sum(seen[".".join(steps[: end + 1])] for end in range(len(steps))) > 1:
             raise InputError(f"{quoted(key)} is set twice.")
+        if part := _PART_OF_ONE_VALUE.fullmatch(key):
+            wholes[part[1]][part[2]] = value
+    for key, parts in wholes.items():
+        if set(parts) not in ({"bet"}, {"raise"}):  # these are half of a wording
+            for name in parts:
+                del changes[f"{key}.{name}"]
+            changes[key] = {name: value for name, value in parts.items() if value != "none"}
     return frozen(changes)
 
 
-def _flattened(table: Mapping[str, object], path: tuple[str, ...]) -> Iterator[tuple[str, object]]:
-    if len(path) > _MAX_DEPTH:
-        raise InputError(f"{quoted('.'.join(path))} is not a key of the rules.")
+def _as_in_a_file(value: object, depth: int) -> Any:
+    if depth < 0:
+        raise InputError("a paytable is nested more deeply than any key of the rules.")
+    if isinstance(value, Mapping):
+        return {str(key): _as_in_a_file(item, depth - 1) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_as_in_a_file(item, depth - 1) for item in value]
+    if value is None or isinstance(value, str | bool):
+        return "none" if value is None else value
+    number = read_number(value)
+    return int(number) if isinstance(value, int) else fraction(number)
+
+
+def _flattened(table: Mapping[str, object], start: str) -> Iterator[tuple[str, object]]:
     for name, value in table.items():
-        key = ".".join((*path, str(name)))
-        # A whole wording of a war's result replaces the old one, which may be another kind.
-        is_wording = re.fullmatch(r"war\.(win|tie|lose)", key)
-        if isinstance(value, Mapping) and value and not (is_wording and _is_whole(value)):
-            yield from _flattened(value, (*path, str(name)))
+        if isinstance(value, dict) and value:
+            yield from _flattened(value, f"{start}{name}.")
         else:
-            yield key, "none" if value is None else value
-
-
-def _is_whole(wording: Mapping[str, object]) -> bool:
-    return set(wording) not in ({"bet"}, {"raise"})
+            yield start + name, value
 
 
 Paytable = Annotated[dict[str, Any], PlainValidator(_read)]

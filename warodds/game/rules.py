@@ -179,7 +179,7 @@ class Rules(Section, Result):
             return name
         if name == DEALER:
             raise InputError(f"{self.label} has no player-dealer: give a commission to add one.")
-        names = dict.fromkeys(self.sides, MAIN) | {bet: bet for bet in self.bets}
+        names = {bet: bet for bet in self.bets} | dict.fromkeys(self.sides, MAIN)
         names |= {other: own for own, bet in self.side_bets.items() for other in bet.also_called}
         for other, bet in names.items():
             if word(other).replace("_", " ") == word(name).replace("_", " "):

@@ -18,6 +18,8 @@ def vary(rules: Rules, changes: Mapping[str, object], note: str | None = None) -
 
     The label goes on every figure, so it gains the `note`, or else each change as it was given.
     """
+    if not (isinstance(changes, Mapping) and isinstance(note, str | None)):
+        raise InputError('changes are a dict of dotted keys, such as {"war.tie": 2}.')
     tables = _opened(rules)
     for key, value in changes.items():
         with located(f"cannot set {quoted(key)}"):
@@ -36,7 +38,10 @@ def with_paytables(rules: Rules, names: Sequence[str]) -> Rules:
         if word(typed) not in known:
             raise InputError(f"{rules.label}: {unknown('paytable', typed, offered)}")
         name = known[word(typed)]
-        changes = {key: None if value == "none" else value for key, value in offered[name].items()}
+        # A file's keys have no order, so no removal may renumber the lines that another key names.
+        removed = [key for key, value in offered[name].items() if value == "none"]
+        changes = {key: value for key, value in offered[name].items() if value != "none"}
+        changes |= dict.fromkeys(sorted(removed, key=lambda key: (len(key), key), reverse=True))
         with located(f"{rules.label}, paytable {quoted(name)}"):
             rules = vary(rules, {"paytables": {}, **changes}, f"paytable {name}")
     return rules

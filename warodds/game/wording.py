@@ -75,15 +75,25 @@ def _choice(rules: Rules) -> str:
     share = rules.tie.surrender
     if share is None:
         return "On a tie the player must go to war."
-    loss = {0: "nothing", 1: "the whole bet"}.get(share) or f"{fraction(share)} of the bet"
+    loss = loss_in_words(share)
     if rules.war is None:
         return f"There is no war: a tie loses {loss}."
     return f"On a tie the player may {give_up(rules)}, losing {loss}, or go to war."
 
 
+def loss_in_words(share: Rational) -> str:
+    """What a tie without a war loses: "1/2 of the bet"."""
+    return {0: "nothing", 1: "the whole bet"}.get(share) or f"{fraction(share)} of the bet"
+
+
+def raise_in_words(war: War) -> str:
+    """The size of the raise: "equal to the bet", "2 times the bet"."""
+    return "equal to the bet" if war.raise_ == 1 else f"{plain(war.raise_)} times the bet"
+
+
 def _war(war: War) -> Iterator[str]:
-    size = "equal to" if war.raise_ == 1 else f"of {plain(war.raise_)} times"
-    yield f"War takes a raise {size} the bet, and each side gets one more card."
+    size = "of " * (war.raise_ != 1) + raise_in_words(war)
+    yield f"War takes a raise {size}, and each side gets one more card."
     if war.burn:
         yield (
             f"The dealer burns {plural(war.burn.before_player, 'card')} before the player's "
@@ -110,6 +120,8 @@ def result_in_words(result: WarResult) -> str:
         return f"the player takes a pot of {plain(result.pot)} units, stakes included"
     if result.total is not None:
         return f"the whole stake {_fate(result.total)}"
+    if result.bet == result.raise_ == -1:
+        return "the bet and the raise are lost"
     return f"the bet {_fate(result.bet)} and the raise {_fate(result.raise_)}"
 
 

@@ -27,10 +27,13 @@ def favour_notices(game: Analysis, numbers: Numbers, start: str = "The") -> list
     notices = []
     for bet, best in game.beatable.items():
         play = f"with {best.play}" if game.depends_on_strategy(bet) else "whatever the play"
-        if (stake := best.stake_on(bet)) != game.stake_on(bet):
+        per = MAIN_FIGURES["rtp"].per_for(bet)
+        if best.rules.fee != game.rules.fee:
+            play, per = f"{play}, at a stake that outweighs the fee", f"{per}, before the fee"
+        elif (stake := best.stake_on(bet)) != game.stake_on(bet):
             play += f", at a stake of {game.rules.money(stake)}" if stake else ", below its cap"
-        rtp, per = numbers.percent(best.figure(f"{bet}.rtp")), MAIN_FIGURES["rtp"].per_for(bet)
-        words = f"{start} {bet_title(bet)} favours the player {play}: it returns {rtp} {per}."
+        rtp = numbers.percent(best.figure(f"{bet}.rtp"))
+        words = f"{start} {bet_title(bet)} favours the player {play}: its RTP is {rtp} {per}."
         notices.append(Paragraph(words))
     return notices
 

@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator
 
+from sympy import Expr
+
 from warodds.engine.bets import Bet
 from warodds.engine.figures import catalogue, full_name
-from warodds.engine.game import Analysis
-from warodds.engine.settlement import capped_above
+from warodds.engine.game import Analysis, analyse
+from warodds.engine.settlement import ONE, capped_above
 from warodds.engine.strategy import BEST, offered
+from warodds.engine.terms import is_same_game
 from warodds.errors import listed
 from warodds.exact import plain_rate, signed
 from warodds.game.cards import write_ranks
 from warodds.game.payouts import write_odds
 from warodds.game.rules import COMBINED, MAIN
+from warodds.game.varying import with_paytables
 from warodds.game.wording import dealer_charges, give_up
 from warodds.output.document import Block, Document, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers, count_cell, exact_cell
@@ -22,12 +26,28 @@ NEVER_PLACED = "It is placed on going to war, which never happens here, so its o
 
 def view(game: Analysis, numbers: Numbers) -> Document:
     """Every outcome of every bet."""
-    blocks = list(headline(game, numbers))
+    blocks = [*_paytable_notices(game, numbers), *headline(game, numbers)]
     for name in _tabulated(game):
         blocks += bet_blocks(game, name, numbers)
         if name == MAIN and game.choices:
             blocks += [Heading("On a tie"), *choice_blocks(game, numbers)]
     return game_document(game, blocks, odds_data(game))
+
+
+def _paytable_notices(game: Analysis, numbers: Numbers) -> Iterator[Block]:
+    """A file's paytables are not in these figures, but one that can be beaten is still flagged."""
+    if not (names := game.rules.paytables):
+        return
+    yield Paragraph(
+        "These figures are for the rules as written. Their paytables, chosen with --paytable, "
+        f"are {listed(names)}."
+    )
+    for name in names:
+        rules = with_paytables(game.rules, [name])
+        if not is_same_game(rules, game.rules):
+            stake = rules.limits_of(MAIN).nearest(game.stake or ONE) if rules.fee else None
+            there = analyse(rules, stake=stake)
+            yield from favour_notices(there, numbers, f"Under paytable {name} the")
 
 
 def _tabulated(game: Analysis) -> list[str]:
@@ -86,27 +106,18 @@ def headline(game: Analysis, numbers: Numbers) -> Iterator[Block]:
     """The edge of each bet and of the player-dealer, and what each is per."""
     yield from favour_notices(game, numbers)
     edges = [("house edge", game.figure("house_edge"), "")]
-    for name, bet in game.rules.side_bets.items():
-        label, note = bet_title(name), "best line paid"
-        if len(bet.pays) == 1:
-            fair = game.figure(f"{name}.fair_payout")
-            label += f", {write_odds(bet.pays[0].odds)}"
-            note = "" if fair is None else f"fair payout {write_odds(fair)}"
-        if (above := capped_above(bet)) is not None:
-            stake = game.stake_on(name)
-            is_capped = stake is not None and stake > above
-            note = f"capped above a stake of {numbers.money(above)}"
-            note = note if is_capped else f"uncapped; {note}"
-        edges.append((label, game.figure(f"{name}.house_edge"), note))
+    edges += (_side_bet_edge(game, name, numbers) for name in game.rules.side_bets)
     per = "The house edge is per initial bet"
     per += ", and on a side bet per unit staked." if game.rules.side_bets else "."
     if game.side_stakes:
-        edges.insert(0, ("bets combined", game.figure(f"{COMBINED}.house_edge"), "per initial bet"))
+        edge = game.figure(f"{COMBINED}.house_edge")
+        edges.insert(0, ("bets combined", edge, "house edge per initial bet"))
     if dealer := game.rules.dealer:
-        rate = [f"{plain_rate(dealer.commission)} commission"] * bool(
-            dealer.commission or not dealer.fee
-        )
-        note = f"after {listed(rate + ['fee'] * bool(dealer.fee))}"
+        charges = {
+            f"{plain_rate(dealer.commission)} commission": dealer.commission,
+            "fee": dealer.fee,
+        }
+        note = f"after {listed([name for name, size in charges.items() if size] or ['no charge'])}"
         edges.append(("player-dealer edge", game.figure("dealer.edge"), note))
         per += (
             " The player-dealer's edge is per initial bet, without side bets, after paying "
@@ -118,6 +129,19 @@ def headline(game: Analysis, numbers: Numbers) -> Iterator[Block]:
     rows = [[label, exact_cell(edge), numbers.percent(edge), note] for label, edge, note in edges]
     yield Table(["figure", "exact", "percent", "note"], rows, "llrl", bare=True, name="headline")
     yield Paragraph(f"{per} Fractions are exact; decimals are rounded.")
+
+
+def _side_bet_edge(game: Analysis, name: str, numbers: Numbers) -> tuple[str, Expr | None, str]:
+    bet, label, note = game.rules.side_bets[name], bet_title(name), "best line paid"
+    if len(bet.pays) == 1:
+        fair = game.figure(f"{name}.fair_payout")
+        label += f", {write_odds(bet.pays[0].odds)}"
+        note = "" if fair is None else f"fair payout {write_odds(fair)}"
+    if above := capped_above(bet):
+        note = f"uncapped: stakes up to {numbers.money(above)}"
+        if (stake := game.stake_on(name)) and stake > above:
+            note = f"capped, at a stake of {game.rules.money(stake)}"
+    return label, game.figure(f"{name}.house_edge"), note
 
 
 def bet_blocks(game: Analysis, name: str, numbers: Numbers, level: int = 1) -> Iterator[Block]:
@@ -148,7 +172,7 @@ def bet_blocks(game: Analysis, name: str, numbers: Numbers, level: int = 1) -> I
 
 def strategy_note(game: Analysis, name: str, numbers: Numbers) -> str:
     """What the strategy does to a side bet, if anything."""
-    if name == MAIN or not game.depends_on_strategy(name):
+    if name not in game.rules.side_bets or not game.depends_on_strategy(name):
         return ""
     return f"The strategy changes this bet's value. {_edge_by_strategy(game, name, numbers)}"
 

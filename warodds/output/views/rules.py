@@ -1,13 +1,13 @@
 """`warodds rules`: the presets, or one game in words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from warodds.engine.game import analyse
-from warodds.engine.terms import describe_paytables
+from warodds.engine.terms import describe_paytables, paytable_changes
 from warodds.game.rules import Rules
 from warodds.game.shoe import write_decks
 from warodds.game.wording import describe
-from warodds.output.document import Document, Paragraph, Table
+from warodds.output.document import Block, Document, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers
 
 
@@ -36,7 +36,23 @@ def presets_view(games: Sequence[Rules]) -> Document:
 
 def view(rules: Rules, _: Numbers) -> Document:
     """The rules in plain words."""
-    title, paragraphs = f"{rules.name}: {rules.label}", describe(rules) + describe_paytables(rules)
-    data = {"rules": {"label": rules.label, **rules.to_dict()}, "description": paragraphs}
-    blocks = list(map(Paragraph, paragraphs))
+    paragraphs = describe(rules)
+    blocks: list[Block] = [*map(Paragraph, paragraphs), *_paytables(rules)]
+    data = {
+        "rules": {"label": rules.label, **rules.to_dict()},
+        "description": paragraphs + describe_paytables(rules),
+    }
+    title = f"{rules.name}: {rules.label}"
     return Document(title, blocks, data, analyse(rules).warnings, sources=[rules.source])
+
+
+def _paytables(rules: Rules) -> Iterator[Block]:
+    rows = [
+        [name, *row]
+        for name, changes in paytable_changes(rules).items()
+        for row in [(change.rule, change.new) for change in changes] or [("no change", "")]
+    ]
+    if rows:
+        yield Heading("Paytables")
+        yield Paragraph("Each is the game above with these changes. Choose one with --paytable.")
+        yield Table(["paytable", "rule", "changed to"], rows, "lll", keys=2, name="paytables")
