@@ -28,7 +28,6 @@ from warodds.output.latex import SYMBOLS, latex_text
 _LOG = logging.getLogger(__name__)
 _STYLE = """<style>
 .warodds table.docutils .text-right { text-align: right; font-variant-numeric: tabular-nums }
-.warodds { overflow-x: auto }
 </style>"""
 _LONG_TABLE = 30  # rows, past which Sphinx's LaTeX has no columns that wrap
 

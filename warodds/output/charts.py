@@ -4,15 +4,18 @@ import io
 import os
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from importlib.util import find_spec
 from itertools import cycle, pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from warodds.errors import InputError, visible
 from warodds.output.document import Chart
 from warodds.output.terminal import wrapped
+
+T = TypeVar("T")
 
 _MARKERS = "osD^vP"
 _DASHES = ("-", "--", ":", "-.")
@@ -24,6 +27,8 @@ _SETTINGS: dict[Any, Any] = {
     "svg.hashsalt": "warodds",
     "axes.spines.top": False,
     "axes.spines.right": False,
+    "axes.formatter.useoffset": False,
+    "axes.formatter.limits": (-7, 12),
     "axes.axisbelow": True,
     "grid.color": "#e3e3e3",
 }
@@ -81,13 +86,16 @@ def _draw_one(axes: Any, chart: Chart) -> None:
     # Long names are read across, beside bars that lie down.
     is_lying = chart.bars and sum(map(len, names)) > _LETTERS_ACROSS and len(xs) <= _MOST_LABELS
     along, up = (axes.yaxis, axes.xaxis) if is_lying else (axes.xaxis, axes.yaxis)
+    chart = replace(chart, series=_merged(chart.series))
     drawn = _series(axes, chart, xs, is_lying)
     keyed = list(zip(drawn, chart.series, strict=True)) if drawn[1:] or not chart.bars else []
     for (label, x), dashes in zip(chart.marks.items(), cycle(_DASHES)):
         keyed.append((axes.axvline(float(x), color="#222", linestyle=dashes, linewidth=1), label))
     if keyed and (keyed[1:] or not chart.y_label.startswith(keyed[0][1])):
         handles, labels = zip(*keyed, strict=True)
-        axes.legend(handles, map(visible, labels), framealpha=0.9, edgecolor="none", fontsize=9)
+        beside = {"loc": "upper left", "bbox_to_anchor": (1, 1)} if drawn[1:] else {}
+        labels = tuple(wrapped(label, width=28) for label in labels)
+        axes.legend(handles, labels, frameon=False, fontsize="small", **beside)
     if is_lying:
         along.set_ticks(xs, [wrapped(name, width=36) for name in names])
         axes.invert_yaxis()
@@ -100,13 +108,20 @@ def _draw_one(axes: Any, chart: Chart) -> None:
         along.set_major_formatter(lambda x, _: _tick(x, visible(chart.currency)))
     if chart.log:
         axes.set(**{f"{up.axis_name}scale": "log"})
+        up.set_major_formatter(lambda y, _: _tick(y))  # the usual labels are TeX, which is off
         up.set_minor_formatter("")
-    # The usual labels are TeX, which is turned off, or are counted from an offset.
-    up.set_major_formatter(lambda y, _: _tick(y))
     along.set_label_text(visible(chart.x_label))
     up.set_label_text(wrapped(chart.y_label, width=_LETTERS_ACROSS if is_lying else 44))
     up.grid(True)
     axes.set_title(wrapped(chart.title, width=72), fontsize="medium")
+
+
+def _merged(series: Mapping[str, Sequence[T]]) -> dict[str, Sequence[T]]:
+    """Series that coincide as one, since the last would hide the others."""
+    names: dict[tuple[T, ...], list[str]] = {}
+    for name, values in series.items():
+        names.setdefault(tuple(values), []).append(name)
+    return {"; ".join(each): values for values, each in names.items()}
 
 
 def _series(axes: Any, chart: Chart, xs: list[float], is_lying: bool) -> list[Any]:
@@ -122,7 +137,8 @@ def _series(axes: Any, chart: Chart, xs: list[float], is_lying: bool) -> list[An
             drawn.append((axes.barh if is_lying else axes.bar)(at, heights, 0.8 * gap, **style))
         else:
             marker = _MARKERS[index % len(_MARKERS)] if len(xs) < 40 else ""
-            drawn += axes.plot(at, heights, marker=marker, markersize=4)
+            dashes = _DASHES[index % len(_DASHES)]  # so that one line shows through another
+            drawn += axes.plot(at, heights, marker=marker, markersize=4, linestyle=dashes)
     return drawn
 
 

@@ -154,17 +154,20 @@ def _chart(result: Comparison, columns: list[_Column], said: Container[str]) -> 
     }
     if figures[1:]:
         unit = "odds, to 1" if kind is Kind.ODDS else units.get(kind, kind.value)
-        lines = {c.label(said): c.series.values for c in columns}
+        labels = [column.label(said) for column in columns]
     else:
         unit = ", ".join(filter(None, (figures[0], units.get(kind))))
-        lines = {c.unsaid(said) or c.words: c.series.values for c in columns}
+        labels = [column.unsaid(said) or column.words for column in columns]
     percent = kind is Kind.RATE
     if len(result.points) == 1:
-        heights = {unit: [values[0] for values in lines.values()]}
-        decks = {write_decks(column.series.games[0].shoe.decks) for column in columns}
-        is_shared = result.axis != "decks" or len(decks) == 1
-        point = f"{result.axis}: {result.points[0]}" * is_shared
-        return Chart(point, "", unit, list(lines), heights, bars=True, percent=percent)
+        shoes = [str(column.series.games[0].shoe) for column in columns]
+        point = (
+            _throughout(shoes) if result.axis == "decks" else f"{result.axis} {result.points[0]}"
+        )
+        names = [x if point else f"{x}; {shoe}" for x, shoe in zip(labels, shoes, strict=True)]
+        heights = {unit: [column.series.values[0] for column in columns]}
+        return Chart(point, "", unit, names, heights, bars=True, percent=percent)
+    lines = {label: column.series.values for label, column in zip(labels, columns, strict=True)}
     is_numeric = all(re.fullmatch(r"-?\d{1,15}(\.\d{1,15})?", x) for x in result.points)
     xs = list(map(Rational, result.points)) if is_numeric else result.points
     return Chart("", result.axis, unit, xs, lines, percent=percent)
