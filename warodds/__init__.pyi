@@ -22,6 +22,10 @@ from .analysis.session.rounds import Rounds as Rounds
 from .analysis.session.rounds import rounds as rounds
 from .analysis.settle import Hand as Hand
 from .analysis.settle import settle as settle
+from .analysis.shoe.cut_card import Counting as Counting
+from .analysis.shoe.cut_card import Cut as Cut
+from .analysis.shoe.cut_card import DealtShoe as DealtShoe
+from .analysis.shoe.cut_card import shoe as shoe
 from .analysis.shoe.depth import Depth as Depth
 from .analysis.shoe.depth import Depths as Depths
 from .analysis.shoe.depth import depth as depth

@@ -17,6 +17,9 @@ def main() -> None:
         # Most of a short run is spent importing, so Ctrl-C must be caught here too. Imports
         # leave no garbage, and looking for it among sympy's objects takes a tenth of the run.
         gc.disable()
+        # sympy and mpmath would load gmpy2 for every command, and only a few gain by it.
+        os.environ.setdefault("SYMPY_GROUND_TYPES", "python")
+        os.environ.setdefault("MPMATH_NOGMPY", "1")
         from warodds.cli.app import BAD_INPUT, run
 
         gc.freeze()

@@ -1,12 +1,12 @@
 from fractions import Fraction
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from sympy import Rational
 
 from tests import brute_force as twin
-from tests.support import EXAMPLES, build, game, quarters, shoes
+from tests.support import EXAMPLES, build, game, lines, quarters, shoes
 from warodds import InputError, analyse, depth, removal
 from warodds.exact import decimal
 
@@ -57,6 +57,23 @@ def test_depth_matches_every_shoe_of_that_size(cards, odds, ace_odds, left):
     }
     (row,) = depth(analyse(build({**NO_WAR, "side_bets": {"tie": bet}}, cards)), left).rows
     assert (row.probability, row.gain) == twin.counter_at_depth(bet, cards, left)
+
+
+@settings(max_examples=30)
+@given(shoes(6, 8, suits="sh"), lines(), lines(), st.integers(2, 6))
+def test_bets_on_one_card_or_a_suited_tie_match_every_shoe(cards, first, second, left):
+    first.pop("in_a_row", None)
+    second = {**second, "on": first["on"], "in_a_row": 1, "ranks": ["2", "7", "K", "A"]}
+    bet = {"pays": [first, second]}
+    assume(first["on"] not in ("tie", "four of a kind"))
+    (row,) = depth(build({**NO_WAR, "side_bets": {"side": bet}}, cards), left).rows
+    assert (row.probability, row.gain) == twin.counter_at_depth(bet, cards, left)
+
+
+def test_the_counter_with_one_deck_of_dragon_tiger_left():
+    rows = depth("dragon-tiger", 52).rows
+    found = {row.bet: (decimal(row.probability, 6), decimal(row.gain, 6)) for row in rows}
+    assert (found["big"], found["suit"]) == (("0.228342", "0.021845"), ("0.293056", "0.054158"))
 
 
 def test_other_side_bets_are_named_as_not_covered():

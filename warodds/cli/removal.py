@@ -14,7 +14,7 @@ def removal(
         option(
             "--left",
             "LIST",
-            "Instead: how often a tie bet is favoured with so many cards left: 26,52-60.",
+            "Instead: how often a side bet is favoured with so many cards left: 26,52-60.",
         ),
     ] = None,
     options: GameOptions,

@@ -1,32 +1,19 @@
-"""How often a tie bet favours the player deep in the shoe.
+"""How often a side bet favours a player who has seen every card dealt."""
 
-With N cards left, of which n have a given rank, a tie bet's value depends only on the score:
-the sum over ranks of n(n-1)/2 times what a tie of that rank returns. Each rank contributes a
-polynomial in cards and score, and their product counts the shoes with each score. The
-polynomials in the score are packed into integers, so that Python's own arithmetic multiplies
-them.
-"""
-
-from bisect import bisect_right
-from collections.abc import Iterable, Sequence
-from itertools import accumulate
-from math import comb
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Sequence
 
 from sympy import Rational
 
 from warodds.analysis.compare import read_list
 from warodds.analysis.shoe.removal import require_finite
+from warodds.analysis.shoe.scores import Scoring, scoring
 from warodds.engine.game import Analysis, GameLike, game_of
-from warodds.engine.settlement import best_line, paid_odds
 from warodds.errors import InputError, located, several
-from warodds.exact import common_step, read_whole
-from warodds.game.cards import RANKS, Card
-from warodds.game.side_bets import SideBet
-from warodds.progress import track
+from warodds.exact import read_whole
 from warodds.values import Record, Result
 
-MAX_WORK = 4 * 10**11  # bits multiplied and added; every depth of eight decks is well within it
-_MAX_BITS_HELD = 4 * 10**9
+MAX_WORK = 6 * 10**11  # bits multiplied and added; every depth of eight decks is well within it
 
 
 class Depth(Record):
@@ -39,7 +26,7 @@ class Depth(Record):
 
 
 class Depths(Record, Result):
-    """The side bets that the ranks of the first two cards decide, and the names of the rest."""
+    """The side bets that one card or a tie of the first two decides, and the names of the rest."""
 
     view = "depth"
 
@@ -52,83 +39,51 @@ def depth(game: GameLike, left: int | str | Iterable[int]) -> Depths:
     """The counter's chance and gain at each number of cards left, such as 52 or "26-78,104"."""
     game = game_of(game)
     require_finite(game)
-
-    def read(value: object) -> int:
-        return read_whole(value, 2, game.shoe.size)
-
     with located("cards left"):
-        sizes = (
-            read_list(str(left), read)
-            if isinstance(left, int | str)
-            else list(map(read, several(left)))
-        )
-    bets = game.rules.side_bets
-    covered = [name for name, bet in bets.items() if _is_covered(bet)]
+        sizes = read_numbers(left, lambda value: read_whole(value, 2, game.shoe.size))
+    covered = countable(game)
     if not covered:
         raise InputError(
-            f"{game.rules.label} has no side bet that a tie of the first two ranks decides, "
+            f"{game.rules.label} has no side bet that one card or a tie of the first two decides, "
             "so there is no depth to work out."
         )
-    rows = [row for name in covered for row in _depths(game, name, sizes)]
-    return Depths(game, tuple(rows), tuple(name for name in bets if name not in covered))
-
-
-def _is_covered(bet: SideBet) -> bool:
-    plain_ties = all(line.on == "tie" and line.in_a_row == 1 for line in bet.pays)
-    return plain_ties and not bet.reads_suits and not bet.is_on_war
-
-
-def _depths(game: Analysis, name: str, sizes: Sequence[int]) -> Iterable[Depth]:
-    bet, counts = game.rules.side_bets[name], game.shoe.ranks
-    paid = (best_line(x for x in bet.pays if x.fits_card(Card(rank))) for rank in range(len(RANKS)))
-    returns = [paid_odds(bet, x.odds, game.stake_on(name)) + 1 if x else Rational(0) for x in paid]
-    unit = common_step(returns)
-    ranks = sorted((count, int(value / unit)) for count, value in zip(counts, returns, strict=True))
-    if not _fits(ranks, max(sizes, default=2)):
-        most = bisect_right(range(2, max(sizes)), False, key=lambda n: not _fits(ranks, n)) + 1
+    most = max(sizes, default=2)
+    if work(covered.values(), most) > MAX_WORK:
+        fitting = bisect_left(range(most), True, key=lambda n: work(covered.values(), n) > MAX_WORK)
         raise InputError(
-            f"{max(sizes):,} cards left is past the limit on work for this shoe and bet: "
-            f"up to {most:,} would fit."
+            f"{most:,} cards left is past the limit on work for this shoe and its bets: "
+            + (f"up to {fitting - 1:,} would fit." if fitting > 2 else "use rounder odds.")
         )
-    width, packed = _scores(ranks, max(sizes, default=2))
-    for size in sizes:
-        pairs, shoes = comb(size, 2), comb(sum(counts), size)
-        first = int(pairs / unit) + 1  # the least score at which the bet favours the player
-        tail = packed[size] >> (8 * width * first)
-        data = tail.to_bytes((tail.bit_length() + 7) // 8, "little")
-        ways = [
-            int.from_bytes(data[at : at + width], "little") for at in range(0, len(data), width)
-        ]
-        total_score = sum(score * count for score, count in enumerate(ways, first))
-        gain = (unit * total_score / pairs - sum(ways)) / shoes
-        yield Depth(name, size, Rational(sum(ways), shoes), gain)
+    others = (name for name in game.rules.side_bets if name not in covered)
+    return Depths(game, tuple(depths(covered, sizes)), tuple(others))
 
 
-def _width(ranks: Sequence[tuple[int, int]], most: int) -> int:
-    """Bytes enough for any count of shoes: C(n, k) is below both 2^n and n^k."""
-    size = sum(count for count, _ in ranks)
-    return min(size, most * size.bit_length()) // 8 + 1
+def read_numbers(typed: object, read: Callable[[object], int]) -> list[int]:
+    """One whole number, several, or a list with ranges as text."""
+    if isinstance(typed, str):
+        return read_list(typed, read)
+    return list(dict.fromkeys(map(read, several(typed))))
 
 
-def _fits(ranks: Sequence[tuple[int, int]], most: int) -> bool:
-    """Whether the product for up to `most` cards is within the limits on work and memory."""
-    bits, work, held = 8 * _width(ranks, most), 0, 0
-    per_card = max(weight * (min(count, most) - 1) for count, weight in ranks) // 2 + 1
-    for seen, (count, _) in zip(accumulate(count for count, _ in ranks), ranks, strict=True):
-        held = min(seen, most) ** 2 * per_card * bits // 2
-        work += held * (min(count, most) + 1)
-    return work <= MAX_WORK and held <= _MAX_BITS_HELD
+def countable(game: Analysis) -> dict[str, Scoring]:
+    """The side bets whose value a count of the cards gives."""
+    return {name: own for name in game.rules.side_bets if (own := scoring(game, name))}
 
 
-def _scores(ranks: Sequence[tuple[int, int]], most: int) -> tuple[int, list[int]]:
-    """For each number of cards, the shoes with each score, `width` bytes to a score."""
-    width = _width(ranks, most)
-    packed = [1]
-    for count, weight in track(ranks, len(ranks), "Counting shoes"):
-        grown = [0] * min(len(packed) + count, most + 1)
-        for taken in range(min(count, most) + 1):
-            ways, shift = comb(count, taken), 8 * width * weight * comb(taken, 2)
-            for cards, scores in enumerate(packed[: len(grown) - taken], taken):
-                grown[cards] += scores * ways << shift
-        packed = grown
-    return width, packed
+def work(scorings: Iterable[Scoring], most: int) -> int:
+    """The cost of every depth up to `most` cards. Bets that score alike are counted once."""
+    return sum(each.work(most) for each in set(scorings))
+
+
+def depths(bets: dict[str, Scoring], sizes: Sequence[int]) -> list[Depth]:
+    """A row for each bet and each number of cards left."""
+    found = {each: each.favour(sizes) for each in set(bets.values())}
+    return [Depth(name, size, *found[each][size]) for name, each in bets.items() for size in sizes]
+
+
+def within(bets: dict[str, Scoring], most: int, limit: int) -> dict[str, Scoring]:
+    """As many of the bets as a limit on work allows, the cheapest taken first."""
+    taken: list[Scoring] = []
+    for each in sorted(dict.fromkeys(bets.values()), key=lambda each: each.work(most)):
+        taken += [each] * (work([*taken, each], most) <= limit)
+    return {name: each for name, each in bets.items() if each in taken}
