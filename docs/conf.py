@@ -8,13 +8,9 @@ extensions = ["myst_parser"]
 exclude_patterns = ["_build"]
 myst_heading_anchors = 3
 smartquotes = False  # it would turn the dashes of an option into one
+html_theme = "furo"
+html_title = f"warodds {__version__}"
+html_static_path = ["manual.css"]
+html_css_files = ["manual.css"]
 html_show_copyright = False
-html_show_sourcelink = False
-html_theme_options = {
-    "description": "Exact odds for Casino War",
-    "page_width": "1100px",
-    "font_family": "system-ui, sans-serif",
-    "font_size": "16px",
-    "code_font_size": "0.85em",
-    "show_powered_by": False,
-}
+html_copy_source = False

@@ -12,8 +12,8 @@ import cog
 from tabulate import tabulate
 
 import warodds
-from warodds.cli.app import COMMANDS
-from warodds.docs import console, figure, markdown
+from warodds.cli.app import GROUPS, SHARED_OPTIONS
+from warodds.docs import console, figure, markdown, reply_to
 from warodds.engine import figures
 from warodds.game import dealer, fields, rules, side_bets, war
 
@@ -32,8 +32,10 @@ __all__ = [
     "out",
     "rules",
     "say",
+    "shared_options",
     "side_bets",
     "signatures",
+    "table_names",
     "value",
     "war",
     "warodds",
@@ -109,10 +111,36 @@ def figure_names():
     grid(["name", "of", "is the", "basis"], rows)
 
 
+def _help(command):
+    """The paragraphs and sections of a command's help."""
+    return reply_to(f"{command} --help").output.strip().split("\n\n")
+
+
+def _is_shared(section):
+    return section.partition(":\n")[0] in SHARED_OPTIONS
+
+
+def shared_options():
+    """Each once, from a command that takes them all."""
+    shared = "\n\n".join(filter(_is_shared, _help("rounds")))
+    out(f"```text\n{shared}\n```")
+
+
 def commands():
-    out(console("warodds --help"))
-    for command in COMMANDS:
-        out(f"## {command.__name__}", console(f"warodds {command.__name__} --help"))
+    """Each command with the options that are its own."""
+    for title, names in GROUPS.items():
+        out(f"## {title}")
+        for name in names:
+            own = "\n\n".join(part for part in _help(name) if not _is_shared(part))
+            out(f"### {name}", f"```text\n{own}\n```")
+
+
+def table_names(lines):
+    rows = [
+        [f"`{line}`", ", ".join(f"`{name}`" for name in reply_to(line).document.tables)]
+        for line in lines
+    ]
+    grid(["command", "its tables"], rows)
 
 
 def signatures():

@@ -169,9 +169,10 @@ def _nodes(block: Block) -> Iterator[nodes.Node]:
         case Equation(label, sides):
             yield _paragraph(" = ".join([label, *sides]))
         case Table(headers, rows, align):
-            spec = align if len(rows) >= _LONG_TABLE else align.replace("l", "L")
+            spec = align if len(rows) >= _LONG_TABLE else align.upper()
             yield addnodes.tabular_col_spec(spec=spec)
-            columns = [nodes.colspec(colwidth=1) for _ in headers]
+            widths = (max(1, *map(len, cells)) for cells in zip(headers, *rows, strict=True))
+            columns = [nodes.colspec(colwidth=width) for width in widths]
             head = nodes.thead("", _row(headers, align))
             body = nodes.tbody("", *(_row(row, align) for row in rows))
             group = nodes.tgroup("", *columns, head, body, cols=len(headers))

@@ -146,7 +146,7 @@ def test_a_png_is_a_png(write):
 
 def test_without_matplotlib_plot_says_how_to_get_it(write, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
-    assert '".[plot]"' in cli("seats 2 --plot chart.png", code=2)
+    assert '"warodds[plot]"' in cli("seats 2 --plot chart.png", code=2)
 
 
 def test_an_input_is_never_replaced_and_bad_input_keeps_the_old_file(write):

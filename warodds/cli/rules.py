@@ -35,6 +35,8 @@ def rules(
     options = replace(options, rules=options.rules if name is None else name)
     loaded = options.load()
     if out.form == "toml":
+        if out.only is not None:
+            raise InputError("a rules file is written whole: leave out --only.")
         return out.written(warodds.to_toml(loaded), [loaded.source], analyse(loaded).warnings)
     if options.rules is None and loaded is load_rules():
         return out.show(presets_view([load_rules(preset) for preset in presets()]))

@@ -41,7 +41,7 @@ class Change(NamedTuple):
 
 def changes_between(old: Rules, new: Rules) -> list[Change]:
     """Each term that differs, in words or in meaning. Paytables are left out."""
-    before, after = _terms(old), _terms(new)
+    before, after = terms_of(old), terms_of(new)
     changes = []
     for rule in before | after:
         was, now = (terms.get(rule, Term(ABSENT)) for terms in (before, after))
@@ -75,7 +75,8 @@ def _rule(words: str, *exact: object) -> Term:
     return Term(words, (words, *exact))
 
 
-def _terms(rules: Rules) -> dict[str, Term]:
+def terms_of(rules: Rules) -> dict[str, Term]:
+    """Each rule by name."""
     shoe, share = rules.shoe, rules.tie.surrender
     cards = Counter({card: copies * (shoe.decks or 1) for card, copies in shoe.deck})
     cards.subtract(dict(shoe.removed))

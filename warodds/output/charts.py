@@ -44,10 +44,7 @@ def chart_format(path: Path) -> str:
 
 def _need_matplotlib() -> None:
     if find_spec("matplotlib") is None:
-        raise InputError(
-            'drawing needs the plot extra: run pip install ".[plot]" in the warodds source '
-            "folder, or pip install matplotlib."
-        )
+        raise InputError('to draw a chart, run: pip install "warodds[plot]".')
 
 
 def draw(title: str, charts: Sequence[Chart], form: str) -> bytes:

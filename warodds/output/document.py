@@ -94,6 +94,7 @@ class Document:
     charts: Sequence[Chart] = field(default_factory=tuple)
     grid: Table | None = None  # the CSV form, where one table says it all
     sources: Sequence[Source | None] = ()  # the files read, which no output may replace
+    spare: Sequence[Table] = ()  # shown only when asked for by name
 
     @property
     def headed(self) -> list[Block]:
@@ -104,7 +105,10 @@ class Document:
     def tables(self) -> dict[str, Table]:
         """Each table by name; a name that recurs is numbered. Equations make one table more."""
         found = {self.grid.name: self.grid} if self.grid and self.grid.name else {}
-        own = [block for block in self.blocks if isinstance(block, Table) and block != self.grid]
+        own = [
+            block for block in self.blocks if isinstance(block, Table) and block is not self.grid
+        ]
+        own += self.spare
         if rows := [[b.label, " = ".join(b.sides)] for b in self.blocks if isinstance(b, Equation)]:
             own.append(Table(["quantity", "value"], rows, "ll", name="equations"))
         seen = Counter(list(found))

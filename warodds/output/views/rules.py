@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from warodds.engine.game import analyse
-from warodds.engine.terms import describe_paytables, paytable_changes
+from warodds.engine.terms import describe_paytables, terms_of, paytable_changes
 from warodds.game.rules import Rules
 from warodds.game.shoe import write_decks
 from warodds.game.wording import describe
@@ -43,7 +43,9 @@ def view(rules: Rules, _: Numbers) -> Document:
         "description": paragraphs + describe_paytables(rules),
     }
     title = f"{rules.name}: {rules.label}"
-    return Document(title, blocks, data, analyse(rules).warnings, sources=[rules.source])
+    rows = [[rule, term.words] for rule, term in terms_of(rules).items()]
+    terms, warnings = Table(["rule", "value"], rows, "ll", name="rules"), analyse(rules).warnings
+    return Document(title, blocks, data, warnings, sources=[rules.source], spare=[terms])
 
 
 def _paytables(rules: Rules) -> Iterator[Block]:
