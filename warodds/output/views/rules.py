@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from warodds.engine.game import analyse
-from warodds.engine.terms import describe_paytables, terms_of, paytable_changes
+from warodds.engine.terms import describe_paytables, paytable_changes, terms_of
 from warodds.game.rules import Rules
 from warodds.game.shoe import write_decks
 from warodds.game.wording import describe

@@ -1,0 +1,92 @@
+"""Whatever a command shows, the library's result shows too, and each table can be had alone."""
+
+import io
+import json
+import shlex
+import shutil
+
+import pandas
+import pytest
+from bs4 import BeautifulSoup
+
+import warodds
+from tests.support import ROOT, cli
+from warodds.cli.app import COMMANDS, GROUPS, run
+from warodds.output.formats import FORMATS
+
+CALLS = {
+    "odds --rules dragon-tiger": "analyse('dragon-tiger')",
+    "rounds 20": "rounds('standard', 20)",
+    "removal": "removal('standard')",
+    "removal --left 26": "depth('standard', 26)",
+    "dealer --rules player-dealer": "dealer_odds('player-dealer')",
+    "seats 2 --stake 5": "seats(analyse(stake=5), 2)",
+    "rules tie-bonus": "load_rules('tie-bonus')",
+    "verify --claim rtp=97.12%": "verify_claims(claims=['rtp=97.12%'])",
+    "diff standard tie-bonus": "diff('standard', 'tie-bonus')",
+    "compare rtp --decks 1-2": "compare('rtp', decks='1-2')",
+    "solve win rtp=1": "solve('standard', 'win', 'rtp', 1)",
+    "formula rtp": "formula('standard', 'rtp')",
+    "explain": "explain('standard')",
+}
+
+
+@pytest.fixture(params=CALLS)
+def line(request, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples" / "submission", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    return request.param
+
+
+def result_of(line):
+    return eval(CALLS[line], {name: getattr(warodds, name) for name in warodds.__all__})
+
+
+def test_a_result_writes_what_its_command_does(line):
+    result = result_of(line)
+    for form in FORMATS:
+        assert result.as_text(form, 3) == cli(f"{line} --format {form} --digits 3")
+    assert result.as_json() == json.loads(cli(f"{line} --format json"))
+    assert cli(f"{line} --format html") in result._repr_html_()
+
+
+def test_each_table_alone_is_plain(line):
+    result, tables = result_of(line), run(shlex.split(line)).document.tables
+    assert tables
+    for name, table in tables.items():
+        frame = pandas.read_csv(io.StringIO(result.as_text("csv", only=name)))
+        assert frame.shape == (len(table.rows), len(table.headers))
+        page = BeautifulSoup(result.as_text("html", only=name), "html.parser")
+        assert [tag.name for tag in page(recursive=False)] == ["table"]
+    assert result.as_text(only=name) == cli(f"{line} --only {shlex.quote(name)}")
+    fault = cli(f"{line} --only nothing", code=2)
+    assert all(name in fault for name in tables)
+
+
+def test_pandas_reads_counts_as_numbers():
+    frame = pandas.read_csv(io.StringIO(cli("odds --only main --format csv")), index_col=0)
+    assert frame.combinations.drop("total").sum() == 312 * 311 * 310 * 309
+
+
+def test_one_table_as_json_says_which_game_it_is_for():
+    data = json.loads(cli("odds --only TIE --format json --decks 8"))
+    assert "8 decks" in data["title"]
+    assert dict(zip(data["columns"], data["rows"][0], strict=True))["pays"] == "+10"
+
+
+def test_a_wrong_name_writes_no_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    cli("seats 2 --only nothing --plot a.png --output a.csv", code=2)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("arguments", [["pdf"], [None], ["text", -1], ["text", 1.5], ["csv", 2, 3]])
+def test_bad_arguments_are_input_errors(arguments):
+    with pytest.raises(warodds.InputError):
+        warodds.analyse().as_text(*arguments)
+
+
+def test_help_lists_each_command_once_under_who_needs_it():
+    sections = dict(part.partition(":\n")[::2] for part in cli("--help").split("\n\n"))
+    listed = [row.split()[0] for title in GROUPS for row in sections[title].splitlines()]
+    assert listed == [command.__name__ for command in COMMANDS]
