@@ -1,18 +1,23 @@
 """`warodds report`."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
+import typer
+
 import warodds
-from warodds.cli.options import GameOptions, option
+from warodds.cli.options import GameOptions, option, pairs
 from warodds.cli.printing import Digits, Reply, choose_format, read_digits
 from warodds.cli.verify import Standards
 from warodds.errors import InputError, visible
-from warodds.game.loading import DEFAULT_RULES
+from warodds.game.loading import DEFAULT_RULES, presets
 
 
 def report(
     *,
+    context: typer.Context,
     output: Annotated[
         Path | None, option("--output", "FILE", "The report: .html, .xlsx, .md or .json.")
     ] = None,
@@ -22,11 +27,18 @@ def report(
     format: Annotated[
         str | None, option("--format", "FORMAT", "html, xlsx, markdown or json.")
     ] = None,
+    field: Annotated[
+        list[str] | None,
+        option("--field", "NAME=TEXT", 'A line of the title block: "Date=1 May 2027". Repeatable.'),
+    ] = None,
+    confidence: Annotated[
+        str | None, option("--confidence", "RATE", "Of the volatility bands. Default: 95%.")
+    ] = None,
     digits: Digits = None,
     standards: Standards,
     options: GameOptions,
 ) -> Reply:
-    """The full math report (PAR sheet).
+    """The full math report (PAR sheet), for every paytable.
 
     If claims are given and any fails, the report is still written and the exit code is 1.
 
@@ -43,10 +55,27 @@ def report(
     # The report is about one set of rules, so no claim may be judged under others.
     options.game.rules = options.game.rules or DEFAULT_RULES
     checked = standards.verify(claims or [], options) if is_asked or game.rules.claims else None
-    result = warodds.report(game, checked, digits=read_digits(digits))
+    fields = pairs(field, '"Laboratory=Acme Labs"')
+    result = warodds.report(
+        game, checked, digits=read_digits(digits), confidence=confidence, fields=fields
+    )
+    result = replace(result, arguments=tuple(_arguments(context, game.rules.source is not None)))
     code = int(is_asked and not checked)
     if output is None:
-        return Reply(code, result.render(form).decode(), warnings=game.warnings)
+        return Reply(code, result.render(form).decode(), warnings=result.warnings)
     result.save(output, format and form)
     verdict = "" if checked is None else f" {summary(checked)}"
-    return Reply(code, f"{visible(f'Wrote {output}.')}{verdict}\n", warnings=game.warnings)
+    return Reply(code, f"{visible(f'Wrote {output}.')}{verdict}\n", warnings=result.warnings)
+
+
+def _arguments(context: typer.Context, has_rules_file: bool) -> Iterator[str]:
+    """The options that bear on the report, in one order and with no folder in any file's name."""
+    for parameter in context.command.params:
+        flag, given = parameter.opts[0], context.params.get(str(parameter.name))
+        if flag in ("--output", "--format") or given in (None, False):
+            continue
+        for value in given if isinstance(given, list | tuple) else [given]:
+            if flag == "--claims" or (flag == "--rules" and has_rules_file):
+                value = Path(value).name
+                value = f"./{value}" if value.strip().lower() in presets() else value
+            yield from [flag] if value is True else [flag, str(value)]

@@ -84,7 +84,8 @@ def _chances(
     page: Counting, game: Analysis, name: str, line: str, pairs: _PairsByKind
 ) -> Iterator[Term]:
     """The terms of the chance that a line is paid: one for the pairs that need the same runs."""
-    bet, alike = game.rules.side_bets[name], defaultdict(list)
+    bet = game.rules.side_bets[name]
+    alike: dict[Term, _Pairs] = defaultdict(list)
     first = ALL_RANKS - game.surrendered if bet.is_on_war else ALL_RANKS
     runs = cache(lambda *pair: _runs(game, name, line, *pair))
     for (met, ranks), cards in pairs.items():
@@ -111,7 +112,8 @@ def _runs(
         deal = Deal(others + is_tie, LEVEL, None, four, (met, met))
         return settlement.outcome(game.rules, name, deal, gives_up and not on_war) == line
 
-    signs, before = {}, (0, 0)
+    signs: dict[_Run, int] = {}
+    before = (0, 0)
     for others in range(on_war, settlement.pairs_read(game.rules, name) if is_tie else on_war + 1):
         now = (int(paid(others, False)), paid(others, True) - paid(others, False))
         signs |= {_Run(others, same): now[same] - before[same] for same in (False, True)}
@@ -130,4 +132,5 @@ def _ways(game: Analysis, bet: SideBet, pairs: _Pairs) -> Term:
         for card, count in fitting.items():
             cards[count] += copies[card]
         sums.append([number(own) * number(others) for others, own in cards.items()])
-    return total(min(sums, key=len))
+    shorter = min(sums, key=len)
+    return total(shorter)

@@ -8,14 +8,15 @@ from sympy import Rational, ceiling, floor
 
 from warodds import exact
 from warodds.errors import visible
-from warodds.output.document import Chart
-from warodds.output.formats import html_block
-from warodds.output.report.sections import Section
+from warodds.output.document import Block, Chart, Heading
+from warodds.output.formats import html_block, html_text
+from warodds.output.report.filing import Filing, Listing, Notice
+from warodds.output.report.sections import sections, title_block
 
-_LEFT, _RIGHT, _TOP, _BOTTOM = 48, 306, 12, 150
+_LEFT, _RIGHT, _TOP, _BOTTOM = 44, 306, 12, 150
 
 
-def to_page(title: str, parts: list[Section], toml: str) -> str:
+def to_page(filing: Filing) -> str:
     """The whole page."""
     templates = Environment(
         loader=PackageLoader("warodds.output.report", "."),
@@ -27,14 +28,44 @@ def to_page(title: str, parts: list[Section], toml: str) -> str:
     )
     shown = [
         {
-            "title": part.title,
-            "blocks": [html_block(b) for b in part.blocks if not isinstance(b, Chart)],
-            "charts": [_plotted(block) for block in part.blocks if isinstance(block, Chart)],
+            "title": title,
+            "parts": _parts(blocks),
+            "charts": [_plotted(block) for block in blocks if isinstance(block, Chart)],
         }
-        for part in parts
+        for title, blocks in sections(filing, ".html")
     ]
-    page = templates.get_template("page.html")
-    return page.render(title=visible(title), sections=shown, toml=toml, left=_LEFT, right=_RIGHT)
+    return templates.get_template("page.html").render(
+        title=visible(filing.title),
+        footer=_css_text(filing.running_title),
+        title_block=html_block(title_block(filing)),
+        sections=shown,
+        left=_LEFT,
+        right=_RIGHT,
+    )
+
+
+def _parts(blocks: list[Block]) -> list[list[str]]:
+    """The blocks under each heading, which are kept on one printed page if they fit."""
+    parts: list[list[str]] = [[]]
+    for block in blocks:
+        if isinstance(block, Heading) and parts[-1]:
+            parts.append([])
+        parts[-1] += [] if isinstance(block, Chart) else [_written(block)]
+    return parts
+
+
+def _written(block: Block) -> str:
+    match block:
+        case Listing(text):
+            return "<pre>{}</pre>".format("\n".join(map(html_text, text.split("\n"))))
+        case Notice(text, is_adverse):
+            return f'<p class="notice{" adverse" * is_adverse}">{html_text(text)}</p>'
+    return html_block(block)
+
+
+def _css_text(text: str) -> str:
+    """Text for a string in a style sheet, which nothing in it can end."""
+    return "".join(c if c.isalnum() else f"\\{ord(c):x} " for c in text)
 
 
 def _plotted(chart: Chart) -> dict[str, object]:
@@ -56,7 +87,8 @@ def _plotted(chart: Chart) -> dict[str, object]:
     return {
         "title": visible(chart.title),
         "x_label": chart.x_label,
-        "ticks": [(height(n * step), f"{exact.plain(n * step)}%") for n in range(first, last + 1)],
+        "y_label": chart.y_label,
+        "ticks": [(height(n * step), exact.plain(n * step)) for n in range(first, last + 1)],
         "points": [
             (_LEFT + gap // 2 + gap * index, height(value), label)
             for index, (label, value) in enumerate(zip(chart.xs, values, strict=True))

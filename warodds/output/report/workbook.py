@@ -1,199 +1,103 @@
-"""The report as a workbook. Each wager's sheet is live formulas over its combination counts."""
+"""The report as a workbook: a sheet for each wager, for the charts and for each other section."""
 
 import io
-import re
-from collections.abc import Sequence
-from decimal import Decimal
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from datetime import datetime
 
-from openpyxl import Workbook
-from openpyxl.chart import LineChart, Reference
-from openpyxl.styles import Alignment, Font
-from sympy import Expr
+from xlsxwriter import Workbook
 
-from warodds import exact
-from warodds.analysis.volatility import CONFIDENCE, ROUND_COUNTS
-from warodds.engine.figures import Kind, catalogue
-from warodds.engine.game import Analysis
 from warodds.errors import visible
-from warodds.output.document import Chart, Heading, Table
+from warodds.output.document import Block, Chart, Equation, Heading, Table
 from warodds.output.formats import block_rows
-from warodds.output.numbers import Numbers
-from warodds.output.report.sections import WAGERS, Section
-from warodds.output.terminal import wrapped
-from warodds.output.views.game import bet_title, game_in_words
-from warodds.output.views.odds import NEVER_PLACED, outcome_note, strategy_note
+from warodds.output.report import parts
+from warodds.output.report.filing import Filing, Listing, Notice
+from warodds.output.report.sections import SIGN_OFF, VOLATILITY, WAGERS, sections, title_block
+from warodds.output.report.sheet import INK, Book, Cell, Sheet, Value
+from warodds.output.report.wager_sheet import wager_sheet
 
-_LINE_LENGTH = 120
-_CHART_ROWS = 16
-_TITLE, _HEADING, _BOLD = (Font("Calibri", size, bold=True) for size in (14, 12, 11))
-
-
-class _Value(NamedTuple):
-    """A number or one of our own formulas. Everything else is written as text."""
-
-    content: object
-    layout: str = "General"
+_NO_DATE = datetime(1980, 1, 1)  # the clock would change the bytes
+_CHART_ROWS, _CHARTS_A_PAGE = 15, 3
 
 
-def to_workbook(
-    title: str, game: Analysis, parts: list[Section], toml: str, numbers: Numbers
-) -> bytes:
-    """A sheet for each wager, and one for each other section."""
-    book = Workbook()
-    book.remove(book.worksheets[0])
-    for part in parts:
-        if part.title == WAGERS:
-            for name in game.wagers:
-                _write_wager(
-                    _new_sheet(book, bet_title(name), bet_title(name)), game, name, numbers
-                )
-        else:
-            heading = title if part is parts[0] else part.title
-            _write_section(_new_sheet(book, part.title, heading), part)
-    for line in toml.splitlines():
-        _append(book.worksheets[-1], [line])
+def to_workbook(filing: Filing) -> bytes:
+    """The whole workbook."""
     buffer = io.BytesIO()
-    book.save(buffer)
+    with Workbook(buffer, {"in_memory": True}) as writer:
+        writer.set_properties({"title": visible(filing.title), "created": _NO_DATE})
+        writer.calc_on_load = False  # that flag tells a reader not to trust the saved values
+        book = Book(writer, filing.running_title)
+        for index, (title, blocks) in enumerate(sections(filing, ".xlsx")):
+            if title == WAGERS:
+                _write_wagers(book, filing)
+            elif title != VOLATILITY:  # a wager's own sheet has its bands
+                top: list[Block] = [] if index else [title_block(filing), Heading(title)]
+                _write_section(book, Sheet(title, title if index else filing.title), top + blocks)
     return buffer.getvalue()
 
 
-def _new_sheet(book: Workbook, name: str, heading: str) -> Any:
-    # A sheet's name may have 31 characters; openpyxl adds a number to a repeated one.
-    sheet = book.create_sheet(re.sub(r"[^\w -]", "_", name)[:28])
-    sheet.sheet_view.showGridLines = False
-    sheet.sheet_properties.pageSetUpPr.fitToPage = True
-    sheet.page_setup.orientation, sheet.page_setup.fitToHeight = "landscape", 0
-    _append(sheet, [heading], _TITLE)
-    return sheet
+def _write_wagers(book: Book, filing: Filing) -> None:
+    for part, game in filing.shared(parts.wagers):
+        numbers = filing.numbers_for(game)
+        wager_sheet(part.title, game, part.bet, numbers, filing.confidence).write(book)
 
 
-def _append(
-    sheet: Any, cells: Sequence[str | _Value], font: Font | None = None, align: str = ""
-) -> int:
-    """Add a row and return its number. The columns of a table, which has `align`, grow to fit."""
-    sheet.append([None] * len(cells))
-    row: int = sheet._current_row
-    for index, item in enumerate(cells):
-        cell = sheet.cell(row, index + 1)
-        if isinstance(item, _Value):
-            cell.value, cell.number_format = item
-        elif item:
-            cell.value = visible(item)
-            cell.data_type, cell.quotePrefix = "s", True  # text, even if it starts with "="
-        if font:
-            cell.font = font
-        if align:
-            cell.alignment = Alignment(
-                horizontal="right" if align[index] == "r" else "left", indent=1
-            )
-            size = sheet.column_dimensions[cell.column_letter]
-            size.width = max(size.width, min(len(item) if isinstance(item, str) else 14, 70) + 4)
-    return row
+def _write_section(book: Book, sheet: Sheet, blocks: Sequence[Block]) -> None:
+    _add_blocks(sheet, blocks)
+    sheet.write(book)
+    charts = [block for block in blocks if isinstance(block, Chart)]
+    for first in range(0, len(charts), _CHARTS_A_PAGE):
+        _write_charts(book, charts[first : first + _CHARTS_A_PAGE])
 
 
-def _append_text(sheet: Any, text: str) -> None:
-    for line in wrapped(text, width=_LINE_LENGTH).split("\n"):
-        _append(sheet, [line])
+def _add_blocks(sheet: Sheet, blocks: Iterable[Block]) -> None:
+    for block in blocks:
+        if not isinstance(block, Table | Equation | Chart):
+            sheet.add()
+        match block:
+            case Table(headers, rows, align) if sheet.name == SIGN_OFF:
+                sheet.add_table(headers, [], align)
+                for row in rows:
+                    sheet.add(row, "box", align)
+            case Table(headers, rows, align):
+                sheet.add_table(headers, rows, align)
+            case Heading(text):
+                sheet.add_text(text, "heading")
+            case Notice(text, is_adverse):
+                sheet.add_text(text, "adverse" if is_adverse else "good")
+            case Listing(text):
+                for line in text.split("\n"):
+                    sheet.add_text(line, "listing")
+            case _:
+                for row in block_rows(block):
+                    sheet.add_text(" = ".join(row))
 
 
-def _write_section(sheet: Any, part: Section) -> None:
-    for block in part.blocks:
-        _append(sheet, [""])
-        if isinstance(block, Chart):
-            _write_chart(sheet, block)
-        elif isinstance(block, Heading):
-            _append(sheet, [block.text], _HEADING)
-        elif isinstance(block, Table):
-            for index, row in enumerate(block_rows(block)):
-                _append(sheet, row, None if index else _BOLD, block.align)
-        else:
-            for row in block_rows(block):
-                _append_text(sheet, " = ".join(row))
-
-
-def _number(value: Expr, layout: str = "General") -> _Value:
-    return _Value(Decimal(exact.decimal(value, 15)), layout)
-
-
-def _write_chart(sheet: Any, chart: Chart) -> None:
-    (values,) = chart.series.values()
-    top = _append(sheet, [chart.title], _BOLD)
-    for label, value in zip(chart.xs, values, strict=True):
-        last = _append(sheet, [str(label), _number(value, "0.0000%")], align="rr")
-    drawing: Any = LineChart()
-    drawing.add_data(Reference(sheet, min_col=2, min_row=top + 1, max_row=last))
-    drawing.set_categories(Reference(sheet, min_col=1, min_row=top + 1, max_row=last))
-    drawing.legend, drawing.x_axis.title, drawing.y_axis.number_format = None, chart.x_label, "0.0%"
-    drawing.x_axis.delete = drawing.y_axis.delete = drawing.series[0].smooth = False
-    sheet.add_chart(drawing, f"D{top}")
-    for _ in range(_CHART_ROWS - len(values)):
-        _append(sheet, [""])
-
-
-def _write_wager(sheet: Any, game: Analysis, name: str, numbers: Numbers) -> None:
-    bet = game.bet(name)
-    if not bet.total:
-        _append_text(sheet, NEVER_PLACED)
-        return
-    six, four = (f"0.{'0' * numbers.places(usual)}".rstrip(".") for usual in (6, 4))
-    notes = (outcome_note(game, bet, numbers), strategy_note(game, name, numbers))
-    _append_text(sheet, f"Game: {game_in_words(game)}. {' '.join(notes)}")
-    _append_text(
-        sheet, "Formulas keep about 15 digits, so each exact value is given as text beside them."
-    )
-    _append(sheet, [""])
-    headers = ["outcome", "pays", "wagered", "combinations", "probability", "1 in", "return"]
-    align = "lrrrrrrl"
-    first = _append(sheet, [*headers, "exact probability"], _BOLD, align) + 1
-    last = first + len(bet.possible) - 1
-    pays, wagered, counts, chances, returns = (f"{c}{first}:{c}{last}" for c in "BCDEG")
-    count_layout = "#,##0" if bet.total < 10**15 else "0.00000000E+00"
-    for row, outcome in enumerate(bet.possible, first):
-        cells: list[str | _Value] = [
-            outcome.name,
-            _Value(f"={outcome.net}") if outcome.net.q > 1 else _Value(int(outcome.net)),
-            _number(outcome.wagered),
-            _Value(outcome.combinations, count_layout),
-            _Value(f"=D{row}/D${last + 1}", six),
-            _Value(f"=1/E{row}", "#,##0.00"),
-            _Value(f"=B{row}*E{row}", six),
-            f"{outcome.combinations}/{bet.total}",
+def _write_charts(book: Book, charts: Sequence[Chart]) -> None:
+    """Each chart beside its numbers. The sheet prints on one page, so that none is cut."""
+    page = book.add_page("Charts")
+    page.fit_to_pages(1, 1)
+    for column, width in enumerate((9, 24, 2, 60)):
+        page.set_column(column, column, width)
+    for index, chart in enumerate(charts):
+        top, ((label, values),) = index * _CHART_ROWS, chart.series.items()
+        page.merge_range(top, 0, top, 3, "", book.format("heading"))
+        book.write(page, top, 0, chart.title, "heading", "l")
+        rows: list[list[Cell]] = [
+            [str(x), Value(y, "0.0000%")] for x, y in zip(chart.xs, values, strict=True)
         ]
-        _append(sheet, cells, align=align)
-    sums = (_Value(f"=SUM({counts})", count_layout), _Value(f"=SUM({chances})", six))
-    _append(sheet, ["total", "", "", *sums, "", _Value(f"=SUM({returns})", six)], _BOLD, align)
-    _append(sheet, [""])
-    push = bet.outcomes[0].net - bet.outcomes[0].pays  # what a push nets, after any fee
-    parts = {
-        "mean": f"G{last + 1}",
-        "wager": f"SUMPRODUCT({wagered},{chances})",
-        "square": f"SUMPRODUCT({pays},{pays},{chances})",
-        "ahead": f"SUMPRODUCT(({pays}>0)*{chances})",
-        "won": f"SUMPRODUCT(({pays}>{push})*{chances})",
-        "lost": f"SUMPRODUCT(({pays}<{push})*{chances})",
-    }
-    layouts = {Kind.RATE: f"{four}%", Kind.PROBABILITY: six, Kind.ODDS: f'{four}" to 1"'}
-    formulas = {
-        key: (f"={figure.formula.format(**parts)}", layouts.get(figure.kind, four))
-        for key, figure in catalogue(name).items()
-        if figure.formula
-    }
-    _append(sheet, ["figure", "value", *[""] * 5, "exact value"], _BOLD, align)
-    rows = {
-        key: _append(
-            sheet,
-            [key, _Value(*formula), *[""] * 5, str(game.figure(f"{name}.{key}"))],
-            align=align,
-        )
-        for key, formula in formulas.items()
-    }
-    _append(sheet, [""])
-    _append_text(
-        sheet, f"Volatility bands at {exact.plain_rate(CONFIDENCE)}: a normal approximation."
-    )
-    top = _append(sheet, ["rounds", "RTP from", "RTP to"], _BOLD, "rrr")
-    for row, rounds in enumerate(ROUND_COUNTS, top + 1):
-        half = f"NORMSINV({(1 + CONFIDENCE) / 2})*B${rows['standard_deviation']}/SQRT(A{row})"
-        ends = (_Value(f"=B${rows['rtp']}{sign}{half}", f"{four}%") for sign in "-+")
-        _append(sheet, [_Value(rounds, "#,##0"), *ends], align="rrr")
+        header: list[Cell] = [chart.x_label, label]
+        for row, cells in enumerate([header, *rows], top + 1):
+            for column, cell in enumerate(cells):
+                book.write(page, row, column, cell, "cell" if row > top + 1 else "header", "r")
+        page.set_row(top, 34)
+        page.set_row(top + 1, 46)
+        xs, ys = ([page.name, top + 2, column, top + 1 + len(rows), column] for column in (0, 1))
+        drawing = book.writer.add_chart({"type": "column"})
+        drawing.add_series({"categories": xs, "values": ys, "fill": {"color": INK}, "gap": 60})
+        drawing.set_legend({"none": True})
+        drawing.set_x_axis({"name": chart.x_label, "label_position": "low"})
+        grid = {"visible": True, "line": {"color": "#d8dde3"}}
+        floor = None if any(y and y < 0 for y in values) else 0  # bars must start from zero
+        drawing.set_y_axis({"num_format": "0.0%", "major_gridlines": grid, "min": floor})
+        drawing.set_size({"width": 390, "height": 255})
+        page.insert_chart(top + 1, 3, drawing, {"description": visible(chart.title)})

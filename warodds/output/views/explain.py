@@ -12,7 +12,11 @@ from warodds.output.views.game import game_document
 
 def view(steps: Derivation, numbers: Numbers) -> Document:
     """Each step with its arithmetic."""
-    return game_document(steps.game, step_blocks(steps, numbers), {"steps": steps_data(steps)})
+    blocks: list[Block] = []
+    for number, step in enumerate(steps, 1):
+        blocks += [Heading(f"{number}. {step.title}"), *working_blocks(step, numbers)]
+    blocks.append(Paragraph("Fractions are exact; decimals are rounded."))
+    return game_document(steps.game, blocks, {"steps": steps_data(steps)})
 
 
 def steps_data(steps: Sequence[Step]) -> list[dict[str, object]]:
@@ -20,15 +24,12 @@ def steps_data(steps: Sequence[Step]) -> list[dict[str, object]]:
     return [vars(step) | {"calculations": list(map(vars, step.calculations))} for step in steps]
 
 
-def step_blocks(steps: Sequence[Step], numbers: Numbers, level: int = 1) -> Iterator[Block]:
-    """The numbered steps, with their headings at `level`."""
-    for number, step in enumerate(steps, 1):
-        yield Heading(f"{number}. {step.title}", level)
-        yield Paragraph(step.reasoning)
-        for line in step.calculations:
-            sides = [line.arithmetic]
-            if line.value.is_Rational and fraction(line.value) != line.arithmetic:
-                sides.append(fraction(line.value))
-            sides[-1] += f" = {numbers.decimal(line.value)}" * (not line.value.is_Integer)
-            yield Equation(line.label, sides)
-    yield Paragraph("Fractions are exact; decimals are rounded.")
+def working_blocks(step: Step, numbers: Numbers) -> Iterator[Block]:
+    """One step's reasoning and arithmetic."""
+    yield Paragraph(step.reasoning)
+    for line in step.calculations:
+        sides = [line.arithmetic]
+        if line.value.is_Rational and fraction(line.value) != line.arithmetic:
+            sides.append(fraction(line.value))
+        sides[-1] += f" = {numbers.decimal(line.value)}" * (not line.value.is_Integer)
+        yield Equation(line.label, sides)

@@ -1,0 +1,80 @@
+import io
+import re
+import shutil
+import subprocess
+
+import openpyxl
+import pytest
+
+from tests.support import EXAMPLES, TIERED, game
+from warodds import analyse, load_rules, report
+from warodds.engine.figures import catalogue
+
+# A raise, a fee, a push and a tiered bet under a cap.
+CHANGES = {"fee": "0.1", "war.raise": "1.5", "war.tie": 0, "side_bets.tie.max_win": 500}
+GAME = game(TIERED, strategy="war", stake=3, settings=CHANGES)
+
+
+def opened(made, **options):
+    return openpyxl.load_workbook(io.BytesIO(made.render("xlsx")), **options)
+
+
+def formulas(book):
+    cells = (cell for sheet in book for row in sheet.rows for cell in row)
+    return [(cell.parent.title, cell.coordinate) for cell in cells if cell.data_type == "f"]
+
+
+def test_probabilities_are_formulas_over_the_counts():
+    row = next(row for row in opened(report(game()))["tie bet"].rows if row[0].value == "tie")
+    assert row[3].value == 7176
+    assert re.fullmatch(rf"=D{row[3].row}/D\$\d+", row[4].value)
+
+
+def test_every_formula_of_the_catalogue_is_saved_with_its_value():
+    live, saved = opened(report(GAME)), opened(report(GAME), data_only=True)
+    rows = {row[0].value: row[1] for row in live["main bet"].rows}
+    for figure in (each for each in catalogue("main").values() if each.formula):
+        cell = rows[f"{figure.label} {figure.per_for('main')}"]
+        assert cell.data_type == "f"
+        exact = float(GAME.figure(figure.name))
+        assert saved["main bet"][cell.coordinate].value == pytest.approx(exact, rel=1e-14)
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+def test_libreoffice_calculates_the_value_that_was_saved_with_every_formula(tmp_path):
+    made = report(GAME, confidence="99%")
+    live, saved = opened(made), opened(made, data_only=True)
+    live.save(tmp_path / "bare.xlsx")  # openpyxl drops the values, so all must be calculated
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    convert = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "out"]
+    subprocess.run([*convert, "bare.xlsx"], check=True, timeout=300, cwd=tmp_path)
+    calculated = openpyxl.load_workbook(tmp_path / "out" / "bare.xlsx", data_only=True)
+    assert {sheet for sheet, _ in formulas(live)} == {"main bet", "tie bet"}
+    for sheet, cell in formulas(live):
+        expected = pytest.approx(saved[sheet][cell].value, rel=1e-11)
+        assert calculated[sheet][cell].value == expected, live[sheet][cell].value
+
+
+def test_each_sheet_of_charts_prints_on_one_page():
+    sheets = [each for each in opened(report(EXAMPLES / "partypoker-nj.toml")) if each._charts]
+    assert [len(each._charts) for each in sheets] == [3, 3, 2]
+    for each in sheets:
+        assert each.sheet_properties.pageSetUpPr.fitToPage
+        assert {each.page_setup.fitToHeight, each.page_setup.fitToWidth} <= {None, 1}
+
+
+@pytest.mark.parametrize(
+    "text", ["=1+1", "{=1+1}", "<r>x</r>", "http://a", "a!A1", "&P 'x'[]", "7"]
+)
+def test_users_text_stays_text(text):
+    bet = {"pays": [{"on": "tie", "odds": 9}]}
+    rules = load_rules(settings={"name": text, "side_bets": {text: bet}})
+    book = opened(report(analyse(rules), fields={text: text}))
+    cells = [cell for row in book["Summary"].rows for cell in row if cell.value == text]
+    assert [(cell.data_type, cell.hyperlink) for cell in cells] == [("s", None)] * 4
+
+
+def test_names_that_shorten_alike_get_sheets_of_their_own():
+    bets = {f"{'long ' * 7}{n}": {"pays": [{"on": "tie", "odds": n}]} for n in (7, 8, 9)}
+    names = opened(report(game(settings={"side_bets": bets}))).sheetnames
+    assert len([name for name in names if name.startswith("long")]) == 3
