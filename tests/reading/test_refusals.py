@@ -36,7 +36,7 @@ def test_a_missing_extra_is_named(write, monkeypatch):
     [
         ("c.csv", "x\n", 100_005, "100,000 rows"),
         ("c.csv", "x,", 501, "500 columns"),
-        ("c.csv", "1," * 400 + "\n", 5_001, "2,000,000 filled cells"),
+        ("c.csv", "1," * 400 + "\n", 5_001, "1,500,000 cells"),
         ("c.csv", "1", 100_000, "32,767 characters"),
         ("c.csv", "1", 200_000, "32,767 characters"),
         ("c.csv", "1", 21 * 2**20, "bytes for text"),

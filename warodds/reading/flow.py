@@ -10,6 +10,7 @@ from warodds.reading.parts import Cell, Grid, Paragraph, Part, Row, Unreadable, 
 from warodds.reading.superscripts import Run, styled_cell
 
 BREAK = Run("\n")
+_UNTIDY = re.compile(r"  |[\t\n]")
 
 
 @dataclass
@@ -23,6 +24,8 @@ class Passage:
     def cell(self) -> Cell:
         """The text, with single spaces and no empty lines."""
         cell = styled_cell(self.runs)
+        if not (self.has_hidden_text or _UNTIDY.search(cell.text)):
+            return cell
         text = re.sub(r" ?\n[ \n]*", "\n", re.sub(r"[ \t]+", " ", cell.text))
         return Cell(text, marks=cell.marks, hidden=self.has_hidden_text)
 
@@ -80,7 +83,8 @@ class Flow:
             for passage, across, down in row:
                 while column in filled[index]:
                     column += 1
-                unreadable += _placed(passage, f"{place}, {column_letters(column)}{index + 1}")
+                if passage.unreadable:
+                    unreadable += _placed(passage, f"{place}, {column_letters(column)}{index + 1}")
                 cell = passage.cell()
                 if across * down > 1:
                     check_size(columns=across)

@@ -8,7 +8,7 @@ from lxml import etree
 
 from warodds.errors import InputError
 from warodds.reading.flow import BREAK, Flow, Passage, Slot, altered
-from warodds.reading.limits import MAX_NESTING, MAX_ROWS, check, check_size
+from warodds.reading.limits import MAX_CELLS, MAX_NESTING, MAX_ROWS, check, check_length, check_size
 from warodds.reading.parts import Part, not_text
 from warodds.reading.superscripts import Run
 
@@ -42,8 +42,8 @@ class _Style(NamedTuple):
 
 def read_html(file: str, text: str) -> list[Part]:
     """The paragraphs and tables of a page. Hidden text is read too; scripts are not run."""
-    lower = text.lower()
-    check_size(rows=lower.count("<tr"), cells=lower.count("<td") + lower.count("<th"))
+    check_size(rows=text.lower().count("<tr"))
+    check(text.count("<") - text.count("</"), MAX_CELLS, "cells and other elements")
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     # A browser shows what comes after the closing tags, but libxml2 would drop it.
     root = etree.fromstring(re.sub(r"(?i)</(body|html)\s*>", "", text).encode(), parser)
@@ -119,10 +119,13 @@ class _Page:
             self.passage.runs.append(
                 Run(_SPACES.sub(" ", line).replace("\xad", ""), style.is_raised)
             )
+        check_length(len(self.passage.runs))
         self.passage.has_hidden_text |= style.is_hidden and not text.isspace()
 
     def _style(self, element: Any, outer: _Style) -> _Style:
         name = element.tag
+        if name == "td" and not element.keys():
+            return outer
         classes = (self.classes.get(each, "") for each in element.get("class", "").split())
         css = element.get("style", "") + "".join(classes)
         return _Style(

@@ -10,7 +10,7 @@ MAX_TEXT_BYTES = 20 * 2**20
 MAX_UNPACKED_BYTES = 50 * 2**20
 MAX_ROWS = 100_000
 MAX_COLUMNS = 500
-MAX_CELLS = 2_000_000
+MAX_CELLS = 1_500_000
 MAX_MERGED_CELLS = 200_000
 MAX_CELL_LENGTH = 32_767  # as in Excel; it holds for a paragraph too
 MAX_PAGES = 1_000
@@ -22,7 +22,7 @@ def check_size(rows: int = 0, columns: int = 0, cells: int = 0) -> None:
     """Refuse tables beyond the limits."""
     if rows > MAX_ROWS + 1 or columns > MAX_COLUMNS:  # a header comes on top of the rows
         raise InputError(f"the limits are {MAX_ROWS:,} rows and {MAX_COLUMNS} columns: split it.")
-    check(cells, MAX_CELLS, "filled cells")
+    check(cells, MAX_CELLS, "cells")
 
 
 def check_length(length: int) -> None:

@@ -75,7 +75,7 @@ def _section(layout: str, is_negative: bool) -> tuple[str, str, str, int]:
         )
     at = numerals[0]
     before, after = ("".join(map(_literal, side)) for side in (tokens[:at], tokens[at + 1 :]))
-    return before, tokens[at], after, 2 * tokens.count("%")
+    return before, re.sub(_SPACE, " ", tokens[at]).lower(), after, 2 * tokens.count("%")
 
 
 def _literal(token: str) -> str:
@@ -99,19 +99,19 @@ def _formatted(stored: Decimal, layout: str) -> tuple[str, bool]:
 
 
 def _numeral(number: Decimal, pattern: str) -> tuple[str, bool]:
-    if pattern.lower() == "general":
+    if pattern == "general":
         seen = number if number == int(number) else _GENERAL.plus(number)
         return f"{seen.normalize(_STORED):f}", seen != number
-    if fraction := _FRACTION.fullmatch(pattern):
+    if "/" in pattern and (fraction := _FRACTION.fullmatch(pattern)):
         return _fraction(number, bool(fraction[1]), fraction[2])
-    mantissa, is_scientific, _ = re.sub(_SPACE, " ", pattern).lower().partition("e")
+    mantissa, is_scientific, _ = pattern.partition("e")
     whole_pattern, _, decimal_pattern = mantissa.partition(".")
-    decimals = re.sub("[ ,]", "", decimal_pattern)
-    value = exact.read_number(number)
-    if is_scientific and value:
-        text = exact.scientific(value, len(decimals))
+    decimals = decimal_pattern.replace(" ", "").replace(",", "")
+    if is_scientific and number:
+        text = exact.scientific(exact.read_number(number), len(decimals))
         return text, Decimal(text) != number
-    text = exact.fixed(exact.rounded(value, len(decimals)), len(decimals))
+    units = number.scaleb(len(decimals), _STORED).to_integral_value(ROUND_HALF_UP)
+    text = exact.fixed(int(units), len(decimals))
     whole, _, digits = text.partition(".")
     digits = digits.rstrip("0").ljust(len(decimals.rstrip("#?")), "0")
     whole = f"{int(whole):,}" if "," in whole_pattern else whole
@@ -123,8 +123,9 @@ def _numeral(number: Decimal, pattern: str) -> tuple[str, bool]:
 
 def _spaced(digits: str, pattern: str) -> str:
     """The digits, with a space wherever the pattern has one."""
-    for space in re.finditer(" ", pattern):
-        digits = f"{digits[: space.start()]} {digits[space.start() :]}"
+    for index, place in enumerate(pattern):
+        if place == " ":
+            digits = f"{digits[:index]} {digits[index:]}"
     return digits.strip()
 
 

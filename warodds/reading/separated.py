@@ -4,12 +4,12 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from functools import cache
-from itertools import compress
+from functools import lru_cache
+from itertools import accumulate, compress, count, islice
 from threading import Lock
 
 from warodds.errors import InputError
-from warodds.reading.limits import MAX_CELL_LENGTH, MAX_COLUMNS, check_size
+from warodds.reading.limits import MAX_CELL_LENGTH, MAX_CELLS, check_size
 from warodds.reading.parts import Cell, Grid, Row
 from warodds.reading.superscripts import plain_cell
 
@@ -22,20 +22,24 @@ _DETECTING = Lock()  # CleverCSV changes a limit of its own for the whole proces
 
 def find_separator(text: str) -> str:
     """The character between the cells, as declared or as the opening lines show it."""
-    from clevercsv import Detector  # slow to import
-
     if declared := _DECLARED.match(text):
         return declared[1]
     # Titles would be evidence for a single column, and decimal commas for the wrong separator.
-    lines = (line[:_SAMPLE_WIDTH].rstrip("\n") for line in io.StringIO(text[: 2**20]))
-    sample = [
+    lines = (line[:_SAMPLE_WIDTH] for line in text[: 2**20].split("\n"))
+    sample = (
         _DECIMAL_COMMA.sub(".", line) if marks != {","} else line
         for line in lines
         if (marks := set(_SEPARATORS).intersection(line))
-    ]
+    )
+    opening = "\n".join(islice(sample, _SAMPLE_LINES))
+    candidates = [mark for mark in _SEPARATORS if mark in opening] or [","]
+    if len(candidates) == 1:
+        return candidates[0]
+    from clevercsv import Detector  # takes longer to import than most files take to read
+
     with _DETECTING:
-        dialect = Detector().detect("\n".join(sample[:_SAMPLE_LINES]), delimiters=list(_SEPARATORS))
-    return (dialect and dialect.delimiter) or ","
+        dialect = Detector().detect(opening, delimiters=candidates)
+    return (dialect and dialect.delimiter) or max(candidates, key=opening.count)
 
 
 def read_separated(file: str, text: str) -> Grid:
@@ -44,23 +48,17 @@ def read_separated(file: str, text: str) -> Grid:
     separator = find_separator(text)
     if declared := _DECLARED.match(text):
         text = text[declared.end() :]
-    cell_for, rows = cache(_cell), []
-    for line, fields in _records(_requoted(text, separator), separator):
-        cells = {column: cell for column, field in fields if (cell := cell_for(field)).text}
-        if cells:
+    text = _requoted(text, separator)
+    if text.count(separator) + text.count("\n") > MAX_CELLS:  # counting is quicker than reading
+        for filled in accumulate(len(row) - row.count("") for _, row in _split(text, separator)):
+            check_size(cells=filled)
+    cell_for, rows = lru_cache(2**12)(_cell), []
+    for line, record in _split(text, separator):
+        filled_in = zip(compress(count(), record), map(cell_for, filter(None, record)), strict=True)
+        if cells := {column: cell for column, cell in filled_in if cell.text}:
+            check_size(columns=max(cells) + 1)
             rows.append(Row(line, cells))
     return Grid(file, tuple(rows), separator=separator)
-
-
-def _records(text: str, separator: str) -> Iterator[tuple[int, Iterator[tuple[int, str]]]]:
-    """Each record's line and its filled fields, once the whole is known to be within limits."""
-    filled = 0
-    for _, record in _split(text, separator):
-        filled += len(record) - record.count("")
-        is_wide = any(field.strip() for field in filter(None, record[MAX_COLUMNS:]))
-        check_size(columns=len(record) if is_wide else 0, cells=filled)
-    for line, record in _split(text, separator):
-        yield line, compress(enumerate(record), record)
 
 
 def _split(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:

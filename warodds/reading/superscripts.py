@@ -32,13 +32,17 @@ def plain_cell(text: str) -> Cell:
 
 def styled_cell(runs: Iterable[Run]) -> Cell:
     """The cell for some runs, with footnote marks set apart and exponents written with ^."""
+    runs = list(runs)
+    whole = "".join(run.text for run in runs)
+    check_length(len(whole))
+    if not (any(run.is_raised for run in runs) or _RAISED_DIGITS.search(whole)):
+        return Cell(whole.strip())
     pieces = [
         Run(unicodedata.normalize("NFKC", piece), True) if index % 2 else Run(piece, run.is_raised)
         for run in runs
         for index, piece in enumerate(_RAISED_DIGITS.split(run.text))
         if piece
     ]
-    check_length(sum(len(piece.text) for piece in pieces))
     text, marks = "", list[str]()
     for is_raised, group in groupby(pieces, lambda piece: piece.is_raised):
         piece = "".join(run.text for run in group)

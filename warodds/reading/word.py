@@ -96,11 +96,13 @@ class _Document:
         above: dict[int, tuple[list[Slot], int]] = {}
         for row in _nearest(table, "tr"):
             column = int(attribute(row.find("{*}trPr/{*}gridBefore"), "val", "0"))
+            is_changed = any(tag(change) in _CHANGES for change in row.iterfind("{*}trPr/*"))
             rows.append(slots := [Slot(Passage(), column)] if column else [])
             for cell in _nearest(row, "tc"):
-                passage, merge = self._passage(cell), cell.find("{*}tcPr/{*}vMerge")
-                across = int(attribute(cell.find("{*}tcPr/{*}gridSpan"), "val", "1"))
-                if any(tag(change) in _CHANGES for change in row.iterfind("{*}trPr/*")):
+                settings = {tag(each): each for first in cell[:1] for each in first}
+                passage, merge = self._passage(cell), settings.get("vMerge")
+                across = int(attribute(settings.get("gridSpan"), "val", "1"))
+                if is_changed:
                     passage.unreadable.append(altered("tracked changes"))
                 continues = merge is not None and attribute(merge, "val") != "restart"
                 if (
@@ -125,7 +127,7 @@ class _Document:
         name = tag(element)
         if name in _CHANGES:
             passage.unreadable.append(altered("tracked changes"))
-        if name == "r" and element.findtext("{*}t", "").strip():
+        if name == "r" and len(element) > 1 and element.findtext("{*}t", "").strip():
             is_raised = self._setting(element, "r", "vertAlign") == "superscript"
             passage.has_hidden_text |= is_on(self._setting(element, "r", "vanish"))
             if any(is_on(self._setting(element, "r", line)) for line in ("strike", "dstrike")):

@@ -102,10 +102,12 @@ class _Workbook:
         cells: _Cells = {}
         number, hidden_columns = 0, set[int]()
         for _, element in iterparse(io.BytesIO(xml)):
-            if element.tag.endswith("main}col") and _is_hidden(element, "width"):
+            if not element.tag.endswith(("main}col", "main}row")):
+                continue
+            if tag(element) == "col" and _is_hidden(element, "width"):
                 last = min(int(element.attrib["max"]), MAX_COLUMNS)
                 hidden_columns.update(range(int(element.attrib["min"]) - 1, last))
-            elif element.tag.endswith("main}row"):
+            elif tag(element) == "row":
                 number = int(element.get("r", number + 1))
                 if row := dict(self._row(element, hidden_columns)):
                     self.tally.add_row(row)
@@ -197,7 +199,7 @@ def _check_before_parsing(sheets: list[bytes]) -> None:
     check_size(
         rows=sum(xml.count(b"</c></row>") for xml in sheets),
         columns=max((column_index_from_string(letters.decode()) for letters in far), default=0),
-        cells=sum(xml.count(b"</v>") + xml.count(b"</is>") for xml in sheets),
+        cells=sum(xml.count(start) for xml in sheets for start in (b"<c ", b"<c>", b"<c/", b":c ")),
     )
 
 

@@ -61,7 +61,9 @@ def _columns(rows: list[list[_Extent]]) -> list[_Extent]:
     columns: list[_Extent] = []
     for row in sorted(rows, key=lambda row: (-len(row), sum(end - start for start, end in row))):
         for extent in row:
-            met = [index for index, column in enumerate(columns) if _overlap(column, extent) > 0]
+            met = [
+                i for i, (start, end) in enumerate(columns) if start < extent[1] and extent[0] < end
+            ]
             if not met and not _is_between(extent, row, columns):
                 columns.append(extent)
             elif len(met) == 1:

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from pypdfium2 import raw
+from pypdfium2 import PdfMatrix, raw
 
 from warodds.reading.pdf.phrases import Rule
 
 _THICKEST_RULE = 3
-_LARGEST_BULLET = 6
+_THINNEST_BULLET, _LARGEST_BULLET = 1.6, 6
 _SMALLEST_CHART = 20
 _Step = tuple[int, float, float]
 
@@ -45,16 +45,20 @@ class Drawing:
     pictures: list[Area] = field(default_factory=list)
     outlines: int = 0  # intricate shapes, as letters are when they are not saved as text
 
-    def add_picture(self, matrix: Any) -> None:
+    def add_picture(self, picture: Any, view: Any) -> None:
         """Note a picture, unless it is so thin as to be a line."""
-        area = Area(*matrix.on_rect(0, 0, 1, 1))
+        area = _bounds(picture, view)
         if min(area.width, area.height) > _THICKEST_RULE:
             self.pictures.append(area)
 
-    def add_path(self, path: Any, matrix: Any) -> None:
+    def add_path(self, path: Any, view: Any) -> None:
         """Note each shape of a path. The edges of shading are not rules."""
+        whole = _bounds(path, view)
+        if min(whole.width, whole.height) < _THINNEST_BULLET:  # most paths are a cell's border
+            self._add_rule(whole)
+            return
         raw.FPDFPath_GetDrawMode(path, ctypes.c_int(), is_stroked := ctypes.c_int())
-        for steps in _subpaths(path, matrix):
+        for steps in _subpaths(path, matrix_of(path, view)):
             kinds, xs, ys = zip(*steps, strict=True)
             area = Area(min(xs), min(ys), max(xs), max(ys))
             extent = max(area.width, area.height)
@@ -96,6 +100,29 @@ class Drawing:
             self.rules.append(Rule((area.top + area.bottom) / 2, area.left, area.right))
         else:
             self.uprights.append(Rule((area.left + area.right) / 2, area.top, area.bottom))
+
+
+def unbroken(rules: list[Rule]) -> list[Rule]:
+    """The rules in order, with those that were drawn a cell at a time made whole."""
+    whole: list[Rule] = []
+    for at, start, end in sorted((round(at, 1), start, end) for at, start, end in rules):
+        if whole and whole[-1].at == at and start < whole[-1].end + 1:
+            whole[-1] = Rule(at, whole[-1].start, max(end, whole[-1].end))
+        else:
+            whole.append(Rule(at, start, end))
+    return whole
+
+
+def matrix_of(item: Any, view: Any) -> Any:
+    """The matrix from an object's own coordinates, given that from its parent's."""
+    raw.FPDFPageObj_GetMatrix(item, own := raw.FS_MATRIX())
+    return PdfMatrix.from_raw(own).multiply(view)
+
+
+def _bounds(item: Any, view: Any) -> Area:
+    edges = ctypes.c_float(), ctypes.c_float(), ctypes.c_float(), ctypes.c_float()
+    raw.FPDFPageObj_GetBounds(item, *edges)
+    return Area(*view.on_rect(*[edge.value for edge in edges]))
 
 
 def _subpaths(path: Any, matrix: Any) -> list[list[_Step]]:

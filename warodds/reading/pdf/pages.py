@@ -16,7 +16,7 @@ from pypdfium2 import raw
 from warodds.errors import InputError
 from warodds.reading.limits import MAX_NESTING, MAX_PAGES, check
 from warodds.reading.pdf.characters import UNKNOWN, Character, characters
-from warodds.reading.pdf.drawing import Area, Drawing
+from warodds.reading.pdf.drawing import Area, Drawing, matrix_of, unbroken
 from warodds.reading.pdf.phrases import Glyph, Phrase, Rule, phrase, phrases
 
 _PDFIUM = Lock()  # it cannot be used by two threads at once, even on different files
@@ -65,21 +65,22 @@ def read_pages(data: bytes) -> list[Page]:
 
 
 def _page(source: Any, number: int) -> Page:
-    objects = list(_objects(source.raw, pdfium.PdfMatrix()))
+    objects = list(_objects(source.raw, None))
+    texts = (item for kind, item, _ in objects if kind == raw.FPDF_PAGEOBJ_TEXT)
     with closing(source.get_textpage()) as text:
-        letters = list(characters(text.raw, (item for _, item, matrix in objects if not matrix)))
+        letters = list(characters(text.raw, texts))
     angles = Counter(letter.type.angle for letter in letters if letter.type.angle % 90 == 0)
     angle = max(angles, key=angles.__getitem__, default=0)
     view = pdfium.PdfMatrix().rotate(angle).scale(1, -1)
     paper = Area(*view.on_rect(*source.get_bbox()))
     view, drawing = view.translate(-paper.left, -paper.top), Drawing()
-    for kind, item, matrix in objects:
+    for kind, item, form in objects:
         if kind == raw.FPDF_PAGEOBJ_IMAGE:
-            drawing.add_picture(matrix.multiply(view))
+            drawing.add_picture(item, form.multiply(view) if form else view)
         elif kind == raw.FPDF_PAGEOBJ_PATH:
-            drawing.add_path(item, matrix.multiply(view))
+            drawing.add_path(item, form.multiply(view) if form else view)
     page = Page(number, paper.width, paper.height, charts=drawing.charts())
-    page.rules, page.uprights = sorted(drawing.rules), drawing.uprights
+    page.rules, page.uprights = unbroken(drawing.rules), unbroken(drawing.uprights)
     _add_text(page, _glyphs(letters, view), angle, drawing.dots)
     for picture in drawing.pictures:
         is_whole = picture.width * picture.height > _SMALLEST_SCAN * page.width * page.height
@@ -116,8 +117,8 @@ def _add_text(page: Page, glyphs: dict[int, list[Glyph]], angle: int, dots: list
         page.turned.append(phrase(flat))
 
 
-def _objects(parent: Any, view: Any, depth: int = 0) -> Iterator[tuple[int, Any, Any]]:
-    """Each object with its kind and, unless it is text, the matrix that puts it on the page."""
+def _objects(parent: Any, form: Any, depth: int = 0) -> Iterator[tuple[int, Any, Any]]:
+    """Each object with its kind, and the matrix of any form that it is drawn in."""
     check(depth, MAX_NESTING, "levels of nesting")
     count, get = (
         (raw.FPDFFormObj_CountObjects, raw.FPDFFormObj_GetObject)
@@ -126,15 +127,10 @@ def _objects(parent: Any, view: Any, depth: int = 0) -> Iterator[tuple[int, Any,
     )
     for index in range(count(parent)):
         kind = raw.FPDFPageObj_GetType(item := get(parent, index))
-        if kind == raw.FPDF_PAGEOBJ_TEXT:
-            yield kind, item, None
+        if kind == raw.FPDF_PAGEOBJ_FORM:
+            yield from _objects(item, matrix_of(item, form or pdfium.PdfMatrix()), depth + 1)
         else:
-            raw.FPDFPageObj_GetMatrix(item, own := raw.FS_MATRIX())
-            matrix = pdfium.PdfMatrix.from_raw(own).multiply(view)
-            if kind == raw.FPDF_PAGEOBJ_FORM:
-                yield from _objects(item, matrix, depth + 1)
-            else:
-                yield kind, item, matrix
+            yield kind, item, form
 
 
 def _add_annotations(page: Page, source: Any) -> None:
