@@ -1,4 +1,6 @@
 import io
+import random
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -28,6 +30,27 @@ GROUPS = [
 LAYOUTS = {
     "groups, ruled": (f"<table border>{GROUPED}</table>", [GROUPS]),
     "groups, unruled": (f"<table>{GROUPED}</table>", [GROUPS]),
+    "a header beside a group": (
+        "<table><tr><th rowspan=2>Decks<th colspan=2>The tie bet<tr><th>Edge<th>RTP"
+        "<tr><td>6<td>18.65%<td>81.35%</table>",
+        [[["Decks", "The tie bet", "The tie bet"], ["", "Edge", "RTP"], ["6", "18.65%", "81.35%"]]],
+    ),
+    "a header that only some numbers reach": (
+        "<table class=apart><tr><th>Event<th width=50>Pays<tr><td>Win<td>1<tr><td>Tie<td>1,000"
+        "<tr><td>Lose<td>-1</table>",
+        [[["Event", "Pays"], ["Win", "1"], ["Tie", "1,000"], ["Lose", "-1"]]],
+    ),
+    "a gap in a first row of figures": (
+        "<table><tr><td>Win<td>1<td><td>Even money always<tr><td>Tie<td>10<td>1<td>Rare"
+        "<tr><td>Lose<td>-1<td>2<td>Common</table>",
+        [
+            [
+                ["Win", "1", "", "Even money always"],
+                ["Tie", "10", "1", "Rare"],
+                ["Lose", "-1", "2", "Common"],
+            ]
+        ],
+    ),
     "one group": (
         "<table><tr><th><th><th colspan=2>Tie<tr><th>Decks<th>Strategy<th>Edge<th>RTP"
         "<tr><td>6<td>war<td>18.65%<td>81.35%</table>",
@@ -150,6 +173,28 @@ def test_neither_the_order_of_drawing_nor_the_way_up_matters(canvas, by_column, 
     draw(canvas, by_column)
     canvas.save()
     assert tables("r.pdf") == [ROWS]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_words_scattered_at_random_each_come_out_once(canvas, seed):
+    chance, drawn = random.Random(seed), []
+    for _ in range(40):
+        spots = [(column, row) for row in range(chance.randint(1, 12)) for column in range(6)]
+        spots = chance.sample(spots, chance.randint(1, len(spots)))
+        if chance.random() < 0.7:
+            spots.sort(key=lambda spot: spot[::-1])
+        for column, row in spots:
+            drawn.append(str(1000 + len(drawn)))
+            x, y = 50 + 85 * column + chance.choice([0, 0, 20]), 820 - 15 * row
+            canvas.setFont(chance.choice(["Helvetica"] * 3 + ["Helvetica-Bold"]), 9)
+            canvas.drawString(x, y, chance.choice(["{}", "w{}", "Word {} of."]).format(drawn[-1]))
+            if chance.random() < 0.2:
+                canvas.rect(x - 3, y - 3, 85, 15)
+        canvas.showPage()
+    canvas.save()
+    rows = [row for grid in parts("r.pdf", Grid) for row in grid.rows]
+    found = prose("r.pdf") + [c.text for row in rows for c in row.cells.values() if not c.is_copy]
+    assert sorted(re.findall(r"\d+", " ".join(found))) == drawn
 
 
 def test_a_table_typed_with_spaces(canvas):

@@ -170,6 +170,8 @@ def _cell_lines(page: Page, ahead: Sequence[Phrase], band: Band | None) -> list[
     for phrase in ahead[1:]:
         if not is_next_line(page, lines[-1], phrase):
             break
+        if band and not Box(lines[-1:]).lines_up_with(Box([phrase])):
+            break  # it heads one of the columns under a group's header
         lines.append(phrase)
     drops = [lower.y - upper.y for upper, lower in pairwise(lines)]
     lines = lines[: next((n for n, drop in enumerate(drops, 1) if drop > min(drops) + 1), None)]

@@ -27,7 +27,8 @@ def cells(bands: Sequence[Band]) -> list[dict[int, Cell]]:
     ]
     columns = _columns(extents) if is_grid else _with_headers(_columns(extents), extents)
     spans = [list(_spans(row, columns)) for row in extents]
-    if not is_grid and len(bands) > 2 and len(spans[0]) < len(spans[1]):
+    has_header = len(bands) > 2 and not any(phrase.is_number for phrase in bands[0].phrases)
+    if has_header and not is_grid and len(spans[0]) < len(spans[1]):
         spans[0] = _centred(bands[0], spans[0], columns)
     rows = [_filled(band, row, is_grid) for band, row in zip(bands, spans, strict=True)]
     _fill_down(bands, rows, columns, is_grid)
@@ -59,6 +60,7 @@ def _union(one: _Extent, other: _Extent) -> _Extent:
 def _columns(rows: list[list[_Extent]]) -> list[_Extent]:
     """The fullest rows set the columns, so that a cell across several cannot join them."""
     columns: list[_Extent] = []
+    most = max(map(len, rows))
     for row in sorted(rows, key=lambda row: (-len(row), sum(end - start for start, end in row))):
         for extent in row:
             met = [
@@ -68,6 +70,8 @@ def _columns(rows: list[list[_Extent]]) -> list[_Extent]:
                 columns.append(extent)
             elif len(met) == 1:
                 columns[met[0]] = _union(columns[met[0]], extent)
+            elif len(met) == 2 and len(row) == most < len(columns):  # one column, found twice
+                columns[met[0]] = _union(_union(columns[met[0]], columns.pop(met[1])), extent)
     return sorted(columns)
 
 

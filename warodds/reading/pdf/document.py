@@ -73,7 +73,7 @@ def _continued(above: Sequence[Table | Text], block: Table | Text) -> Table | Te
             repeated += 1
         first, end = block.bands[0], last.bands[-1]
         is_alike = first.phrases[-1].is_styled_like(end.phrases[-1]) or first.phrases[-1].is_number
-        if repeated or (is_alike and last.has_columns_for(first)):
+        if repeated or ((is_alike or len(last.bands) == 1) and last.has_columns_for(first)):
             last.bands += block.bands[repeated:]
             return last
     return None

@@ -88,8 +88,9 @@ class Drawing:
             areas = [plot] + [
                 Area(start, at, end, at)
                 for at, start, end in self.rules
-                if abs(start - plot.left) + abs(end - plot.right) < 0.3 * plot.width
-                and plot.top - 0.6 * plot.width < at < plot.bottom + 0.6 * plot.width
+                if start - 1 < plot.left
+                and plot.right < end + 1 < start + 1.6 * plot.width
+                and plot.top - 0.8 * plot.width < at < plot.bottom + 0.8 * plot.width
             ]
             lefts, tops, rights, bottoms = zip(*areas, strict=True)
             found.append(Area(min(lefts), min(tops), max(rights), max(bottoms)))

@@ -12,7 +12,7 @@ from warodds.reading.superscripts import Run
 _NUMBER = re.compile(r"[-+\u2212\u2013(]?[$\u00a3\u20ac]?\d[\d.,/: ]*(%|to \d+|in [\d.,]+)?\)?")
 _WIDEST_SPACE = 0.8  # ems, unless the line is justified
 _WIDEST_JUSTIFIED_SPACE = 2.5
-_WIDEST_KERNING = 0.2  # a wider gap with no space in it is the edge of a cell
+_WIDEST_KERNING = 0.15  # a wider gap with no space in it is the edge of a cell
 _DEEPEST_OVERLAP = 0.3
 _NARROWEST_PROSE = 16
 
@@ -112,7 +112,7 @@ def phrase(glyphs: Sequence[Glyph]) -> Phrase:
 
 def _spaces(glyphs: Sequence[Glyph]) -> Iterator[str]:
     for last, glyph in pairwise(glyphs):
-        yield " " if glyph.spaces or _gap(last, glyph) > 0.15 else ""
+        yield " " if glyph.spaces or _gap(last, glyph) > _WIDEST_KERNING else ""
 
 
 def _gap(last: Glyph, glyph: Glyph) -> float:
