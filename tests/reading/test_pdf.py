@@ -51,6 +51,20 @@ LAYOUTS = {
             ]
         ],
     ),
+    "a title that is drawn last": (
+        f"<p style='position: relative'>Tie bet</p><table>{TABLE}</table><p>Signed",
+        ["Tie bet", ROWS, "Signed"],
+    ),
+    "floated labels": (
+        "<p><i style='float: left; width: 9em'>Edge</i>2.88%<p><i style='float: left; "
+        "width: 9em'>RTP</i>97.12%",
+        ["Edge", "2.88%", "RTP", "97.12%"],
+    ),
+    "titles side by side": (
+        f"<div style='display: flex; gap: 3em'><div><p>Six<table>{TABLE}</table></div>"
+        f"<div><p>Eight<table>{TABLE}</table></div></div>",
+        ["Six", ROWS, "Eight", ROWS],
+    ),
     "one group": (
         "<table><tr><th><th><th colspan=2>Tie<tr><th>Decks<th>Strategy<th>Edge<th>RTP"
         "<tr><td>6<td>war<td>18.65%<td>81.35%</table>",

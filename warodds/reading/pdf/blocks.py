@@ -48,7 +48,29 @@ def blocks(bands: Sequence[Band]) -> list[Table | Text]:
     for stretch in _stretches(bands):
         _measure_rows(stretch)
         found += _sorted_out(_rewrapped(stretch))
-    return found
+    return _in_reading_order(found)
+
+
+def _in_reading_order(drawn: list[Table | Text]) -> list[Table | Text]:
+    """The order of drawing keeps columns apart, but floated text is drawn out of its turn."""
+    placed: list[tuple[Box, Table | Text]] = []
+    at = 0
+    for block in drawn:
+        box = Box([phrase for band in block.bands for phrase in band.phrases])
+        first, left, right = box.lines[0], box.left, box.right
+        for index, (other, _) in enumerate(placed):
+            start = other.lines[0]
+            if start.y > first.y + 1 and other.left < right and left < other.right:
+                at = min(at, index)
+                break
+            if start.y < first.y - 1:
+                at = max(at, index + 1) if other.left < right and left < other.right else at
+            elif start.is_level_with(first) and not start.is_long and other.right < left:
+                is_label = all(isinstance(each, Text) for _, each in placed[index : index + 2])
+                at = index + 1 if is_label and isinstance(block, Text) else at
+        placed.insert(at, (box, block))
+        at += 1
+    return [block for _, block in placed]
 
 
 def runs_on(upper: Phrase, lower: Phrase, right: float) -> bool:

@@ -106,8 +106,10 @@ class _Writer:
         scale = []
         for block in leaf.blocks:
             lines = [phrase for band in block.bands for phrase in band.phrases]
-            if (isinstance(block, Text) or len(block.bands) == 1) and _is_scale(lines, page):
-                scale += [line.text for line in lines]
+            ticks = block.bands[0].phrases
+            if _is_scale(ticks, page) and all(len(band.boxes) == 1 for band in block.bands[1:]):
+                scale += [tick.text for tick in ticks]
+                yield from (self._paragraph(place, band.phrases) for band in block.bands[1:])
             elif isinstance(block, Text):
                 yield self._paragraph(place, lines)
             elif len(block.bands) > 1:
