@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import EVERY_GAME, EXAMPLES, TIERED, cli, cli_json, flat, game
-from warodds import InputError, analyse, load_rules, report, to_toml
+from warodds import InputError, analyse, load_rules, report, to_toml, verify_claims
 
 PARTYPOKER = EXAMPLES / "partypoker-nj.toml"
 CLAIMS = "figure,claimed\nhouse edge,2.88%\n"
@@ -114,6 +114,12 @@ def test_the_summary_opens_with_the_verdict_and_then_the_note():
     assert "composite of two games" in note
 
 
+def test_a_pass_names_the_paytables_that_it_does_not_cover():
+    rules = load_rules(settings={"paytables": {"Same": {}, "Bonus": {"war.tie": 2}}})
+    page = page_of(analyse(rules), verification=verify_claims(claims=["rtp=97.12%"], rules=rules))
+    assert re.search('PASS.* Nothing was checked under paytable "Bonus".', unescape(page))
+
+
 def test_the_range_of_each_wager_in_each_paytable():
     rows = rows_under("Return to player", page_of(game(PARTYPOKER)))
     found = {(row.pop("paytable"), row.pop("wager")): list(row.values()) for row in rows}
@@ -184,6 +190,11 @@ def test_a_cap_or_a_fee_gives_a_row_for_each_limit():
         ("$10.00", "81.3505%"),
         ("$100.00", "44.3730%"),  # 1 - 173/311
     ]
+
+
+def test_one_row_stands_for_every_stake_that_a_cap_leaves_whole():
+    rows = rows_under("Return to player", page_of(game(tie_pays=11, settings=CAPPED)))
+    assert [row["stake"] for row in rows] == ["any", "up to $45.45", "$100.00"]
 
 
 def test_the_volatility_bands_on_both_bases():

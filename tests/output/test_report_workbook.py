@@ -74,6 +74,11 @@ def test_users_text_stays_text(text):
     assert [(cell.data_type, cell.hyperlink) for cell in cells] == [("s", None)] * 4
 
 
+def test_an_ampersand_is_no_code_in_the_footer():
+    sheet = opened(report(game(), fields={"Report": "R&G&P"}))["Summary"]
+    assert "R&&G&&P" in sheet.oddFooter.left.text.replace("&B&B", "")
+
+
 def test_names_that_shorten_alike_get_sheets_of_their_own():
     bets = {f"{'long ' * 7}{n}": {"pays": [{"on": "tie", "odds": n}]} for n in (7, 8, 9)}
     names = opened(report(game(settings={"side_bets": bets}))).sheetnames

@@ -119,22 +119,21 @@ class Filing(Record):
         for name, game in self.paytables.items():
             for place, part in enumerate(parts_of(game, self.numbers_for(game))):
                 found.setdefault(repr(part), (place, part, []))[2].append(name)
-        return [
-            (part._replace(title=self.scoped(part.title, names)), self.paytables[names[0]])
-            for _, part, names in sorted(found.values(), key=lambda each: each[0])
-        ]
+        parts = []
+        for _, part, names in sorted(found.values(), key=lambda each: each[0]):
+            scope = f"; {self.in_words(names)}" * self.has_paytables
+            parts.append((part._replace(title=part.title + scope), self.paytables[names[0]]))
+        return parts
 
     def headed(self, parts_of: Callable[[Analysis, Numbers], Iterable[Part]]) -> list[Block]:
         """The same, each under its heading."""
         parts = self.shared(parts_of)
         return [block for part, _ in parts for block in (Heading(part.title, 2), *part.blocks)]
 
-    def scoped(self, title: str, names: list[str]) -> str:
-        """A title, with the paytables that it is for."""
-        if not self.has_paytables:
-            return title
+    def in_words(self, names: list[str]) -> str:
+        """Some of the paytables, in a sentence."""
         if len(names) == len(self.paytables) > 1:
-            return f"{title}; every paytable"
+            return "every paytable"
         own = [f'"{name}"' for name in names if name]
         named = [f"paytable{'s' * (len(own) > 1)} {listed(own)}"] * bool(own)
-        return f"{title}; {', and '.join([f'the rules {AS_WRITTEN}'] * ('' in names) + named)}"
+        return ", and ".join([f"the rules {AS_WRITTEN}"] * ("" in names) + named)

@@ -3,6 +3,8 @@
 Its charts are drawn here as SVG, so that a report needs no plotting library.
 """
 
+import re
+
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from sympy import Rational, ceiling, floor
 
@@ -14,6 +16,7 @@ from warodds.output.report.filing import Filing, Listing, Notice
 from warodds.output.report.sections import sections, title_block
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 44, 306, 12, 150
+_SHORT_CELL = re.compile("<td(?=[^>]*>[^<]{1,16}<)")  # headers should wrap before these do
 
 
 def to_page(filing: Filing) -> str:
@@ -60,7 +63,7 @@ def _written(block: Block) -> str:
             return "<pre>{}</pre>".format("\n".join(map(html_text, text.split("\n"))))
         case Notice(text, is_adverse):
             return f'<p class="notice{" adverse" * is_adverse}">{html_text(text)}</p>'
-    return html_block(block)
+    return _SHORT_CELL.sub('<td class="short"', html_block(block))
 
 
 def _css_text(text: str) -> str:

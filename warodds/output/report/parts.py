@@ -24,6 +24,7 @@ from warodds.output.views.odds import bet_blocks, choice_blocks, strategy_note
 from warodds.output.views.shoe import report_blocks
 from warodds.verify.advertised import advertised_edges
 
+_BETS_ACROSS = 4  # more columns would not fit a page
 BANDS = (
     "A band is the RTP plus and minus z x SD / sqrt(rounds), over the rounds in which the bet is "
     "placed; z x SD is the volatility index. Where an operator reports win over turnover, use the "
@@ -161,8 +162,16 @@ def deck_count(game: Analysis, numbers: Numbers) -> Iterator[Part]:
         + MAIN_FIGURES["house_edge"].per_for(bet)
         for bet in game.rules.bets
     }
-    rows = [[n, games[n].play, *map(numbers.percent, row.values())] for n, row in values.items()]
-    yield Part(title, [Table(["decks", "play", *labels.values()], rows, "rl" + "r" * len(labels))])
+    tables: list[Block] = []
+    for first in range(0, len(labels), _BETS_ACROSS):
+        bets = list(labels)[first : first + _BETS_ACROSS]
+        rows = [
+            [decks, games[decks].play, *(numbers.percent(row[bet]) for bet in bets)]
+            for decks, row in values.items()
+        ]
+        headers = ["decks", "play", *(labels[bet] for bet in bets)]
+        tables.append(Table(headers, rows, "rl" + "r" * len(bets)))
+    yield Part(title, tables)
     for bet, label in labels.items():
         series = [row[bet] for row in values.values()]
         if None not in series and (bet == MAIN or len(set(series)) > 1):

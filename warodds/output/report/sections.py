@@ -28,7 +28,8 @@ def title_block(filing: Filing) -> Table:
     """The user's fields, then what was examined."""
     game = filing.game
     rows = [[name, text] for name, text in filing.fields.items()]
-    rows += [["Rules", game.rules.label], ["Shoe", f"{game.shoe}{stakes_in_words(game)}"]]
+    shoes = listed(dict.fromkeys(str(each.shoe) for each in filing.paytables.values()), "or")
+    rows += [["Rules", game.rules.label], ["Shoe", f"{shoes}{stakes_in_words(game)}"]]
     rows += [["Paytables", listed(game.rules.paytables)]] * filing.has_paytables
     rows.append(["Method", f"exact enumeration, by warodds {__version__}"])
     return Table(["item", "detail"], rows, "ll", bare=True)
@@ -75,11 +76,11 @@ def _volatility(filing: Filing) -> Iterator[Block]:
 def _deck_count(filing: Filing) -> list[Block]:
     tables: list[Block] = []
     charts: list[Block] = []
-    for (title, (block,), _), _game in filing.shared(parts.deck_count):
-        if isinstance(block, Chart):
-            charts.append(replace(block, title=title))
+    for part, _ in filing.shared(parts.deck_count):
+        if isinstance(chart := part.blocks[0], Chart):
+            charts.append(replace(chart, title=part.title))
         else:
-            tables += [Heading(title, 2), block]
+            tables += [Heading(part.title, 2), *part.blocks]
     return tables + charts
 
 

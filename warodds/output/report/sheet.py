@@ -14,7 +14,7 @@ from warodds.errors import visible
 
 INK = "#1f4e79"
 _PAGE_WIDTH, _WIDEST_COLUMN, _NARROWEST_COLUMN = 125, 48, 17  # in characters
-_LINE_HEIGHT, _MOST_LINES = 15, 24  # a row cannot be taller than 409 points
+_GAP_HEIGHT, _LINE_HEIGHT, _MOST_LINES = 11, 15, 24  # a row cannot be taller than 409 points
 _RULED = {"bottom": 1, "bottom_color": "#d8dde3"}
 _STYLES: dict[str, dict[str, object]] = {
     "text": {},
@@ -60,9 +60,9 @@ class Book:
         self.format = cache(self._format)
 
     def _format(self, style: str, side: str = "l", layout: str = "General") -> Any:
-        own = {"align": "right" if side == "r" else "left", "indent": 1, "valign": "top"}
+        own = {"align": "right"} if side == "r" else {"align": "left", "indent": 1}
         return self.writer.add_format(
-            {**own, "text_wrap": True, "num_format": layout, **_STYLES[style]}
+            {**own, "valign": "top", "text_wrap": True, "num_format": layout, **_STYLES[style]}
         )
 
     def add_page(self, name: str) -> Any:
@@ -158,4 +158,4 @@ def _height(row: _Row, widths: Sequence[int]) -> int:
     texts = ((c, w) for c, w in zip(row.cells, widths, strict=True) if isinstance(c, str))
     lines = max((len(wrap(visible(text), (w - 3) * 11 // size)) for text, w in texts), default=1)
     height = min(max(lines, 3 if row.style == "box" else 1), _MOST_LINES) * _LINE_HEIGHT
-    return height * size // 11 + 1 if row.cells else _LINE_HEIGHT // 2
+    return height * size // 11 + 1 if row.cells else _GAP_HEIGHT

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from sympy import Rational, oo
+from sympy import Rational
 
 from warodds.engine.figures import Kind
 from warodds.engine.game import Analysis
 from warodds.engine.settlement import capped_above
+from warodds.engine.terms import is_same_game
+from warodds.exact import truncated, unscale
 from warodds.game.payouts import write_odds
 from warodds.game.rules import MAIN
 from warodds.output.document import Block, Heading, Paragraph, Table
@@ -29,6 +31,11 @@ _AS_PLAYED = {
     "rtp_wagered": "RTP per amount wagered",
 }
 _NO_LIMIT = "no limit"
+_BY_STAKE = (
+    " A fee or a cap makes a wager's return depend on its stake, so it is also given at the limits "
+    "that the rules set. Where they set none, a smaller stake under a fee, or a larger one under a "
+    "cap, returns less than is shown."
+)
 
 _Rows = Callable[[Analysis, str, Numbers], Iterator[dict[str, str]]]
 
@@ -38,8 +45,7 @@ def summary_blocks(filing: Filing) -> Iterator[Block]:
     yield _verdict(filing)
     games = filing.paytables
     for name, game in games.items():
-        under = f'Under paytable "{name}", the' if name else f"Under the rules {AS_WRITTEN}, the"
-        start = under if filing.has_paytables else "The"
+        start = f"Under {filing.in_words([name])}, the" if filing.has_paytables else "The"
         yield from (Notice(each.text) for each in favour_notices(game, filing.numbers, start))
     yield from (Notice(f"Warning: {words}") for words in filing.warnings)
     yield from map(Paragraph, filter(None, dict.fromkeys(g.rules.note for g in games.values())))
@@ -48,8 +54,8 @@ def summary_blocks(filing: Filing) -> Iterator[Block]:
     yield Paragraph(
         "Each end is under the play that is worst, or best, for that wager itself. The amount "
         "wagered includes raises; a side bet has none, and its initial bet is its own stake."
-        + " A fee or a cap makes a wager's return depend on its stake, so it is also given at "
-        "any limits that the rules set." * ("stake" in table.headers)
+        + _BY_STAKE
+        * ("stake" in table.headers)
     )
     yield Heading("Greatest liability", 2)
     yield from _liability_blocks(filing)
@@ -67,6 +73,13 @@ def _verdict(filing: Filing) -> Block:
     own = {(g.rules.label, g.shoe, g.play) for g in (filing.game, *filing.paytables.values())}
     is_wider = {(v.game.rules.label, v.game.shoe, v.game.play) for v in checked.verdicts} - own
     others = " Some are for other rules, shoes or strategies: see Claims." * bool(is_wider)
+    judged = [game.rules for game in dict.fromkeys(v.game for v in checked.verdicts)]
+    unjudged = [
+        name
+        for name, game in filing.paytables.items()
+        if filing.has_paytables and not any(is_same_game(game.rules, each) for each in judged)
+    ]
+    others += f" Nothing was checked under {filing.in_words(unjudged)}." if unjudged else ""
     return Notice(f"{summary(checked)}{others}", is_adverse=not checked.passed)
 
 
@@ -90,21 +103,32 @@ def _table(filing: Filing, name: str, rows_of: _Rows) -> Table:
 
 
 def at_each_stake(game: Analysis, bet: str) -> list[Analysis]:
-    """The game at each stake that is shown for a wager, the least first."""
-    unstaked = oo if bet == MAIN else 0  # it stands for a stake above the fee, or below the cap
-    return sorted(game.across_stakes(bet), key=lambda each: each.stake_on(bet) or unstaked)
+    """The game at each stake that is shown for a wager, the least first.
+
+    A game with no stake stands for every stake below the cap, or for one that outweighs the fee.
+    """
+    games = {each.stake_on(bet): each for each in game.across_stakes(bet)}
+    stakes, above = sorted(filter(None, games)), _capped_above(game, bet)
+    if None in games:
+        stakes = [None, *(x for x in stakes if x > above)] if above else [*stakes, None]
+    return [games[stake] for stake in stakes]
+
+
+def _capped_above(game: Analysis, bet: str) -> Rational | None:
+    return None if bet == MAIN else capped_above(game.rules.side_bets[bet])
 
 
 def _stake(game: Analysis, staked: Analysis, bet: str, numbers: Numbers) -> str:
     """The stake of one of those games, in words."""
-    above = None if bet == MAIN else capped_above(game.rules.side_bets[bet])
+    above = _capped_above(game, bet)
     if not (game.rules.fee if bet == MAIN else above):
         return "any"
     if stake := staked.stake_on(bet):
         return numbers.money(stake)
-    return (
-        f"up to {numbers.money(game.rules.limits_of(bet).nearest(above))}" if above else "unbounded"
-    )
+    if not above:
+        return "unbounded"
+    whole_cents = unscale(truncated(above, 2), 2) or above
+    return f"up to {numbers.money(game.rules.limits_of(bet).nearest(whole_cents))}"
 
 
 def _range_rows(game: Analysis, bet: str, numbers: Numbers) -> Iterator[dict[str, str]]:
