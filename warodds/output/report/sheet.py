@@ -74,7 +74,9 @@ class Book:
         page = self.writer.add_worksheet(name)
         page.hide_gridlines(2)
         page.set_margins(0.5, 0.5, 0.6, 0.7)
-        page.set_footer(f"&L&8 {self.footer.replace('&', '&&')}&R&8Page &P of &N")
+        # XlsxWriter takes even an escaped "&G" for a picture, so bold is turned on and off between.
+        footer = re.sub(r"&(?=[G\[])", "&&B&B", self.footer.replace("&", "&&"))
+        page.set_footer(f"&L&8 {footer}&R&8Page &P of &N")
         page.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
         return page
 
