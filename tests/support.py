@@ -41,7 +41,9 @@ def cli(command, code=0):
     """What a command prints; for bad input, its faults."""
     reply = run(shlex.split(command))
     assert reply.code == code, reply.problems or reply.output
-    assert not (reply.problems and reply.output)
+    assert command.startswith(("verify", "report", "audit")) or not (
+        reply.problems and reply.output
+    )
     return "\n".join(map(visible, reply.problems)) or reply.output
 
 

@@ -50,7 +50,8 @@ from .game.wording import describe as describe
 from .game.writing import to_toml as to_toml
 from .output.report.writing import Report as Report
 from .output.report.writing import report as report
-from .verify.verdicts import Verdict as Verdict
+from .verify.judge.verdicts import Verdict as Verdict
+from .verify.verification import IncompleteError as IncompleteError
 from .verify.verification import Verification as Verification
 from .verify.verification import verify_claims as verify_claims
 

@@ -121,15 +121,13 @@ def test_a_row_may_not_contradict_an_option(write, column, cell, option):
         ("figure,claimed\nhouse edge,2,88%\n", 'B2: "2,88%" spills'),
         ("figure,claimed,note\ntie house edge (%),19,65\n", 'B2: "19,65" spills'),
         ("figure,claimed\nvariance,1.10\nhouse edge,\n", "row 3"),
-        ("figure,claimed\nvariance,1.10\nhouse edge;9.9%\n", "row 3"),
-        ("figure,claimed,value\nvariance,1.10,5\n", "second column"),
         ("decks,house edge,hous egde\n6,2.88%,9.9%\n", "unknown figure"),
         ('figure,claimed,note\nvariance,1.10,"open\nrtp,50%,\n', "check its quotes"),
         ("figure,claimed\n", "no claims were found"),
         ("", "no claims were found"),
         ("x\n" * 100_005, "100,000 rows"),
     ],
-    ids=range(10),
+    ids=range(8),
 )
 def test_what_cannot_be_read_is_refused_with_its_cause(write, text, message):
     assert message in "\n".join(faults(write("c.csv", text)))
@@ -227,6 +225,9 @@ LIST = "figure,claimed\nhouse edge,2.88%\n"
         "bet,figure,claimed,pays\ntie,house edge,18.65%,11 to 1\n",
         ",Main bet,Tie bet\nDecks,House edge,House edge\n6,2.88%,2.88%\n",
         "Figure,Main,Tie\nHouse edge,2.88%,2.88%\n",
+        f"Tie,11 to 1\n{LIST}",
+        f"{LIST}variance;9.9\n",
+        "figure,claimed,value\nvariance,1.10,5\n",
     ],
 )
 def test_whatever_a_file_says_of_its_game_is_heeded(write, text):
@@ -266,7 +267,6 @@ def test_ordinary_titles_and_layouts_pass(write, text):
     [
         (f"6 or 8 decks\n{LIST}", "not a number of decks"),
         (f"Commission,1.5%\n{LIST}", "commission of 1.5%"),
-        (f"Tie,11 to 1\n{LIST}", "no known header"),
         ("Decks,House edge,Standard Devation\n6,2.88%,9.99\n", "standard_deviation"),
     ],
 )

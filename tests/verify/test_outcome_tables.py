@@ -30,7 +30,7 @@ def test_a_row_stands_for_one_outcome_or_all_with_its_pay(failing, wins):
 
 
 def test_an_outcome_left_out_fails(failing):
-    assert set(failing(HEADER + "Win,1,0.463023\n" + LOSSES)) == {
+    assert set(failing(HEADER + "Higher card,1,0.463023\n" + LOSSES)) == {
         "war won: probability",
         "war tied: probability",
     }

@@ -10,7 +10,7 @@ import typer
 import warodds
 from warodds.cli.options import GameOptions, option, pairs
 from warodds.cli.printing import Digits, Reply, choose_format, read_digits
-from warodds.cli.verify import Standards
+from warodds.cli.verify import Standards, with_verdict
 from warodds.errors import InputError, visible
 from warodds.game.loading import DEFAULT_RULES, presets
 
@@ -60,12 +60,19 @@ def report(
         game, checked, digits=read_digits(digits), confidence=confidence, fields=fields
     )
     result = replace(result, arguments=tuple(_arguments(context, game.rules.source is not None)))
-    code = int(is_asked and not checked)
     if output is None:
-        return Reply(code, result.render(form).decode(), warnings=result.warnings)
-    result.save(output, format and form)
-    verdict = "" if checked is None else f" {summary(checked)}"
-    return Reply(code, f"{visible(f'Wrote {output}.')}{verdict}\n", warnings=result.warnings)
+        text = result.render(form).decode()
+    else:
+        result.save(output, format and form)
+        text = (
+            visible(f"Wrote {output}.") + ("" if checked is None else f" {summary(checked)}") + "\n"
+        )
+    reply = Reply(0, text, warnings=result.warnings)
+    return (
+        with_verdict(reply, checked)
+        if checked is not None and (is_asked or checked.problems)
+        else reply
+    )
 
 
 def _arguments(context: typer.Context, has_rules_file: bool) -> Iterator[str]:
@@ -75,7 +82,11 @@ def _arguments(context: typer.Context, has_rules_file: bool) -> Iterator[str]:
         if flag in ("--output", "--format") or given in (None, False):
             continue
         for value in given if isinstance(given, list | tuple) else [given]:
-            if flag == "--claims" or (flag == "--rules" and has_rules_file):
+            if (
+                flag == "--claims"
+                or (flag == "--read" and "=" not in value)
+                or (flag == "--rules" and has_rules_file)
+            ):
                 value = Path(value).name
                 value = f"./{value}" if value.strip().lower() in presets() else value
             yield from [flag] if value is True else [flag, str(value)]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import warodds
 from warodds.cli.options import GameOptions, argument, flag, option
@@ -31,18 +31,42 @@ class Standards:
         str | None, option("--max-rtp", "RATE", "A ceiling for every bet, on both bases.")
     ] = None
 
+    read: Annotated[
+        list[str] | None,
+        option(
+            "--read",
+            "TEXT=MEANING",
+            'What a word of the files means: "Home=main", "Hold=ignore", or a TOML file of '
+            "such pairs. Repeatable.",
+        ),
+    ] = None
+    allow_unread: Annotated[
+        bool, flag("--allow-unread", "Accept whatever cannot be read. It is still counted.")
+    ] = False
+    show_reading: Annotated[bool, flag("--show-reading", "Show how each cell was taken.")] = False
+
     def verify(self, files: list[Path], options: GameOptions) -> "warodds.Verification":
-        """The verdicts on the files and on the claims given here."""
-        standards = {key: value for key, value in vars(self).items() if key != "claim"}
-        return warodds.verify_claims(
-            *files, claims=self.claim or (), **standards, **options.for_claims()
-        )
+        """The verdicts on the files and on the claims given here, even if some is unread."""
+        standards: dict[str, Any] = vars(self) | {"claims": self.claim or (), "read": self.read or ()}
+        del standards["claim"]
+        try:
+            return warodds.verify_claims(*files, **standards, **options.for_claims())
+        except warodds.IncompleteError as error:
+            if error.verification.verdicts or error.verification.unread:
+                return error.verification
+            raise
+
+
+def with_verdict(reply: Reply, result: "warodds.Verification") -> Reply:
+    """The reply, ending with 2 if anything is unread and else with 1 if anything is wrong."""
+    return reply._replace(code=2 if result.problems else int(not result), problems=result.problems)
 
 
 def verify(
     *,
     files: Annotated[
-        list[Path] | None, argument("[FILE]...", "Claims as CSV, TSV, xlsx or TOML.")
+        list[Path] | None,
+        argument("[FILE]...", "CSV, TSV, xlsx, PDF, Word, HTML, Markdown or TOML."),
     ] = None,
     standards: Standards,
     options: GameOptions,
@@ -50,11 +74,11 @@ def verify(
 ) -> Reply:
     """Whether claimed figures are right, and if not, why.
 
-    A file is a list (columns "figure" and "claimed"), a table of figures by "decks", or an
-    outcome table ("outcome", "pays", "probability"...). With no file and no --claim, the claims
-    in the rules are checked. Exits with 1 if any claim fails.
+    Give tables or sentences as they were submitted. With no file and no --claim, the claims in
+    the rules are checked. PASS (exit 0): all was understood and holds. FAIL (1): something is
+    wrong. INCOMPLETE (2): something that may bear on the game was not read.
 
     Example: warodds verify par.xlsx --rules house.toml
     """
     result = standards.verify(files or [], options)
-    return out.reply(result)._replace(code=int(not result.passed))
+    return with_verdict(out.reply(result), result)

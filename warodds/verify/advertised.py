@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from sympy import Rational
 
 from warodds.analysis.dealer import DealerOdds
-from warodds.engine.figures import Kind
-from warodds.errors import InputError, located
+from warodds.engine.figures import edge_name
+from warodds.errors import InputError
 from warodds.game.rules import DEALER
-from warodds.verify.games import Games
-from warodds.verify.printed import Fit, read_printed
-from warodds.verify.reading import carried_claims
-from warodds.verify.verdicts import Judge, Verdict
-from warodds.verify.vocabulary import find_bet, read_label, unknown_figure
+from warodds.verify.claims import Submission
+from warodds.verify.interpret.files import Interpreter
+from warodds.verify.judge.games import Games
+from warodds.verify.judge.quantities import meaning_of
+from warodds.verify.judge.verdicts import Case, Judge, Verdict
+from warodds.verify.printed import Fit
 
 
 @dataclass(frozen=True)
@@ -25,25 +26,21 @@ class AdvertisedEdge:
 
 def advertised_edges(odds: DealerOdds) -> list[AdvertisedEdge]:
     """A verdict on each claim for the dealer's edge that the rules carry."""
-    game, edges = odds.game, []
-    judge = Judge(Games(game.rules, strategy=game.strategy, stake=game.stake))
-    for claim in carried_claims(game.rules):
-        label = read_label(claim.label)
-        if label is None:
-            raise InputError(f"{claim.entry.place}: {unknown_figure(claim.label)}")
-        if label.figure != "house_edge":
-            continue
-        names = (*label.qualifiers, claim.context.stated.get("bet", ""))
-        if DEALER not in (find_bet(game.rules, name) for name in names):
-            continue
-        with located(claim.entry.place):
-            verdict = judge.judge(claim)
-        printed = read_printed(claim.entry.text, Kind.RATE, label.unit)
-        matches = (
-            (rate, base)
-            for rate, by_base in odds.ladder.items()
-            for base, edge in by_base.items()
-            if printed.fit(edge) is Fit.HOLDS
-        )
-        edges.append(AdvertisedEdge(verdict, tuple(matches)))
+    rules, submission, edges = odds.game.rules, Submission(), []
+    if rules.claims:
+        Interpreter(submission, [rules], {}).read_carried(rules)
+    if submission.unread:
+        raise InputError(*(f"{each.place}: {each.problem}" for each in submission.unread))
+    games = Games(rules, strategy=odds.game.strategy, stake=odds.game.stake)
+    for claim in (claim for claim in submission.claims if claim.facts["bet"] == DEALER):
+        game, bet = games.of(claim)
+        case = Case.of(claim, game, bet, meaning_of(game, bet, claim.facts))
+        if case.meaning.options[0].name == edge_name(DEALER):
+            matches = (
+                (rate, base)
+                for rate, by_base in odds.ladder.items()
+                for base, edge in by_base.items()
+                if case.printed.fit(edge) is Fit.HOLDS
+            )
+            edges.append(AdvertisedEdge(Judge().verdict(case), tuple(matches)))
     return edges

@@ -1,88 +1,101 @@
-"""Claims as they were read, before any game is chosen for them."""
+"""Claims as they were read, and an account of everything else that the files hold."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
-from warodds.errors import InputError, located
+from warodds.errors import InputError, quoted
 from warodds.files import Source
-from warodds.verify.printed import Form
 
-CONTEXT = ("rules", "decks", "strategy", "bet", "stake", "table", "outcome", "commission")
+# What is known of a claim: "figure", "bet", "event", "decks", "play", "base", "odds" and so on.
+# A value is None where several were named and nothing nearer chose among them.
+Facts: TypeAlias = dict[str, Any]
+
+CLAIM, LABEL, SETTING, HARMLESS, UNREAD = "claim", "label", "setting", "harmless", "unread"
+PROSE, IGNORED = "prose", "ignored"
+_LONGEST_NAME = 40
 
 
-class Entry(NamedTuple):
-    """A claimed value: where it stands, its text, its header's unit and its file's decimal mark."""
+@dataclass(slots=True)
+class Claim:
+    """One claimed value, with all that its labels, titles and footnotes say of it."""
 
     place: str
     text: str
-    unit: Form | None = None
-    mark: str | None = None
-    unrounded: str = ""
-
-    def in_full(self) -> "Entry":
-        """The entry with any digits that a number format hid, for what must match exactly."""
-        return self._replace(text=self.unrounded or self.text)
-
-
-@dataclass(frozen=True)
-class Context:
-    """What a claim says of its game, by the keys of CONTEXT."""
-
-    stated: Mapping[str, str] = field(default_factory=dict)
-    captioned: Mapping[str, str] = field(default_factory=dict)  # what `stated` overrides
-    titles: tuple[str, ...] = ()  # headings and the sheet's name, nearest first; one may name a bet
+    facts: Facts
+    table: str = ""  # claims with the same one share their conventions
+    line: str = ""  # the place of its row, where that is a row of an outcome table
+    label: str = ""  # that row's name
+    mark: str | None = None  # the file's decimal mark
+    unrounded: str = ""  # with any digits that a number format hid
     folder: Path = Path()  # where a rules file that it names is looked for
-    is_carried: bool = False  # the rules' own claims are about the game that they state
 
 
-@dataclass(frozen=True)
-class Claim:
-    """One claimed figure."""
-
-    label: str
-    entry: Entry
-    context: Context
-
-
-@dataclass(frozen=True)
-class OutcomeRow:
-    """A row of a lab's outcome table, with its cells by column role."""
+class Taken(NamedTuple):
+    """How a cell or a paragraph was taken: as a claim, a label, a setting, harmless or unread."""
 
     place: str
-    label: str
-    entries: Mapping[str, Entry]
-    is_total: bool
+    text: str
+    how: str
+    meaning: str = ""
 
 
-@dataclass(frozen=True)
-class OutcomeTable:
-    """The rows for one bet of one game."""
+class Unread(NamedTuple):
+    """Something that may bear on the game, and was not understood. `name` is what --read takes."""
 
     place: str
-    context: Context
-    rows: list[OutcomeRow]
+    problem: str
+    name: str
+
+    @property
+    def sentence(self) -> str:
+        """The problem with its place, and the way out."""
+        name = (
+            self.name
+            if 0 < len(self.name) <= _LONGEST_NAME and "=" not in self.name
+            else self.place
+        )
+        meaning = f"{_option(name, 'MEANING')} or " * (name != self.place and name[0].isalpha())
+        return f"{self.place}: {self.problem} To go on, give {meaning}{_option(name, 'ignore')}."
+
+
+def _option(name: str, meaning: str) -> str:
+    quote = "'" if set(name) & set('"$`\\!') else '"'
+    return f"--read {quote}{' '.join(name.split())}={meaning}{quote}"
 
 
 @dataclass
 class Submission:
-    """All that was read, all that was passed over (`notes`) and all that could not be read."""
+    """All that was read, and how. `faults` are those that no option can waive."""
 
-    claims: list[Claim | OutcomeTable] = field(default_factory=list)
+    claims: list[Claim] = field(default_factory=list)
+    taken: dict[str, Taken] = field(default_factory=dict)
+    unread: dict[Unread, None] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)
     sources: list[Source] = field(default_factory=list)
 
+    def take(self, place: str, text: str, how: str, meaning: str = "") -> None:
+        """Record how something was taken. What is unread in any one way stays so."""
+        if place not in self.taken or self.taken[place].how != UNREAD:
+            self.taken[place] = Taken(place, text, how, meaning)
+
+    def pass_over(self, place: str, text: str, why: str, how: str = HARMLESS) -> None:
+        """Record something that is no claim, and list it for a reader's eye."""
+        self.take(place, text, how, why)
+        self.notes.append(f"{place}: {why}: {quoted(text)}.")
+
+    def refuse(self, place: str, text: str, problem: str, name: str | None = None) -> None:
+        """Record something as unread."""
+        self.unread[Unread(place, problem, text if name is None else name)] = None
+        self.taken[place] = Taken(place, text, UNREAD, problem)
+
     @contextmanager
-    def collecting(self, place: str = "") -> Iterator[None]:
-        """Keep an input error and go on, so that every fault is reported at once."""
+    def refusing(self, place: str, text: str) -> Iterator[None]:
+        """Record an input error raised inside as unread, and go on."""
         try:
-            if place:
-                with located(place):
-                    yield
-            else:
-                yield
+            yield
         except InputError as error:
-            self.problems += error.problems
+            self.refuse(place, text, " ".join(error.problems), name="")

@@ -53,13 +53,31 @@ _SPELLINGS = [
         (r"^(over|above|(more|greater) than)", ">"),
         (r"^(under|below|less than)", "<"),
         (r" ?(per ?cent|pct\.?)$", "%"),
-        (r"^\((.*)\)$", r"-\1"),
+        (r"^(\$?) ?\(([^()]*)\)(%?)$", r"-\1\2\3"),
         (r"^one in ", "1 in "),
         (r"^even( money)?$|^evens$", "1 to 1"),
         (r" against$", ""),
+        (r"[\u00a3\u00a5\u20ac]", "$"),
+        (r"(?<=\d)-(to|for|in)-(?=\d)", r" \1 "),
         (r"^([-+]?) ?(?:us\$|usd|\$) ?(.*)$|^([-+]?)(.*?) ?(?:\$|usd|dollars)$", r"$\1\2\3\4"),
     )
 ]
+_LOSS = {"lose", "loses", "loss", "lost", "forfeit", "forfeits", "forfeited"}
+_HALF = {"half", "1/2", "50%"}
+_AROUND_A_PAY = {
+    "the",
+    "of",
+    "is",
+    "bet",
+    "bets",
+    "wager",
+    "wagers",
+    "stake",
+    "all",
+    "both",
+    "(",
+    ")",
+}
 _PAIR = re.compile(r"(.+?) ?(to|for|in|:|/) ?(.+)")
 _PROPORTIONS = (Kind.RATE, Kind.PROBABILITY)
 _FORMS = {
@@ -149,6 +167,27 @@ def read_printed(
     if form is Form.MONEY and places is not None:
         places = max(places, 2)
     return Printed(number, places, form, bound)
+
+
+def pay_in_words(text: str) -> Rational | None:
+    """The share of its stake that a pay such as "push" or "loses half" nets; None for others."""
+    words = set(re.findall(r"[a-z]+|1/2|50%|\S", tidy(text))) - _AROUND_A_PAY
+    if words and words <= {"push", "pushes", "returned", "back", "standoff"}:
+        return Rational(0)
+    if words & _HALF and words <= _LOSS | _HALF:
+        return Rational(-1, 2) if words != {"1/2"} and words != {"50%"} else None
+    return Rational(-1) if words and words <= _LOSS else None
+
+
+def read_pay(text: str, unit: Form | None, mark: str | None) -> Rational:
+    """The net result that a pay stands for. It is never rounded."""
+    if (share := pay_in_words(text)) is not None:
+        return share
+    is_multiple = unit is Form.FOR and text.lower().endswith(("x", "\u00d7"))
+    pay = read_printed(text[:-1] if is_multiple else text, Kind.ODDS, unit, mark)
+    if pay.bound:
+        raise InputError(f"{quoted(text)} is not a pay: give the exact amount.")
+    return pay.number - (1 if pay.form is Form.FOR else 0)
 
 
 def read_count(text: str, mark: str | None) -> Rational:

@@ -1,14 +1,15 @@
 """`warodds verify`: the verdicts, failures first."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from warodds.engine.figures import MAIN_FIGURES, catalogue
 from warodds.errors import listed, plural
 from warodds.output.document import Block, Bullets, Document, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers, exact_cell
 from warodds.output.views.game import bet_title, game_data, game_in_words
-from warodds.verify.verdicts import NO_BASE, Verdict
+from warodds.verify.judge.limits import PLACE as LIMIT
+from warodds.verify.judge.verdicts import NO_BASE, Verdict
 from warodds.verify.verification import Verification
 
 
@@ -24,34 +25,52 @@ def view(result: Verification, numbers: Numbers) -> Document:
     rows += [
         ["", rules, "", "", bet, "", "", "", "no claim", ""] for rules, bet in result.unclaimed
     ]
-    rows += [[*[""] * len(headers), "not checked", note] for note in result.notes]
+    rows += [[each.place, *[""] * 7, "not read", each.problem] for each in result.unread]
+    rows += [
+        [*[""] * len(headers), "not checked", note] for note in (*result.faults, *result.notes)
+    ]
     return Document(
         summary(result),
         list(verdict_blocks(result, numbers)),
         verification_data(result),
         list(dict.fromkeys(warning for game in games for warning in game.warnings)),
-        grid=Table([*headers, "verdict", "remarks"], rows, "l" * 10),
+        grid=Table([*headers, "verdict", "remarks"], rows, "l" * 10, name="verdicts"),
         sources=result.sources,
     )
 
 
 def summary(result: Verification) -> str:
     """The overall verdict, in a line."""
-    count, failed = len(result.verdicts), sum(not verdict.holds for verdict in result.verdicts)
-    verb = "holds" if count - failed == 1 else "hold"
-    line = f"{count - failed:,} of {plural(count, 'claim')} {verb}"
-    if failed:
-        line += f", {failed:,} {'does' if failed == 1 else 'do'} not"
-    if result.unclaimed:
-        line += f"; {plural(len(result.unclaimed), 'wager')} with no claim"
-        line += ", which strict checking does not allow" * result.strict
-    return f"{'PASS' if result.passed else 'FAIL'}: {line}."
+    parts = [_tally(result.claims, "claim")] * bool(result.claims or not result.limits)
+    parts += [_tally(result.limits, "RTP limit check")] * bool(result.limits)
+    if result.unread:
+        parts.append(
+            f"{plural(len(result.unread), 'item')} not read" + ", as allowed" * result.allow_unread
+        )
+    if result.faults:
+        parts.append(f"{plural(len(result.faults), 'fault')} in the input")
+    if (result.unclaimed and result.claims) or (result.strict and result.unclaimed):
+        wagers = f"{plural(len(result.unclaimed), 'wager')} with no claim"
+        parts.append(wagers + ", which strict checking does not allow" * result.strict)
+    return f"{result.status}: {'; '.join(parts)}."
+
+
+def _tally(verdicts: Sequence[Verdict], noun: str) -> str:
+    held = sum(verdict.holds for verdict in verdicts)
+    failed = len(verdicts) - held
+    words = f"{held:,} of {plural(len(verdicts), noun)} {'holds' if held == 1 else 'hold'}"
+    return (
+        words + f", {failed:,} {'does' if failed == 1 else 'do'} not" * bool(failed)
+        if verdicts
+        else "no claim was judged"
+    )
 
 
 def verification_data(result: Verification) -> dict[str, object]:
     """The same, for JSON. Each verdict's `game` is an index into `games`."""
     games = {game: n for n, game in enumerate(dict.fromkeys(v.game for v in result.verdicts))}
     return {
+        "status": result.status,
         "passed": result.passed,
         "strict": result.strict,
         "games": list(map(game_data, games)),
@@ -61,11 +80,17 @@ def verification_data(result: Verification) -> dict[str, object]:
                 "game": games[v.game],
                 "judged_under": game_in_words(v.game),
                 "holds": v.holds,
+                "is_limit": v.place == LIMIT,
             }
             for v in result.verdicts
         ],
         "unclaimed": [{"rules": rules, "bet": bet} for rules, bet in result.unclaimed],
         "notes": result.notes,
+        "unread": [{"place": each.place, "problem": each.problem} for each in result.unread],
+        "problems": result.problems,
+        "allow_unread": result.allow_unread,
+        "meanings": dict(result.meanings),
+        "reading": None if result.reading is None else [each._asdict() for each in result.reading],
         "inputs": [{"file": s.path.name, "sha256": s.sha256} for s in result.sources],
     }
 
@@ -73,9 +98,21 @@ def verification_data(result: Verification) -> dict[str, object]:
 def verdict_blocks(result: Verification, numbers: Numbers, level: int = 1) -> Iterator[Block]:
     """The failures with their causes, then a table for each game, then what was not checked."""
     if failures := [verdict for verdict in result.verdicts if not verdict.holds]:
-        yield Heading("Claims that do not hold", level)
+        yield Heading("What does not hold", level)
         yield Bullets([_failure(verdict, numbers) for verdict in failures])
-    yield Heading("Verdicts", level)
+    if result.unread or result.faults:
+        yield Heading("Not read" + ", and allowed by the verifier" * result.allow_unread, level)
+        yield Bullets(
+            [*result.faults, *(f"{each.place}: {each.problem}" for each in result.unread)]
+        )
+    if result.verdicts:
+        yield Heading("Verdicts", level)
+        yield from _verdict_tables(result)
+        yield Paragraph(_bases(result))
+    yield from _reading(result, level)
+
+
+def _verdict_tables(result: Verification) -> Iterator[Block]:
     groups: dict[object, list[Verdict]] = defaultdict(list)
     for verdict in result.verdicts:
         groups[verdict.game, verdict.place.rpartition(", ")[0]].append(verdict)
@@ -102,7 +139,12 @@ def verdict_blocks(result: Verification, numbers: Numbers, level: int = 1) -> It
             f"{v.place.rpartition(', ')[2]}: {v.note}" for v in verdicts if v.holds and v.note
         ]:
             yield Bullets(notes)
-    yield Paragraph(_bases(result))
+
+
+def _reading(result: Verification, level: int) -> Iterator[Block]:
+    if result.meanings:
+        yield Heading("Meanings that the verifier gave", level)
+        yield Table(["text", "was read as"], result.meanings, "ll", name="meanings")
     if result.unclaimed or result.notes:
         yield Heading("Not checked, and how the files were read", level)
         unclaimed = defaultdict(list)
@@ -113,6 +155,11 @@ def verdict_blocks(result: Verification, numbers: Numbers, level: int = 1) -> It
             for rules, names in unclaimed.items()
         ]
         yield Bullets([*wagers, *result.notes])
+    if result.reading is not None:
+        yield Heading("How each cell was taken", level)
+        yield Table(
+            ["where", "text", "taken as", "meaning"], result.reading, "llll", name="reading"
+        )
 
 
 def _bases(result: Verification) -> str:
@@ -121,14 +168,16 @@ def _bases(result: Verification) -> str:
     for bet, name in dict.fromkeys((v.bet, v.figure) for v in result.verdicts):
         if figure := catalogue(bet).get(name.rpartition(".")[2]):
             names[figure.per_for(bet)][name] = None
-        else:  # a cell of an outcome table
+        elif ": " in name:  # a cell of an outcome table
             per = MAIN_FIGURES["payout"].per_for(bet)
             names[per][f"the {bet_title(bet)}'s pays and returns"] = None
-    return f"Bases: {'; '.join(f'{listed(each)} {per}' for per, each in names.items())}."
+    bases = "; ".join(f"{listed(each)} {per}" for per, each in names.items())
+    return f"Bases: {bases or 'each figure is per initial bet'}."
 
 
 def _failure(verdict: Verdict, numbers: Numbers) -> str:
-    words = f"{verdict.place}: {verdict.figure} is claimed as {verdict.claimed}"
+    verb = "must be" if verdict.place == LIMIT else "is claimed as"
+    words = f"{verdict.place}: {verdict.figure} {verb} {verdict.claimed}"
     if verdict.value is not None and verdict.status != NO_BASE:
         exact = (
             exact_cell(verdict.value)

@@ -1,0 +1,1 @@
+"""From tables and paragraphs to claims, and to what could not be read. It judges nothing."""

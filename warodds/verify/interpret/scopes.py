@@ -1,0 +1,139 @@
+"""How far a title, a setting or a footnote reaches. The nearest wins."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from warodds.verify.claims import Facts
+
+SHEET, TABLE, SUBTABLE = 0, 8, 9  # headings have the levels from 1 to 6
+# These say what one table is about. Other facts are about the game, and may outlast it.
+_OF_A_TABLE = ("bet", "figure", "event", "unit", "status", "odds")
+_FAMILIES = {"titled": "bonus", "rules": "bonus", "paytable": "odds"}
+
+
+@dataclass(eq=False)
+class Setting:
+    """Facts from a label, a title or a remark, and what became of each."""
+
+    place: str
+    text: str
+    facts: Facts
+    is_title: bool = False
+    is_general: bool = False  # it speaks of the whole submission
+    hidden: bool = False
+    mark: str = ""
+    level: int = TABLE
+    is_followed: bool = False
+    used: set[str] = field(default_factory=set)
+    overruled: set[str] = field(default_factory=set)
+
+    def of_the_game(self) -> "Setting":
+        """The part that outlasts a table. It shares this one's record of use."""
+        facts = {key: x for key, x in self.facts.items() if key not in _OF_A_TABLE}
+        return Setting(
+            self.place,
+            self.text,
+            facts,
+            hidden=self.hidden,
+            used=self.used,
+            overruled=self.overruled,
+        )
+
+
+@dataclass(eq=False)
+class Reach:
+    """What governs some claims. Footnotes are added as they are met, after the claims."""
+
+    above: tuple[Setting, ...]
+    notes: list[Setting]
+
+
+class Scope:
+    """The titles and settings that are in force at a point in a file."""
+
+    def __init__(self) -> None:
+        self.stack: list[Setting] = []
+        self.carried: list[Setting] = []  # from earlier sections, the first said first
+        self.general: list[Setting] = []  # that no claim followed, so they hold for the file
+        self.marked: list[Setting] = []
+        self.every: list[Setting] = []
+        self.notes: list[Setting] | None = None  # of the last table in this section
+        self._reach: Reach | None = None
+
+    def reach(self) -> Reach:
+        """What governs a claim that stands here."""
+        if self._reach is None:
+            for setting in self.stack:
+                setting.is_followed = True
+            self.notes = [] if self.notes is None else self.notes
+            self._reach = Reach((*reversed(self.stack), *self.carried), self.notes)
+        return self._reach
+
+    def peek(self) -> Reach:
+        """What is in force here, for a setting that is checked but is no table's figure."""
+        return Reach((*reversed(self.stack), *self.carried), [])
+
+    def restore(self, stack: list[Setting]) -> None:
+        """Go back to what was in force, to read a table that stands beside the last."""
+        self._end(lambda setting: setting not in stack)
+        self.stack, self.notes = list(stack), None
+
+    def add_general(self, setting: Setting) -> None:
+        """Let a page's header or footer hold wherever nothing nearer does."""
+        self.general.append(setting)
+        self.every.append(setting)
+
+    def start_table(self) -> None:
+        """Begin a table, which has footnotes of its own and none of the last one's sections."""
+        self._end(lambda setting: setting.level == SUBTABLE)
+        self.notes = None
+
+    def add(self, settings: list[Setting], level: int) -> None:
+        """Put a run of titles and settings in force, and end the titles that they replace."""
+        if level < TABLE:
+            self.close(level)
+        elif any(setting.is_title for setting in settings):
+            self._end(lambda setting: setting.level > level)
+            titles = [s for s in self.stack if s.level == level and s.is_title and s.is_followed]
+            said = {family for setting in settings for family in _families(setting)}
+            first = next((n for n, title in enumerate(titles) if said & set(_families(title))), -1)
+            self._end(lambda setting: setting in titles[first:])
+        for setting in settings:
+            setting.level = level
+        self.stack += settings
+        self.every += settings
+        self._reach = None
+
+    def add_note(self, setting: Setting, is_last: bool = False) -> None:
+        """Attach a footnote to the table above it, or else to what follows."""
+        if is_last and not setting.mark:
+            self.general.append(setting.of_the_game())
+        if setting.mark:
+            self.marked.append(setting)
+        if self.notes is None:
+            self.add([setting], TABLE)
+        else:
+            self.notes.append(setting)
+            self.every.append(setting)
+
+    def close(self, level: int) -> None:
+        """End every section at this level or below it."""
+        for setting in self.stack:
+            if setting.level >= level and not setting.is_followed:
+                if self.notes is not None and setting.level >= TABLE:
+                    self.notes.append(setting)
+                if setting.level >= TABLE or setting.is_general:
+                    self.general.append(setting.of_the_game())
+        self._end(lambda setting: setting.level >= level)
+        self.notes = None
+
+    def _end(self, has_ended: Callable[[Setting], bool]) -> None:
+        for setting in filter(has_ended, self.stack):
+            if setting.is_followed and setting.is_general:
+                self.carried.append(setting.of_the_game())
+        self.stack = [setting for setting in self.stack if not has_ended(setting)]
+        self._reach = None
+
+
+def _families(setting: Setting) -> Iterator[str]:
+    return (_FAMILIES.get(key, key.split()[0]) for key in setting.facts if key != "figure")
