@@ -16,6 +16,7 @@ LAYERS = [
     "analysis",
     "reading",
     "verify",
+    "audit",
     "output",
     "cli",
 ]

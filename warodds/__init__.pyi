@@ -34,6 +34,8 @@ from .analysis.shoe.removal import Effects as Effects
 from .analysis.shoe.removal import removal as removal
 from .analysis.table.seats import Seats as Seats
 from .analysis.table.seats import seats as seats
+from .audit.auditing import audit_files as audit_files
+from .audit.results import Audit as Audit
 from .engine.bets import Bet as Bet
 from .engine.bets import Outcome as Outcome
 from .engine.distribution import Distribution as Distribution

@@ -43,13 +43,18 @@ def read_file(path: Path, limit: int) -> tuple[bytes, Source]:
     return data, Source(path, hashlib.sha256(data).hexdigest())
 
 
-def decode(data: bytes) -> str:
-    """Text with Unix line ends, from any Unicode encoding or Windows-1252."""
+def encoding_of(data: bytes) -> str:
+    """Whichever Unicode encoding fits these bytes, or Windows-1252."""
     import chardet
 
     found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
+    return found["encoding"] or "utf-8"
+
+
+def decode(data: bytes) -> str:
+    """Text with Unix line ends, from any Unicode encoding or Windows-1252."""
     with suppress(UnicodeDecodeError):
-        text = data.decode(found["encoding"] or "utf-8")
+        text = data.decode(encoding_of(data))
         if "\0" not in text:
             return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
     raise InputError("this is not text in a known encoding: save it as UTF-8.")

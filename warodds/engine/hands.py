@@ -17,6 +17,10 @@ from warodds.values import Record
 Pair = tuple[Card, Card]  # the player's card, then the dealer's
 
 
+class TooFewCardsError(InputError):
+    """The round goes on after the last cards that are given."""
+
+
 class Payment(Record):
     """How one bet ended. Amounts are in money."""
 
@@ -68,7 +72,7 @@ def check_round(rules: Rules, pairs: Sequence[Pair], gave_up: bool, bets: Collec
         raise InputError(f"too many cards: the round is over after {2 * most}.")
     if len(pairs) < least:
         why = "a side bet is dealt on" if gave_up else "a war follows"
-        raise InputError(f"too few cards: the last two tie, so {why}.")
+        raise TooFewCardsError(f"too few cards: the last two tie, so {why}.")
 
 
 def suits_read(rules: Rules, bet: str) -> int | None:

@@ -58,6 +58,7 @@ class Table:
     keys: int = 1
     bare: bool = False
     name: str = ""  # by which it can be asked for alone
+    shown: int | None = None  # the most rows that a terminal shows
 
 
 @dataclass(frozen=True)

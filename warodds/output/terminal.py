@@ -3,6 +3,7 @@
 import textwrap
 import unicodedata
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import zip_longest
 
 from warodds.errors import visible
@@ -67,6 +68,9 @@ def _block(block: Block) -> str:
             return "\n".join(wrapped(item, "- ", "  ") for item in items)
         case Equation(label, sides):
             return "\n".join([wrapped(label), *(wrapped(s, "  = ", "    ") for s in sides)])
+        case Table(rows=rows, shown=shown) if shown and len(rows) > shown:
+            rest = f"... and {len(rows) - shown:,} more, which the other formats list."
+            return f"{_block(replace(block, rows=rows[:shown]))}\n{rest}"
         case Table():
             return "\n\n".join(map(_lay_out, _pages(block)))
     return ""

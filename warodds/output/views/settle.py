@@ -84,7 +84,7 @@ def _main_rule(rules: Rules, outcome: str) -> str:
     if outcome == settlement.LOSE:
         return f"the lower card (aces are {rules.aces}) loses the bet"
     if rules.war is None or outcome == settlement.SURRENDER:
-        share = rules.tie.surrender
+        share = rules.tie.surrender or 0
         loss = {0: "nothing", 1: "the whole bet"}.get(share) or f"{fraction(share)} of the bet"
         return f"{f'a {give_up(rules)}' if rules.war else 'a tie'} loses {loss}"
     event, result = {

@@ -1,0 +1,1 @@
+"""A hand log or an operator's totals, set against the rules."""

@@ -1,0 +1,257 @@
+"""An operator's totals: the RTP of each row and of all, against the band for its volume."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial, reduce
+from itertools import accumulate
+from typing import Any
+
+from sympy import Rational
+
+from warodds.audit import returns, tails
+from warodds.audit.cells import FAULTY
+from warodds.audit.columns import HOUSE, NET, PAID, STAKE
+from warodds.audit.loading import Log
+from warodds.audit.results import Breach, Notebook, Request, Return, Section
+from warodds.audit.returns import Moments
+from warodds.engine import settlement
+from warodds.engine.settlement import ONE, ZERO
+from warodds.engine.strategy import offered
+from warodds.errors import InputError, plural, quoted
+from warodds.exact import square_root, truncated, unscale
+from warodds.game.cards import ALL_RANKS
+from warodds.game.rules import MAIN
+from warodds.game.wording import limits_in_words
+from warodds.progress import track
+from warodds.reading.limits import MAX_ROWS, check
+
+MOST_EXACT = 25  # rows, the least likely first: an exact tail can take a second
+VOLUMES = "turnover against stakes and limits"
+_SUM = re.compile(r"\b(sub|grand )?totals?\b|^sum\b|^all$", re.I)
+_BELIEVABLE = Rational(1, 10**6)  # a number of raises less likely than this is not the stake's
+
+
+@dataclass(frozen=True)
+class Row:
+    """A line of totals."""
+
+    place: str
+    label: str
+    bet: str
+    count: int
+    turnover: Rational
+    net: Rational
+    stake: Rational | None
+
+
+def read_totals(log: Log, book: Notebook) -> list[Row]:
+    """The rows that can be read; each of the others is a problem."""
+    check(log.starts[-1], MAX_ROWS, "rows of totals")
+    fields = {column.kind: field for column, field in log.fields.items()}
+    names = ", ".join(field.sql for field in fields.values())
+    found = log.db.rows(f"SELECT rowid, {names} FROM log WHERE shape = 0 ORDER BY rowid")
+    rows = []
+    for number, *codes in found:
+        try:
+            cells = {k: x.value(code) for (k, x), code in zip(fields.items(), codes, strict=True)}
+            if row := _row(log, log.place(number), cells):
+                rows.append(row)
+            else:
+                book.notes.append(f"{log.place(number)}: no rounds were played.")
+        except InputError as error:
+            book.problems.append(f"{log.place(number)}: {error}")
+    returned, turnover = sum(r.turnover + r.net for r in rows), sum(r.turnover for r in rows)
+    is_low = 2 * returned < turnover or any(row.net < -row.turnover for row in rows)
+    if is_low and not fields.keys() & {HOUSE, NET, PAID}:
+        name = fields["win"].header
+        raise InputError(
+            f"{quoted(name)} is too low to be all that was paid back: give "
+            f'--read "{name}=house net", "{name}=net" (the players\') or "{name}=paid".'
+        )
+    if "bet" not in fields and log.request.game.rules.side_bets:
+        book.notes.append(
+            "With no column for the bet, all the turnover was taken as the main bet's."
+        )
+    return rows
+
+
+def _row(log: Log, place: str, cells: Mapping[str, Any]) -> Row | None:
+    game = log.request.game
+    for column, field in log.fields.items():
+        if cells[column.kind] is None and column.kind != STAKE:
+            raise InputError(f"{quoted(field.header)} is blank.")
+    bet, count, turnover = cells.get("bet", [MAIN])[0], cells["count"], cells["wagered"]
+    fees = count * game.rules.fee * (bet == MAIN)
+    nets = {cells[kind] - turnover - fees for kind in ("win", PAID) if kind in cells}
+    nets |= {sign * cells[kind] for kind, sign in ((NET, 1), (HOUSE, -1)) if kind in cells}
+    if max(nets) - min(nets) >= log.request.unit:
+        raise InputError("its columns of money do not agree with each other.")
+    if not (count or turnover or any(nets)):
+        return None
+    stake = cells.get(STAKE)
+    if not count or turnover <= 0 or (stake is not None and stake <= 0):
+        raise InputError("its rounds, turnover and any stake must all be above zero.")
+    label = ", ".join(
+        x.partition(FAULTY)[0].removesuffix(" 00:00:00")
+        for x in cells.get("label", "").split(", ")
+        if x
+    )
+    return Row(place, label, bet, count, turnover, min(nets), stake or game.stakes.get(bet))
+
+
+def audit_totals(rows: Sequence[Row], name: str, request: Request, book: Notebook) -> Section:
+    """Each row's return, then that of each bet, and of all."""
+    judge, kept, found = _Judge(request, book), [], []
+    for row in track(rows, len(rows), "Comparing"):
+        try:
+            found.append(judge.compared(row.label or row.place, [row]))
+            kept.append(row)
+        except InputError as error:
+            book.problems.append(f"{row.place}: {error}")
+    for index in sorted(range(len(kept)), key=lambda n: found[n].chance)[:MOST_EXACT]:
+        found[index] = judge.refined(found[index], [kept[index]])
+    parts = [row for row in kept if not _SUM.search(row.label)]
+    if len(parts) < len(kept):
+        book.notes.append(f"{plural(len(kept) - len(parts), 'row')} of sums: not added in again.")
+    by_bet = {bet: [row for row in parts if row.bet == bet] for bet in request.game.wagers}
+    by_bet = {bet: own for bet, own in by_bet.items() if own}
+    for own in by_bet.values():
+        if len(own) > 1:
+            whole = judge.refined(judge.compared("all", own), own)
+            found.append(replace(whole, running=tuple(judge.running(own))))
+    if len(by_bet) > 1:
+        found.append(judge.across_bets(list(by_bet.values())))
+    for row in kept:
+        if words := judge.impossible(row):
+            book.breaches.append(Breach(VOLUMES, words, 1, (row.place,)))
+    if any(row.stake or limits_in_words(request.game.rules, row.bet) for row in kept):
+        book.made.append(VOLUMES)
+    book.not_made["payouts and cards"] = "they need a hand log"
+    book.notes.append(
+        f"{request.seats} seats were taken to share each dealer's card."
+        if request.seats > 1
+        else "No seats were taken to share a dealer's card; --seats widens the bands for that."
+    )
+    return book.section(name, "totals", len(kept), sum(row.count for row in parts), returns=found)
+
+
+class _Judge:
+    def __init__(self, request: Request, book: Notebook) -> None:
+        self.game, self.rules, self.book = request.game, request.game.rules, book
+        self.effect = cache(partial(returns.seats_effect, self.game, count=request.seats))
+        self.moments = cache(self._moments)
+        self.chances = cache(
+            lambda bet, play: returns.outcome_chances(self.rules, bet, returns.shares_of(play))
+        )
+
+    def _moments(self, row: Row, play: frozenset[int]) -> Moments:
+        """What the row's turnover is expected to give, for the stakes that it may be made of."""
+        rules, bet, limits = self.rules, row.bet, self.rules.limits_of(row.bet)
+        if not (chances := self.chances(bet, play)):
+            raise InputError(f"the {bet} bet is never placed with {self.game.play}.")
+        cap = settlement.capped_above(rules.side_bets[bet]) if bet != MAIN else None
+        if cap and not row.stake and (limits.maximum is None or cap < limits.maximum):
+            raise InputError(f"the {bet} bet's win is capped, so its RTP needs a stake level.")
+        total = row.turnover / returns.unit_moments(rules, bet, chances, ONE).wagered
+        mean = total / row.count
+        unit = returns.unit_moments(rules, bet, chances, row.stake or mean)
+        low, high = limits.minimum or ZERO, limits.maximum
+        if row.stake or high is None or not low < mean < high:
+            if not row.stake:
+                self.book.notes.append(
+                    f"With no stake level, equal stakes were assumed on the {bet} bet. "
+                    "Mixed stakes would make its true band wider."
+                )
+            return unit.staked(total, total * mean, total * mean**2).shared(self.effect(bet))
+        self.book.notes.append(
+            f"With no stake level, the {bet} bet's band is the widest that its limits allow "
+            f"({limits_in_words(rules, bet)})."
+        )
+        highs = row.count * (mean - low) / (high - low)  # the most spread: each bet at a limit
+        squares, cubes = (highs * high**n + (row.count - highs) * low**n for n in (2, 3))
+        return unit.staked(total, squares, cubes).shared(self.effect(bet))
+
+    def _sum(self, rows: Sequence[Row], play: frozenset[int]) -> Moments:
+        return reduce(Moments.plus, (self.moments(row, play) for row in rows))
+
+    def compared(self, name: str, rows: Sequence[Row]) -> Return:
+        """The return of rows of one bet. A low one is also set against giving up every tie."""
+        bet, play = rows[0].bet, self.game.surrendered
+        own = self._sum(rows, play)
+        result = returns.compared(name, bet, *_volumes(rows), own)
+        could_give_up = len(offered(self.rules)) > 1 and play != ALL_RANKS
+        if not (
+            could_give_up and result.actual < result.theoretical and self.chances(bet, ALL_RANKS)
+        ):
+            return result
+        other = returns.compared(name, bet, *_volumes(rows), given_up := self._sum(rows, ALL_RANKS))
+        if other.theoretical >= result.theoretical:
+            return result
+        # A share of the ties is a share of the rounds, which wager less when they are given up.
+        sizes = (
+            returns.unit_moments(self.rules, bet, self.chances(bet, x), ONE)
+            for x in (play, ALL_RANKS)
+        )
+        gain = result.actual - 1
+        above, below = (
+            (m.net / m.wagered - gain) * x.wagered
+            for m, x in zip((own, given_up), sizes, strict=True)
+        )
+        share = above / (above - below) if below < 0 else ONE
+        return replace(result, if_surrendered=other, surrender_share=share)
+
+    def refined(self, result: Return, rows: Sequence[Row]) -> Return:
+        """The return with an exact chance, if the turnover bears out one stake and the play."""
+        (stake, *others), bet = {row.stake for row in rows}, result.bet
+        if others or not stake or self.effect(bet) != 1:
+            return result
+        table = settlement.paytable(self.rules, bet)
+        most = max(each.wagered for each in table.values())
+        chances = self.chances(bet, self.game.surrendered).items()
+        war = sum((p for outcome, p in chances if table[outcome].wagered > 1), ZERO)
+        raises = (result.wagered / stake - result.count) / (most - 1 or 1)
+        if raises.q != 1 or not 0 <= raises <= result.count:
+            return result
+        if tails.binomial_tail(int(raises), result.count, war)[0] < tails.from_chance(_BELIEVABLE):
+            if not raises:
+                self.book.notes.append(
+                    "A turnover holds no raises: no one went to war, or raises were left out. "
+                    "Bands are per amount wagered, with raises."
+                )
+            return result
+        return returns.made_exact(result, self.game, stake)
+
+    def across_bets(self, by_bet: list[list[Row]]) -> Return:
+        """The return of all bets. They may share their rounds, so their deviations are added."""
+        parts = [self._sum(rows, self.game.surrendered) for rows in by_bet]
+        spread = sum(unscale(truncated(square_root(x.second), 12), 12) for x in parts)
+        whole = reduce(Moments.plus, parts)
+        rows = [row for own in by_bet for row in own]
+        effect = spread**2 / whole.second if whole.second else ONE
+        return returns.compared("all", "all", *_volumes(rows), whole.shared(effect))
+
+    def running(self, rows: Sequence[Row]) -> Iterator[tuple[int, Rational, Rational]]:
+        """The bets, RTP and variance after each row."""
+        count, net = 0, ZERO
+        each = (self.moments(row, self.game.surrendered) for row in rows)
+        for row, moments in zip(rows, accumulate(each, Moments.plus), strict=True):
+            count, net = count + row.count, net + row.net
+            yield count, 1 + net / moments.wagered, moments.second / moments.wagered**2
+
+    def impossible(self, row: Row) -> str:
+        """Why the row's turnover cannot come of its stake or of the limits, if it cannot."""
+        limits, money = self.rules.limits_of(row.bet), self.rules.money
+        most = max(each.wagered for each in settlement.paytable(self.rules, row.bet).values())
+        words = f"the limits of the {row.bet} bet ({limits_in_words(self.rules, row.bet)})"
+        if row.stake and limits.nearest(row.stake) != row.stake:
+            return f"A stake of {money(row.stake)} is outside {words}"
+        low, high = row.stake or limits.minimum or 0, row.stake or limits.maximum
+        if row.turnover < row.count * low or (high and row.turnover > row.count * high * most):
+            within = f"at {money(row.stake)}" if row.stake else f"within {words}"
+            return f"{plural(row.count, 'round')} {within} cannot turn over {money(row.turnover)}"
+        return ""
+
+
+def _volumes(rows: Sequence[Row]) -> tuple[int, Rational, Rational]:
+    return sum(x.count for x in rows), sum(x.turnover for x in rows), sum(x.net for x in rows)
