@@ -8,7 +8,7 @@ from pathlib import Path
 from hypothesis import strategies as st
 
 from tests.brute_force import HIGH
-from warodds import Rules, analyse, load_rules, presets
+from warodds import Estimate, Rules, analyse, load_rules, presets
 from warodds.cli.app import run
 from warodds.errors import visible
 from warodds.game.side_bets import Line
@@ -31,6 +31,12 @@ def build(rules, cards, decks=1):
 
 def as_fractions(distribution):
     return {Fraction(v.p, v.q): Fraction(p.p, p.q) for v, p in distribution.probabilities().items()}
+
+
+def holds(found, value):
+    """Whether a result is that value, or an estimate around it."""
+    low, high = (found.low, found.high) if isinstance(found, Estimate) else (found, found)
+    return Fraction(low) <= Fraction(value) <= Fraction(high)
 
 
 def given_up(analysis):

@@ -16,6 +16,10 @@ from .analysis.explain.arithmetic import Calculation as Calculation
 from .analysis.explain.arithmetic import Step as Step
 from .analysis.explain.derivation import Derivation as Derivation
 from .analysis.explain.derivation import explain as explain
+from .analysis.session.bankroll.answers import Bankroll as Bankroll
+from .analysis.session.bankroll.answers import Stage as Stage
+from .analysis.session.bankroll.answers import Start as Start
+from .analysis.session.bankroll.answers import bankroll as bankroll
 from .analysis.session.estimate import Estimate as Estimate
 from .analysis.session.rounds import Bar as Bar
 from .analysis.session.rounds import Rounds as Rounds

@@ -1,7 +1,7 @@
 import pytest
 from sympy import Rational
 
-from tests.support import game
+from tests.support import cli, flat, game
 from warodds import InputError, dealer_odds
 
 
@@ -37,6 +37,28 @@ def test_the_break_even_commission_leaves_no_edge(base):
     options = {"stake": 20, "settings": {"dealer.fee": "0.25"}}
     rate = dealer_odds(game(**options)).break_even_commission[base]
     assert game(commission=rate, commission_on=base, **options).figure("dealer.edge") == 0
+
+
+@pytest.mark.parametrize("rules", ["standard", "online-fold"])
+def test_the_break_even_stake_leaves_no_edge(rules):
+    fee = {"dealer.fee": "0.5"}
+    stake = dealer_odds(game(rules, stake=5, settings=fee)).break_even_stake
+    assert game(rules, stake=stake, settings=fee).figure("dealer.edge") == 0
+
+
+def test_a_flat_fee_shows_a_stake_and_no_negative_or_empty_rate():
+    text = flat(cli("dealer --rules online-fold --set dealer.fee=1 --stake 20"))
+    assert "break-even stake 4965115/142853 $34.7568" in text
+    assert "break-even commission" not in text
+    assert " 0% " not in text
+    assert "breaks even at $34.7568" in cli("dealer --rules online-fold --set dealer.fee=1", 2)
+
+
+def test_no_stake_breaks_even_without_an_edge():
+    assert "No stake breaks even" in flat(
+        cli("dealer --commission 5% --set dealer.fee=1 --stake 9")
+    )
+    assert "No commission breaks even" in flat(cli("dealer --set win=2"))
 
 
 def test_the_share_of_folds_that_would_give_the_advertised_edge():

@@ -7,7 +7,7 @@ from sympy import Rational
 
 from tests import brute_force as twin
 from tests.support import EXAMPLES, build, game, lines, quarters, shoes
-from warodds import InputError, analyse, depth, removal
+from warodds import InputError, Rules, analyse, depth, removal
 from warodds.exact import decimal
 
 NO_WAR = {"tie": {"surrender": Fraction(1, 2)}}
@@ -78,6 +78,17 @@ def test_the_counter_with_one_deck_of_dragon_tiger_left():
 
 def test_other_side_bets_are_named_as_not_covered():
     assert depth(game(EXAMPLES / "second-tie-bet.toml"), 10).not_covered == ("second_tie",)
+
+
+def test_too_many_long_paytables_are_refused_with_what_would_fit():
+    pays = [
+        {"on": "tie", "ranks": rank, "suit": suit, "odds": 99}
+        for rank in twin.HIGH[:10]
+        for suit in ("spades", "hearts", "clubs")
+    ]
+    bets = {f"bet{number}": {"pays": pays} for number in range(50)}
+    with pytest.raises(InputError, match=r"50 side bets like these: the first \d+ would fit"):
+        removal(Rules(name="long", side_bets=bets, **NO_WAR))
 
 
 def test_too_much_work_is_refused_with_what_would_fit():

@@ -1,5 +1,5 @@
-from fractions import Fraction
-from itertools import accumulate
+from decimal import Decimal
+from itertools import accumulate, pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -7,14 +7,16 @@ from hypothesis import strategies as st
 from sympy import Rational
 
 from tests import brute_force as twin
-from tests.support import as_fractions, build, cli_json, game, main_rules, quarters, shoes
-from warodds import InputError, analyse, rounds
-from warodds.analysis.session import powers
+from tests.support import as_fractions, build, cli_json, game, holds, main_rules, quarters, shoes
+from warodds import InputError, Rules, analyse, rounds
+from warodds.analysis.session import by_wars, powers
 from warodds.analysis.session.contour import ContourSum
-from warodds.analysis.session.lattice import Lattice
+from warodds.analysis.session.lattice import Lattice, coarse_unit
 from warodds.analysis.session.rounds import LEVELS
 from warodds.engine.distribution import Distribution
 from warodds.exact import decimal
+from warodds.output.numbers import Numbers
+from warodds.output.views import document_of
 
 
 @given(main_rules(max_ties=2), shoes(6, 9), st.integers(1, 5), quarters(-6, 6))
@@ -55,14 +57,14 @@ def test_the_recurrence_matches_multiplying_out(by_value, count):
     assert streamed == list(powers._multiplied_out(terms, count))
 
 
-def check_bounds(grid, cuts):
+def check_bounds(grid, cuts, method=ContourSum):
     spans = [span for cut in cuts for span in ((0, cut), (cut, cut + 1), (cut, grid.top + 1))]
-    exact, bounded = powers.ExactSum(grid), ContourSum(grid, digits=12)
+    exact, bounded = powers.ExactSum(grid), method(grid, digits=12)
     results = list(zip(exact.between(spans), bounded.between(spans), strict=True))
     for value, estimate in results:
-        assert Fraction(estimate.low) <= Fraction(value.p, value.q) <= Fraction(estimate.high)
+        assert holds(estimate, value)
     for total, estimate in zip(exact.quantiles(LEVELS), bounded.quantiles(LEVELS), strict=True):
-        assert estimate in (total, None)
+        assert total[0] in estimate
     return [estimate for _, estimate in results]
 
 
@@ -115,8 +117,71 @@ def test_totals_are_money_with_a_stake():
     assert rounds(game(stake=25), 40).at_least("$250") == rounds(game(), 40).at_least(10)
 
 
-def test_a_lattice_too_fine_is_refused_with_what_would_fit():
-    fine = game(commission="43917/3193000")
-    assert rounds(fine, 10, bet="dealer").is_exact
+@given(st.lists(st.integers(0, 60), min_size=3, max_size=6, unique=True))
+def test_the_coarse_unit_is_the_greatest_with_two_remainders(steps):
+    fits = [unit for unit in range(1, 61) if len({step % unit for step in steps}) <= 2]
+    assert coarse_unit(steps) == max(fits)
+
+
+@settings(max_examples=40)
+@given(weights, st.integers(1, 150), st.integers(1, 99))
+def test_the_bounds_by_wars_hold_the_exact_value(by_value, count, percent):
+    grid = lattice(by_value, count)
+    for chance in check_bounds(grid, [max(1, grid.top * percent // 100)], by_wars.ByWarsSum):
+        assert chance.is_Rational if hasattr(chance, "q") else chance.high - chance.low < 1e-15
+
+
+@pytest.mark.parametrize("denominator", [3, 20])
+def test_the_bounds_of_a_rounder_commission_hold_the_exact_value(denominator, monkeypatch):
+    monkeypatch.setattr(by_wars, "_NEAR_DENOMINATOR", denominator)
+    grid = Lattice.of(game(commission="7/137").bet("dealer").net, 150)
+    below, *_ = check_bounds(grid, [int(grid.steps(x)) for x in (0, -9, 14)], by_wars.NearbySum)
+    assert below.high - below.low < 1 / denominator
+
+
+def test_two_methods_agree_on_an_odd_commission():
+    grid = Lattice.of(game(commission="1.37%").bet("dealer").net, 3000)
+    span = [(int(grid.steps(0)) + 1, grid.top + 1)]
+    (one,), (other,) = (
+        method(grid, 1).between(span) for method in (by_wars.ByWarsSum, by_wars.NearbySum)
+    )
+    assert other.low <= one.high < other.low + Decimal("1e-5")
+    assert one.low <= other.high
+
+
+@pytest.mark.parametrize("commission", ["1.37%", "43917/3193000"])
+@pytest.mark.parametrize("count", [10, 289, 2000, 10**9])
+def test_the_dealers_rounds_at_any_commission(commission, count):
+    data = cli_json(f"rounds {count} --bet dealer --commission {commission} --digits 5")
+    assert data["is_exact"] == (count == 10)
+    total = sum(Decimal(data[end]["decimal"] or 0) for end in ("ahead", "level", "behind"))
+    assert abs(total - 1) < Decimal("2e-5")
+
+
+def test_a_far_tail_of_the_dealers_keeps_its_significant_digits():
+    tail = rounds(game(), 1000, bet="dealer", digits=4).at_least(400)
+    assert 0 < tail.high - tail.low < tail.low / 10**4 < 1e-30
+
+
+def test_payouts_too_fine_are_refused_with_what_would_fit():
+    pays = [{"on": "tie", "ranks": x, "odds": f"{x}.{x**7}"} for x in range(2, 8)]
+    fine = Rules(name="fine", tie={"surrender": 1}, side_bets={"odd": {"pays": pays}})
     with pytest.raises(InputError, match=r"up to \d+ would fit"):
-        _ = rounds(fine, 1000, bet="dealer").ahead
+        _ = rounds(fine, 1000, bet="odd").ahead
+
+
+def chart(analysis, count, **options):
+    return document_of(rounds(analysis, count, **options), Numbers()).charts[0]
+
+
+def test_the_chart_has_an_axis_of_money_with_zero_and_the_mean():
+    drawn = chart(game(stake=10), 1000)
+    assert list(drawn.marks.values()) == [0, -10_000 * Rational(142853, 4965115)]
+    assert {right - left for left, right in pairwise(drawn.xs)} == {150}
+    assert (drawn.currency, drawn.log) == ("$", False)
+
+
+def test_the_chart_of_a_long_shot_shows_its_rare_wins():
+    line = {"side_bets.tie.pays": [{"on": "tie", "ranks": "A", "suit": "spades", "odds": 1000}]}
+    drawn = chart(game(settings=line), 100, bet="tie")
+    assert (list(drawn.xs[:3]), drawn.log, drawn.thin) == ([-100, 901, 1902], True, True)

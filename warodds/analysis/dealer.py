@@ -41,6 +41,7 @@ class DealerOdds(Record, Result):
     balances: tuple[tuple[DealerTable, Rational], ...]
     points_spent: Rational | None  # each round, for the stake
     points_cost: Rational | None  # the expected loss in playing to earn them
+    break_even_stake: Rational | None = None  # where a flat fee takes the whole edge, if any does
 
 
 def dealer_odds(
@@ -49,6 +50,12 @@ def dealer_odds(
     """The player-dealer's figures. `table` checks the stake against that table's limits."""
     game = game_of(game)
     dealer, stake = game.dealer, game.stake or Rational(1)
+    even = _break_even_stake(game)
+    if even and not game.stake:
+        raise InputError(
+            f"{game.rules.label} has a flat fee, so the edge depends on the bet: give a stake. "
+            f"The dealer breaks even at {game.rules.money(even)}."
+        )
     tables = dealer.tables if table is None else (dealer.table(table),)
     if table is not None and game.stake and not tables[0].minimum <= stake <= tables[0].maximum:
         raise InputError(
@@ -101,11 +108,17 @@ def dealer_odds(
         balances=tuple((t, game.figure("dealer.required_balance", table=t.name)) for t in tables),
         points_spent=spent,
         points_cost=cost,
+        break_even_stake=even,
     )
 
 
 def _edge(game: Analysis) -> Rational:
     return game.figure("dealer.edge")
+
+
+def _break_even_stake(game: Analysis) -> Rational | None:
+    before_fee = _edge(game.vary({"dealer.fee": 0})) if game.dealer.fee else 0
+    return game.dealer.fee / before_fee if before_fee > 0 else None
 
 
 def _edge_if_giving_up(game: Analysis, share: Rational) -> Rational:

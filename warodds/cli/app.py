@@ -19,7 +19,15 @@ from warodds.output.terminal import WIDTH
 
 BAD_INPUT = 2
 GROUPS = {
-    "For players and player-dealers": ("odds", "rounds", "shoe", "removal", "dealer", "seats"),
+    "For players and player-dealers": (
+        "odds",
+        "rounds",
+        "bankroll",
+        "shoe",
+        "removal",
+        "dealer",
+        "seats",
+    ),
     "For regulators": ("rules", "verify", "report", "diff", "settle", "audit"),
     "For designers and writers": ("compare", "solve", "formula", "explain"),
 }

@@ -6,14 +6,15 @@ import warodds
 from warodds.cli.options import GameWithSideBets, argument, option
 from warodds.cli.printing import OutputWithPlot, Reply
 
+Bet = Annotated[
+    str | None, option("--bet", "NAME", "main, a side bet, or dealer. Default: all that is staked.")
+]
+
 
 def rounds(
     *,
     count: Annotated[str, argument("N", "Rounds, with a shuffle before each.")],
-    bet: Annotated[
-        str | None,
-        option("--bet", "NAME", "main, a side bet, or dealer. Default: all that is staked."),
-    ] = None,
+    bet: Bet = None,
     at_least: Annotated[
         str | None,
         option("--at-least", "X", "The chance of this total or more; in money with --stake."),

@@ -124,6 +124,7 @@ def _merged(series: Mapping[str, Sequence[T]]) -> dict[str, Sequence[T]]:
 def _series(axes: Any, chart: Chart, xs: list[float], is_lying: bool) -> list[Any]:
     drawn, scale = [], 100 if chart.percent else 1
     gap = min((right - left for left, right in pairwise(sorted(set(xs)))), default=1)
+    gap /= 10 if chart.thin else 1
     for index, values in enumerate(chart.series.values()):
         known = ((x, y) for x, y in zip(xs, values, strict=True) if y is not None)
         points = sorted((x, float(y * scale)) for x, y in known)

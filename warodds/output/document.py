@@ -79,6 +79,7 @@ class Chart:
     marks: Mapping[str, Expr | int] = field(default_factory=dict)
     log: bool = False
     currency: str = ""  # of the numbers on the axis, if they are money
+    thin: bool = False  # bars that each stand for one number, and not for those between
 
 
 Block: TypeAlias = Heading | Paragraph | Bullets | Equation | Table | Chart

@@ -9,7 +9,6 @@ by bisection with a bound in integers, because a fine lattice has many besides t
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from functools import cache, cached_property
 from itertools import combinations
 from math import isqrt
@@ -18,7 +17,7 @@ from typing import Any
 from mpmath import MPContext
 from sympy import Rational
 
-from warodds.analysis.session.estimate import Estimate
+from warodds.analysis.session.estimate import Estimate, enclosing
 from warodds.analysis.session.lattice import Lattice, Terms, mean_of, mirrored, weight_of
 from warodds.progress import track
 
@@ -188,16 +187,23 @@ class ContourSum:
         """The chance of each span of steps, from its start up to but not including its end."""
         return [self._estimate(*self._bounds(start, end)) for start, end in spans]
 
-    def quantiles(self, levels: Sequence[Rational], edges: Iterable[int] = ()) -> list[int | None]:
-        """The least total that each level reaches; None if the bounds cannot tell."""
+    def quantiles(self, levels: Sequence[Rational], edges: Iterable[int] = ()) -> list[range]:
+        """For each level, the totals that could be the least to reach it."""
         # A rough circle has far fewer nodes, and leaves the fine one only a few totals to try.
-        rough, found = Circle(self._lattice.terms, self._lattice.rounds, _ROUGH_DIGITS), []
-        for level in track(levels, len(levels), "Finding quantiles"):
-            totals = self._plain.reaching(
-                level, rough.reaching(level, range(rough.start, rough.end))
-            )
-            found.append(totals[0] if len(totals) == 1 else None)
-        return found
+        rough = Circle(self._lattice.terms, self._lattice.rounds, _ROUGH_DIGITS)
+        return [
+            self._plain.reaching(level, rough.reaching(level, range(rough.start, rough.end)))
+            for level in track(levels, len(levels), "Finding quantiles")
+        ]
+
+    def in_bulk(self, start: int, end: int) -> Estimate:
+        """The chance of one span, to so many decimal places rather than significant digits."""
+        return self._estimate(*self._plain.between(start, end))
+
+    @property
+    def nodes(self) -> int:
+        """The terms of one sum round the circle, which is what it costs."""
+        return sum(map(len, self._plain.runs))
 
     def _bounds(self, start: int, end: int) -> tuple[Any, Any]:
         lattice = self._lattice
@@ -215,13 +221,4 @@ class ContourSum:
         return circle.between(start, end)
 
     def _estimate(self, low: Any, high: Any) -> Estimate:
-        digits = self._digits
-
-        def outward(value: Any, rounding: str, nudge: int) -> Decimal:
-            context = Context(digits, rounding, MIN_EMIN, MAX_EMAX)
-            near = Decimal(self._plain.mp.nstr(value, digits + 5))
-            return context.next_toward(context.plus(near), Decimal(nudge)) if value else Decimal(0)
-
-        return Estimate(
-            outward(low, ROUND_FLOOR, 0), min(outward(high, ROUND_CEILING, 2), Decimal(1))
-        )
+        return enclosing(low._mpf_, high._mpf_, self._digits)

@@ -1,10 +1,11 @@
-"""A chance that is known only between bounds."""
+"""A chance, or another number, that is known only between bounds."""
 
 import operator
 from collections.abc import Callable
-from decimal import Decimal
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from typing import Any, TypeAlias
 
+from mpmath.libmp import to_str
 from sympy import Rational
 from sympy.core.sympify import CantSympify
 
@@ -25,7 +26,7 @@ def _comparison(holds: Callable[[Any, Any], bool]) -> Callable[["Estimate", Any]
 
 
 class Estimate(Record, CantSympify):  # type: ignore[misc]
-    """A chance that is not exact, and lies between `low` and `high`."""
+    """A number that is not exact, and lies between `low` and `high`."""
 
     low: Decimal
     high: Decimal
@@ -38,3 +39,31 @@ class Estimate(Record, CantSympify):  # type: ignore[misc]
 
 
 Chance: TypeAlias = Rational | Estimate
+
+
+def rational(part: int, whole: int) -> Rational:
+    """A ratio of gmpy2's integers, which sympy would take for floats."""
+    return Rational(int(part), int(whole))
+
+
+def outward(digits: int) -> tuple[Context, Context]:
+    """Decimal arithmetic that always rounds down, and the same that rounds up."""
+    down, up = (Context(digits, way, MIN_EMIN, MAX_EMAX) for way in (ROUND_FLOOR, ROUND_CEILING))
+    return down, up
+
+
+def between(low: int, high: int, whole: int, digits: int) -> Chance:
+    """What lies from `low` to `high` parts of a whole: exact if they meet, else an estimate."""
+    if low == high:
+        return rational(low, whole)
+    down, up = outward(digits)
+    return Estimate(down.divide(int(low), int(whole)), up.divide(int(high), int(whole)))
+
+
+def enclosing(low: Any, high: Any, digits: int, most: int | None = 1) -> Estimate:
+    """Decimal bounds around two of mpmath's raw numbers, from 0 to the `most` that they can be."""
+    down, up = outward(digits)
+    least, greatest = (Decimal(to_str(each, digits + 5)) for each in (low, high))
+    least = down.next_minus(down.plus(least)) if least > 0 else Decimal(0)
+    greatest = up.next_plus(up.plus(greatest)) if greatest else Decimal(0)
+    return Estimate(least, greatest if most is None else min(greatest, Decimal(most)))

@@ -1,5 +1,6 @@
 """One round's results as whole steps above the worst."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import gcd
 
@@ -57,3 +58,18 @@ def weight_of(terms: Terms) -> int:
 def mean_of(terms: Terms) -> Rational:
     """The expected steps in one round."""
     return Rational(sum(steps * weight for steps, weight in terms), weight_of(terms))
+
+
+def coarse_unit(steps: Sequence[int]) -> int:
+    """The greatest unit that leaves these steps with at most two remainders.
+
+    A commission makes a fine lattice out of two coarse ones: rounds with a war, and without.
+    """
+    first, *rest = steps
+    splits: set[tuple[int, int | None]] = {(0, None)}  # the unit, and a step of the second kind
+    for step in rest:
+        splits = {(gcd(unit, step - first), other) for unit, other in splits} | {
+            (unit, step) if other is None else (gcd(unit, step - other), other)
+            for unit, other in splits
+        }
+    return max(unit for unit, _ in splits) or 1

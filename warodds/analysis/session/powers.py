@@ -4,8 +4,10 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from math import comb
 
+from gmpy2 import divexact, mpz
 from sympy import Rational
 
+from warodds.analysis.session.estimate import rational
 from warodds.analysis.session.lattice import Lattice, Terms, mean_of, mirrored, weight_of
 from warodds.progress import track
 
@@ -43,7 +45,7 @@ def coefficients(terms: Terms, rounds: int) -> Iterator[tuple[int, int]]:
 
 def _multiplied_out(terms: Terms, rounds: int) -> Iterator[tuple[int, int]]:
     """For a few rounds on a fine lattice, where most totals cannot occur."""
-    power = {0: 1}
+    power = {0: mpz(1)}
     for _ in range(rounds):
         product: dict[int, int] = defaultdict(int)
         for total, ways in power.items():
@@ -60,13 +62,13 @@ def _by_recurrence(terms: Terms, rounds: int) -> Iterator[tuple[int, int]]:
     """
     (_, lowest), *rest = terms
     degree = terms[-1][0]
-    recent = deque([0] * degree + [lowest**rounds], maxlen=degree + 1)
+    recent = deque([0] * degree + [mpz(lowest) ** rounds], maxlen=degree + 1)
     yield 0, recent[-1]
     for total in range(1, degree * rounds + 1):
         scaled = 0
         for steps, weight in rest:
             scaled += ((rounds + 1) * steps - total) * weight * recent[-steps]
-        recent.append(scaled // (total * lowest))
+        recent.append(divexact(scaled, total * lowest))
         yield total, recent[-1]
 
 
@@ -75,7 +77,7 @@ class ExactSum:
 
     def __init__(self, lattice: Lattice) -> None:
         self._lattice = lattice
-        self._all = weight_of(lattice.terms) ** lattice.rounds
+        self._all = mpz(weight_of(lattice.terms)) ** lattice.rounds
         self._below = {0: 0, lattice.top + 1: self._all}
 
     def between(self, spans: Sequence[tuple[int, int]]) -> list[Rational]:
@@ -83,12 +85,13 @@ class ExactSum:
         missing = {edge for span in spans for edge in span} - self._below.keys()
         if missing:
             self._stream(missing, (), from_top=min(missing) + max(missing) > self._lattice.top)
-        return [Rational(self._below[end] - self._below[start], self._all) for start, end in spans]
+        return [rational(self._below[end] - self._below[start], self._all) for start, end in spans]
 
-    def quantiles(self, levels: Sequence[Rational], edges: Iterable[int] = ()) -> list[int | None]:
+    def quantiles(self, levels: Sequence[Rational], edges: Iterable[int] = ()) -> list[range]:
         """The least total that each level reaches. `edges` are noted on the way, for `between`."""
         from_top = 2 * mean_of(self._lattice.terms) * self._lattice.rounds > self._lattice.top
-        return list(self._stream(set(edges) - self._below.keys(), levels, from_top))
+        found = self._stream(set(edges) - self._below.keys(), levels, from_top)
+        return [range(total, total + 1) for total in found]
 
     def _stream(self, edges: set[int], levels: Sequence[Rational], from_top: bool) -> list[int]:
         lattice, everything = self._lattice, self._all

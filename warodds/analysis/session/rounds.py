@@ -2,15 +2,16 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 
 from sympy import Expr, Rational, ceiling, floor
 
+from warodds.analysis.session.by_wars import GUARD_DIGITS, ByWarsSum, NearbySum, by_wars_work
 from warodds.analysis.session.contour import ContourSum, TooMuchWorkError
-from warodds.analysis.session.estimate import Chance
+from warodds.analysis.session.estimate import Chance, Estimate
 from warodds.analysis.session.lattice import Lattice
 from warodds.analysis.session.powers import ExactSum, exact_work
 from warodds.engine.game import Analysis, GameLike, game_of
@@ -24,6 +25,8 @@ LEVELS = tuple(Rational(percent, 100) for percent in (1, 5, 25, 50, 75, 95, 99))
 _ALWAYS_EXACT = 10_000  # rounds of the main bet, even where that takes a while
 _QUICK_WORK = 2 * 10**10
 _MAX_WORK = 25 * 10**10
+_QUICK_NODES = 10_000
+_MAX_BITS_HELD = 2 * 10**9
 _BARS = 16
 
 
@@ -48,7 +51,8 @@ def rounds(
 
     Without a `bet` it is the main bet, together with any side stakes.
     Chances are exact where that is quick. Otherwise each is an `Estimate`: bounds that are
-    tight to `digits` significant digits. `at_least` and `at_most` add rows to its tables.
+    tight to `digits` significant digits, or with an odd commission perhaps only to decimal
+    places. `at_least` and `at_most` add rows to its tables.
     """
     with located("rounds"):
         number = read_whole(count, 1, MAX_ROUNDS)
@@ -122,14 +126,20 @@ class Rounds(Record, Result, eq=False):
     def quantiles(self) -> dict[Rational, Rational | None]:
         """For each of LEVELS, the least total with at least that chance of it or less.
 
-        It is None if that chance is too near the level for an estimate to tell.
+        It is None if an estimate cannot tell which total that is: see `quantile_bounds`.
         """
+        bounds = self.quantile_bounds.items()
+        return FrozenDict({level: low if low == high else None for level, (low, high) in bounds})
+
+    @cached_property
+    def quantile_bounds(self) -> dict[Rational, tuple[Rational, Rational]]:
+        """The least and the most that each quantile can be."""
         with self._within_limits():
             # An exact pass notes the edges that it goes by, which saves passes of their own.
             inner = self._edges[1:-1]
             nearby = [cut for cut in self._zero_cuts[1:3] if inner and inner[0] <= cut <= inner[-1]]
             found = self._sum.quantiles(LEVELS, self._edges + nearby)
-        totals = (None if steps is None else self._lattice.total(steps) for steps in found)
+        totals = ((self._lattice.total(own[0]), self._lattice.total(own[-1])) for own in found)
         return FrozenDict(zip(LEVELS, totals, strict=True))
 
     @cached_property
@@ -139,11 +149,19 @@ class Rounds(Record, Result, eq=False):
         chances = zip(spans, self._between(spans), strict=True)
         return tuple(Bar(total(start), total(end - 1), chance) for (start, end), chance in chances)
 
+    @property
+    def bar_width(self) -> Rational:
+        """From the lowest total of an inner bar to its highest."""
+        return (self._bar_steps - 1) * self._lattice.step
+
+    @property
+    def _bar_steps(self) -> int:
+        spread = truncated(square_root(self.variance / self._lattice.step**2), 0) + 1
+        return -(-7 * spread // _BARS)
+
     @cached_property
     def _edges(self) -> list[int]:
-        lattice = self._lattice
-        spread = truncated(square_root(self.variance / lattice.step**2), 0) + 1
-        width = -(-7 * spread // _BARS)
+        lattice, width = self._lattice, self._bar_steps
         first = int(lattice.steps(self.mean)) - width * (_BARS // 2 - 1)
         inner = (first + width * bar for bar in range(_BARS))
         return sorted({0, lattice.top + 1, *(edge for edge in inner if 0 < edge <= lattice.top)})
@@ -159,18 +177,36 @@ class Rounds(Record, Result, eq=False):
         return replace(units, origin=units.origin * stake, step=units.step * stake)
 
     @cached_property
-    def _sum(self) -> ExactSum | ContourSum:
-        work = exact_work(self._lattice)
+    def _sum(self) -> ExactSum | ContourSum | ByWarsSum | NearbySum:
+        """The first method that is quick, or else the first that is within its limit."""
+        lattice, digits, work = self._lattice, self.digits, exact_work(self._lattice)
         is_promised = self.bet == MAIN and self.count <= _ALWAYS_EXACT
         if work <= (_MAX_WORK if is_promised else _QUICK_WORK):
-            return ExactSum(self._lattice)
+            return ExactSum(lattice)
+        contour = self._contour
+        if contour and contour.nodes <= _QUICK_NODES:
+            return contour
+        if by_wars_work(lattice, digits) <= _MAX_BITS_HELD:
+            return ByWarsSum(lattice, digits)
         with self._within_limits():
-            try:
-                return ContourSum(self._lattice, self.digits)
-            except TooMuchWorkError:
-                if work > _MAX_WORK:
-                    raise
-        return ExactSum(self._lattice)
+            return contour or (
+                ExactSum(lattice) if work <= _MAX_WORK else NearbySum(lattice, digits)
+            )
+
+    @cached_property
+    def _contour(self) -> ContourSum | None:
+        with suppress(TooMuchWorkError):
+            return ContourSum(self._lattice, self.digits)
+        return None
+
+    def _sharpened(self, span: tuple[int, int], chance: Chance) -> Chance:
+        """A far tail to significant digits if that is within the limit, not just to places."""
+        is_tail = span[0] == 0 or span[1] > self._lattice.top
+        if is_tail and isinstance(self._sum, ByWarsSum) and isinstance(chance, Estimate):
+            with suppress(TooMuchWorkError):
+                if self._contour and chance.high.adjusted() < -GUARD_DIGITS:
+                    return self._contour.between([span])[0]
+        return chance
 
     @cached_property
     def _zero_cuts(self) -> tuple[int, ...]:
@@ -191,21 +227,26 @@ class Rounds(Record, Result, eq=False):
         everything = (0, self._lattice.top + 1)
         open_spans = [span for span in clamped if span[0] < span[1] and span != everything]
         with self._within_limits():
-            found = dict(zip(open_spans, self._sum.between(open_spans), strict=True))
+            chances = zip(open_spans, self._sum.between(open_spans), strict=True)
+        found = {span: self._sharpened(span, chance) for span, chance in chances}
         return [found.get(span, Rational(int(span == everything))) for span in clamped]
 
     @contextmanager
     def _within_limits(self) -> Iterator[None]:
+        def is_too_much(lattice: Lattice) -> bool:
+            held = by_wars_work(lattice, self.digits)
+            return exact_work(lattice) > _MAX_WORK and held > _MAX_BITS_HELD
+
         try:
             yield
         except TooMuchWorkError:
             most = bisect_left(
                 range(1, self.count),
                 True,
-                key=lambda n: exact_work(replace(self._lattice, rounds=n)) > _MAX_WORK,
+                key=lambda n: is_too_much(replace(self._lattice, rounds=n)),
             )
             raise InputError(
                 f"{plural(self.count, 'round')} is past the limit on work, because one round's "
                 f"results span {self._lattice.terms[-1][0]:,} steps of {self._lattice.step}: up to "
-                f"{most:,} would fit, and so may far more rounds, or a rounder rate or payout."
+                f"{most:,} would fit, and so may far more rounds, or rounder payouts."
             ) from None

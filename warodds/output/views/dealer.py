@@ -9,7 +9,8 @@ from warodds.analysis.dealer import DealerOdds
 from warodds.errors import listed
 from warodds.exact import plain_rate
 from warodds.game.dealer import COMMISSION_BASES
-from warodds.game.wording import commission_in_words, give_up
+from warodds.game.rules import MAIN
+from warodds.game.wording import dealer_charges, give_up
 from warodds.output.document import Block, Document, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers, exact_cell
 from warodds.output.views.game import game_document, game_in_words
@@ -28,6 +29,7 @@ def dealer_data(odds: DealerOdds, claims: Sequence[AdvertisedEdge]) -> dict[str,
         "figures": {"dealer.edge": odds.edge},
         "edge_before_commission": odds.edge_before_commission,
         "break_even_commission": odds.break_even_commission,
+        "break_even_stake": odds.break_even_stake,
         "ladder": [{"commission": rate, **edges} for rate, edges in odds.ladder.items()],
         "claims": [
             {
@@ -54,16 +56,20 @@ def dealer_blocks(
 ) -> Iterator[Block]:
     """The sections, with their headings at `level`."""
     yield from _edges(odds, numbers)
-    yield Heading("The edge at other rates", level)
-    yield from _ladder(odds, claims, numbers)
+    if claims or not _is_fee_only(odds):
+        yield Heading("The edge at other rates", level)
+        yield from _ladder(odds, claims, numbers)
     yield Heading(f"Settlement of a {numbers.money(odds.game.stake or Rational(1))} bet", level)
     yield from _settlement(odds, numbers)
     if odds.balances:
         yield Heading("Tables", level)
         rows = [[t.name, *map(numbers.money, (t.minimum, t.maximum, b))] for t, b in odds.balances]
-        yield Table(["table", "minimum", "maximum", "required balance"], rows, "lrrr")
+        yield Table(
+            ["table", "minimum", "maximum", "required balance"], rows, "lrrr", name="tables"
+        )
         yield Paragraph(
-            "The balance covers the worst outcome of one maximum bet, after commission."
+            "The balance covers the worst outcome of one maximum bet, after "
+            f"{dealer_charges(odds.game.rules)}."
         )
     if odds.points_spent is not None:
         yield Heading("Dealer Points", level)
@@ -79,31 +85,49 @@ def dealer_blocks(
         yield Paragraph(points)
 
 
+def _is_fee_only(odds: DealerOdds) -> bool:
+    return bool(odds.game.dealer.fee and not odds.game.dealer.commission)
+
+
 def _edges(odds: DealerOdds, numbers: Numbers) -> Iterator[Block]:
-    dealer = odds.game.dealer
-    stated = odds.ladder[dealer.commission]
-    other = next(base for base in COMMISSION_BASES if base != dealer.commission_on)
-    rate = plain_rate(dealer.commission)
-    figures = [
-        (f"player-dealer edge, after {commission_in_words(dealer)}", odds.edge),
-        (f"edge if the {rate} were of {COMMISSION_BASES[other]}", stated[other]),
-        ("edge before commission", odds.edge_before_commission),
-    ]
+    rules, dealer = odds.game.rules, odds.game.dealer
+    figures = [(f"player-dealer edge, after {dealer_charges(rules)}", odds.edge)]
+    if dealer.commission:
+        other = next(base for base in COMMISSION_BASES if base != dealer.commission_on)
+        words = f"edge if the {plain_rate(dealer.commission)} were of {COMMISSION_BASES[other]}"
+        figures.append((words, odds.ladder[dealer.commission][other]))
+    charges = "the fee" if _is_fee_only(odds) else "commission" + " and fee" * bool(dealer.fee)
+    figures.append((f"edge before {charges}", odds.edge_before_commission))
     if odds.surrender_rate is not None:
-        share = f"{give_up(odds.game.rules)} {plain_rate(odds.surrender_rate)} of ties"
+        share = f"{give_up(rules)} {plain_rate(odds.surrender_rate)} of ties"
         figures.append((f"edge if players {share}", odds.edge_at_surrender_rate))
     figures += [
-        (f"break-even commission, of {words}", odds.break_even_commission[base])
-        for base, words in COMMISSION_BASES.items()
+        (f"break-even commission, of {COMMISSION_BASES[base]}", rate)
+        for base, rate in odds.break_even_commission.items()
+        if rate >= 0 and not _is_fee_only(odds)
     ]
     rows = [[label, exact_cell(value), numbers.percent(value)] for label, value in figures]
-    yield Table(["figure", "exact", "percent"], rows, "llr", bare=True)
-    fee = (
-        f" Those after commission are also after the {numbers.money(dealer.fee)} fee."
-        if dealer.fee
-        else ""
-    )
-    yield Paragraph(f"Each edge is the dealer's gain per initial bet, without side bets.{fee}")
+    if even := odds.break_even_stake:
+        rows.append(["break-even stake", exact_cell(even), numbers.money(even)])
+    headers = ["figure", "exact", "value" if even else "percent"]
+    yield Table(headers, rows, "llr", bare=True, name="edges")
+    words = "Each edge is the dealer's gain per initial bet, without side bets."
+    if dealer.fee and not _is_fee_only(odds):
+        words += " Those after commission, and any break-even commission, allow for the fee."
+    if even:
+        words += " The dealer gains on a bet above the break-even stake, and loses on one below."
+        if not _is_offered_above(odds, even):
+            words += " No table takes a bet above it."
+    elif dealer.fee:
+        words += " No stake breaks even, since the dealer has no edge before the fee."
+    elif odds.edge_before_commission < 0:
+        words += " No commission breaks even, since the dealer has no edge before it."
+    yield Paragraph(words)
+
+
+def _is_offered_above(odds: DealerOdds, stake: Rational) -> bool:
+    most, tables = odds.game.rules.limits_of(MAIN).maximum, odds.game.dealer.tables
+    return (not most or most > stake) and (not tables or any(t.maximum > stake for t in tables))
 
 
 def _ladder(
@@ -117,7 +141,7 @@ def _ladder(
             mark = "* " * ((rate, base) in marked)
             row += [mark + numbers.percent(edges[base]), exact_cell(edges[base])]
         rows.append(row)
-    yield Table(["rate", "on initial", "exact", "on total", "exact"], rows, "lrlrl")
+    yield Table(["rate", "on initial", "exact", "on total", "exact"], rows, "lrlrl", name="rates")
     for claim in claims:
         verdict = claim.verdict
         words = f"The rules advertise a dealer's edge of {verdict.claimed}. That claim "
@@ -145,7 +169,7 @@ def _settlement(odds: DealerOdds, numbers: Numbers) -> Iterator[Block]:
         for result in odds.results
     ]
     headers = ["player", "probability", "wagered", "dealer gross", "commission", "dealer net"]
-    yield Table(headers, rows, "lrrrrr")
+    yield Table(headers, rows, "lrrrrr", name="settlement")
     average = numbers.money(odds.edge * (odds.game.stake or 1), sign=True)
     fee = odds.game.dealer.fee
     after = f" Each net is after the fee of {numbers.money(fee)}." if fee else ""

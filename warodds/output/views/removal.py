@@ -28,7 +28,8 @@ def view(effects: Effects, numbers: Numbers) -> Document:
         ]
         headers = ["removed", *game.wagers, *plays, "favours the player"]
         blocks.append(Heading(f"House edge with cards of one rank removed: {ranks}"))
-        blocks.append(Table(headers, rows, "r" * (1 + len(game.wagers)) + "l" * (1 + len(plays))))
+        align = "r" * (1 + len(game.wagers)) + "l" * (1 + len(plays))
+        blocks.append(Table(headers, rows, align, name="removal"))
     note = "The main bet's edge is per initial bet, and a side bet's per unit staked."
     if game.rules.side_bets:
         note += " Deep in the shoe the ranks are more uneven than this: see --left."

@@ -142,14 +142,13 @@ def _charts(result: DealtShoe) -> Iterator[Chart]:
     cuts = sorted(result.cuts, key=lambda cut: cut.cut)
     xs = [cut.cut for cut in cuts]
     if not cuts[0].counting:
-        for bet, fresh in result.shuffled.items():
-            lines = {
-                "dealt to the cut card": [cut.edges[bet] for cut in cuts],
-                "shuffled every round": [fresh] * len(cuts),
-            }
-            yield Chart(
-                f"{bet} bet", "cards cut off", "house edge, percent", xs, lines, percent=True
-            )
+        title, points = "What dealing to the cut card adds to the house edge", "percentage points"
+        changes = {b: [cut.edges[b] - x for cut in cuts] for b, x in result.shuffled.items()}
+        if len(cuts) == 1:
+            bars = {"change": [own[0] for own in changes.values()]}
+            yield Chart(title, "bet", points, list(changes), bars, bars=True, percent=True)
+        else:
+            yield Chart(title, "cards cut off", points, xs, changes, percent=True)
         return
 
     def gain(each: Counting) -> Rational:

@@ -1,0 +1,67 @@
+"""A balance that moves by one flat bet a round, until it is ruined or reaches a goal."""
+
+from functools import cached_property
+
+from sympy import Rational, ceiling
+
+from warodds.engine import settlement
+from warodds.engine.distribution import Distribution
+from warodds.engine.game import Analysis
+from warodds.errors import InputError
+from warodds.exact import common_step
+from warodds.game.cards import ALL_RANKS
+from warodds.game.rules import DEALER, MAIN
+from warodds.values import Record
+
+
+class Walk(Record):
+    """Amounts are in bets. A balance is ruined below `need`, and short below `war_need`."""
+
+    moves: Distribution
+    short_moves: Distribution  # of a player who gives up every tie, for want of the raise
+    need: Rational
+    war_need: Rational
+    start: Rational
+    goal: Rational | None = None
+
+    @classmethod
+    def of(cls, game: Analysis, bet: str) -> "Walk":
+        """The walk of a bet, from the least balance that can make it."""
+        rules, full = game.rules, game.placed_bet(bet)
+        short = full
+        if bet == DEALER:
+            need = war_need = settlement.required_balance(rules, game.stake)
+        elif bet in rules.side_bets:
+            need = war_need = settlement.ONE
+        else:
+            if rules.tie.surrender is not None:
+                short = game.with_play(ALL_RANKS).bet(bet)
+            fee = settlement.fee(rules, MAIN, game.stake)
+            need, war_need = (fee + max(each.wagered.weights) for each in (short, full))
+        if need == war_need:
+            short = full
+        if max(min(each.net.weights) for each in (short, full)) >= 0:
+            raise InputError(f"the {bet} bet need never lose here, so no balance is at risk.")
+        return cls(full.net, short.net, need, war_need, need)
+
+    @cached_property
+    def values(self) -> list[Rational]:
+        """Every result that a round can have, worst first."""
+        return sorted({*self.moves.weights, *self.short_moves.weights})
+
+    @cached_property
+    def step(self) -> Rational:
+        """Every balance is a whole number of these from the start."""
+        return common_step(self.values)
+
+    def steps(self, amount: Rational) -> int:
+        """A round's result, in steps."""
+        return int(amount / self.step)
+
+    def place(self, balance: Rational) -> int:
+        """The steps from the start to the least balance that is this much or more."""
+        return int(ceiling((balance - self.start) / self.step))
+
+    def balance(self, place: int) -> Rational:
+        """The balance so many steps from the start."""
+        return self.start + place * self.step
