@@ -20,6 +20,7 @@ from warodds.verify.judge.cases import Bench
 from warodds.verify.judge.games import Games
 from warodds.verify.judge.standing import for_own_rules
 from warodds.verify.judge.verdicts import Judge, Verdict
+from warodds.verify.reports import Reports
 
 PASS, FAIL, INCOMPLETE = "PASS", "FAIL", "INCOMPLETE"
 
@@ -119,8 +120,9 @@ def verify_claims(
     known = [games.chosen, *([own.rules] if own else [])]
     meanings = _read_meanings(read, known, submission)
     interpreter = Interpreter(submission, known, meanings)
-    for file in files:
-        interpreter.read_file(read_path(file), is_alone=len(files) + len(typed) == 1)
+    reports = Reports(games, submission, meanings, list(map(read_path, files)))
+    for path in reports.files:
+        interpreter.read_file(path, len(files) + len(typed) == 1, reports.check)
     for text in typed:
         interpreter.read_typed(text)
     if own and not (files or typed):
@@ -130,6 +132,7 @@ def verify_claims(
                 f"{own.rules.label} carries no claims: give a file of claims, or a claim."
             )
     verdicts = Bench(games, Judge(bool(strict), bool(allow_truncated)), submission).verdicts()
+    verdicts += reports.verdicts
     if (files or typed) and not (
         verdicts or submission.faults or (submission.unread and not allow_unread)
     ):

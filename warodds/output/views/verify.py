@@ -10,6 +10,7 @@ from warodds.output.numbers import Numbers, exact_cell
 from warodds.output.views.game import bet_title, game_data, game_in_words
 from warodds.verify.judge.limits import PLACE as LIMIT
 from warodds.verify.judge.verdicts import NO_BASE, Verdict
+from warodds.verify.reports import FIGURE as REPORTED
 from warodds.verify.verification import Verification
 
 
@@ -108,6 +109,7 @@ def verdict_blocks(result: Verification, numbers: Numbers, level: int = 1) -> It
     if result.verdicts:
         yield Heading("Verdicts", level)
         yield from _verdict_tables(result)
+    if any(verdict.figure != REPORTED for verdict in result.verdicts):  # a report states its bases
         yield Paragraph(_bases(result))
     yield from _reading(result, level)
 

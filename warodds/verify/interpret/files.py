@@ -1,7 +1,7 @@
 """Claims from files of any kind, from a rules file and from the command line."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -58,7 +58,7 @@ class Interpreter:
                 )
         return Desk(self.submission, Language(Lexicon(games, self.meanings)), folder)
 
-    def read_file(self, path: Path, is_alone: bool) -> None:
+    def read_file(self, path: Path, is_alone: bool, is_report: Callable[[Content], bool]) -> None:
         """Add a file. A rules file is taken only alone, or it would seem to govern the rest."""
         submission, is_toml = self.submission, path.suffix.lower() == ".toml"
         before = len(submission.claims), len(submission.unread)
@@ -68,7 +68,9 @@ class Interpreter:
             else:
                 from warodds.reading.formats import read_content
 
-                self.read_content(read_content(path))
+                if is_report(content := read_content(path)):
+                    return
+                self.read_content(content)
         except InputError as error:
             submission.faults += error.problems
             return
