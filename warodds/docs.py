@@ -104,12 +104,14 @@ def number_in(
     reply: Reply, name: str | None, column: str | None, *, exact: bool, percent: bool
 ) -> str:
     """One number of a reply in JSON."""
-    if reply.document is None or not reply.output:
+    if not reply.output.startswith("{"):
         raise CommandError("this command prints no figure.")
-    if name is None:
+    if str(name).startswith("."):
+        text = _at_path(json.loads(reply.output), str(name), exact)
+    elif reply.document is None:
+        raise CommandError("add --only to choose a table, or give a JSON path.")
+    elif name is None:
         text = _sole_figure(reply.document, json.loads(reply.output), exact)
-    elif str(name).startswith("."):
-        text = _at_path(json.loads(reply.output), name, exact)
     else:
         text = _cell(reply.document, str(name), "exact" if exact and not column else column)
     if exact and not re.fullmatch(r"[-+]?\d+(/\d+)?", text):

@@ -63,6 +63,17 @@ def test_each_table_alone_is_plain(line):
     assert all(name in fault for name in tables)
 
 
+def test_a_report_is_a_result_too():
+    report = warodds.report(warodds.load_rules(settings={"paytables.B.war.tie": 2}, decks=1))
+    assert report.as_text("markdown") == report.render("markdown").decode()
+    assert report.as_json(digits=2)["figures"]["house_edge"]["decimal"] == "0.02"
+    assert report.as_text("html", only="rtp-range") in report._repr_html_()
+    assert "war tied,+1," in report.as_text("csv", only="main")
+    assert "war tied,+2," in report.as_text("csv", only="B-main")
+    assert cli("report --only main --format csv") == cli("odds --only main --format csv")
+    cli("report --only main --claim rtp=50%", code=1)
+
+
 def test_pandas_reads_counts_as_numbers():
     frame = pandas.read_csv(io.StringIO(cli("odds --only main --format csv")), index_col=0)
     assert frame.combinations.drop("total").sum() == 312 * 311 * 310 * 309

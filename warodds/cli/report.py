@@ -9,7 +9,7 @@ import typer
 
 import warodds
 from warodds.cli.options import GameOptions, option, pairs
-from warodds.cli.printing import Digits, Reply, choose_format, read_digits
+from warodds.cli.printing import Digits, Only, Output, Reply, choose_format, read_digits
 from warodds.cli.verify import Standards, with_verdict
 from warodds.errors import InputError, visible
 from warodds.game.loading import DEFAULT_RULES, presets
@@ -34,6 +34,7 @@ def report(
     confidence: Annotated[
         str | None, option("--confidence", "RATE", "Of the volatility bands. Default: 95%.")
     ] = None,
+    only: Only = None,
     digits: Digits = None,
     standards: Standards,
     options: GameOptions,
@@ -47,8 +48,9 @@ def report(
     from warodds.output.report.writing import REPORT_FORMATS
     from warodds.output.views.verify import summary
 
-    form = choose_format(format, output, REPORT_FORMATS)
-    if output is None and (format is None or form == "xlsx"):
+    alone = None if only is None else Output(format, only, digits, output)
+    form = alone.form if alone else choose_format(format, output, REPORT_FORMATS)
+    if not (alone or output) and (format is None or form == "xlsx"):
         raise InputError("the report needs a file: give --output, such as --output report.html.")
     game = options.analyse()
     is_asked = bool(claims) or standards != Standards()
@@ -60,19 +62,17 @@ def report(
         game, checked, digits=read_digits(digits), confidence=confidence, fields=fields
     )
     result = replace(result, arguments=tuple(_arguments(context, game.rules.source is not None)))
-    if output is None:
-        text = result.render(form).decode()
+    if alone:
+        reply = alone.reply(result)
+    elif output is None:
+        reply = Reply(0, result.render(form).decode(), warnings=result.warnings)
     else:
         result.save(output, format and form)
-        text = (
-            visible(f"Wrote {output}.") + ("" if checked is None else f" {summary(checked)}") + "\n"
-        )
-    reply = Reply(0, text, warnings=result.warnings)
-    return (
-        with_verdict(reply, checked)
-        if checked is not None and (is_asked or checked.problems)
-        else reply
-    )
+        verdict = "" if checked is None else f" {summary(checked)}"
+        reply = Reply(0, f"{visible(f'Wrote {output}.')}{verdict}\n", warnings=result.warnings)
+    if checked is not None and (is_asked or checked.problems):
+        return with_verdict(reply, checked)
+    return reply
 
 
 def _arguments(context: typer.Context, has_rules_file: bool) -> Iterator[str]:

@@ -13,7 +13,7 @@ from warodds.engine.game import Analysis, analyse
 from warodds.errors import listed, located, quoted, visible
 from warodds.files import Source
 from warodds.game.varying import every_paytable
-from warodds.output.document import Block, Heading, Paragraph
+from warodds.output.document import Block, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers
 from warodds.values import Record
 from warodds.verify.verification import Verification
@@ -119,11 +119,19 @@ class Filing(Record):
         for name, game in self.paytables.items():
             for place, part in enumerate(parts_of(game, self.numbers_for(game))):
                 found.setdefault(repr(part), (place, part, []))[2].append(name)
-        parts = []
-        for _, part, names in sorted(found.values(), key=lambda each: each[0]):
-            scope = f"; {self.in_words(names)}" * self.has_paytables
-            parts.append((part._replace(title=part.title + scope), self.paytables[names[0]]))
-        return parts
+        return [
+            (self._under(part, names), self.paytables[names[0]])
+            for _, part, names in sorted(found.values(), key=lambda each: each[0])
+        ]
+
+    def _under(self, part: Part, names: list[str]) -> Part:
+        """A part whose title, and the names of whose tables, say which paytable it is for."""
+        prefix = f"{names[0]}-" if names[0] and len(names) < len(self.paytables) else ""
+        blocks = [
+            replace(x, name=prefix + x.name) if isinstance(x, Table) else x for x in part.blocks
+        ]
+        scope = f"; {self.in_words(names)}" * self.has_paytables
+        return Part(part.title + scope, blocks, part.bet)
 
     def headed(self, parts_of: Callable[[Analysis, Numbers], Iterable[Part]]) -> list[Block]:
         """The same, each under its heading."""

@@ -91,8 +91,8 @@ def _volatility(game: Analysis, name: str, numbers: Numbers, confidence: Rationa
         for row in zip(*columns, strict=True)
     ]
     return [
-        Table(spread_headers(confidence), spreads, "lrr"),
-        Table(band_headers(game, name, confidence), rows, "r" * len(rows[0])),
+        Table(spread_headers(confidence), spreads, "lrr", name=f"{name}-volatility"),
+        Table(band_headers(game, name, confidence), rows, "r" * len(rows[0]), name=f"{name}-bands"),
     ]
 
 
@@ -108,7 +108,7 @@ def strategy(game: Analysis, numbers: Numbers) -> Iterator[Part]:
     blocks.append(Paragraph(f"{words} The play assumed in this report: {game.play}."))
     rows = [row for bet in game.wagers for row in _plays(game, bet, numbers)]
     headers = ["wager", "play", "house edge per initial bet", "for this wager"]
-    yield Part(title, blocks + [Table(headers, rows, "llrl")] * bool(rows))
+    yield Part(title, blocks + [Table(headers, rows, "llrl", name="plays")] * bool(rows))
 
 
 def _plays(game: Analysis, bet: str, numbers: Numbers) -> list[list[str]]:
@@ -170,7 +170,7 @@ def deck_count(game: Analysis, numbers: Numbers) -> Iterator[Part]:
             for decks, row in values.items()
         ]
         headers = ["decks", "play", *(labels[bet] for bet in bets)]
-        tables.append(Table(headers, rows, "rl" + "r" * len(bets)))
+        tables.append(Table(headers, rows, "rl" + "r" * len(bets), name="decks"))
     yield Part(title, tables)
     for bet, label in labels.items():
         series = [row[bet] for row in values.values()]

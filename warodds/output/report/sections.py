@@ -19,7 +19,7 @@ from warodds.output.report.summary import summary_blocks
 from warodds.output.views.game import stakes_in_words
 from warodds.output.views.verify import summary, verdict_blocks
 
-WAGERS, VOLATILITY, SIGN_OFF = "Wagers", "Volatility", "Sign-off"
+WAGERS, VOLATILITY, RECORD, SIGN_OFF = "Wagers", "Volatility", "Record", "Sign-off"
 END_MARK = "End of report"
 _ROLES = ("Prepared by", "Reviewed by", "Authorised by")
 
@@ -32,7 +32,7 @@ def title_block(filing: Filing) -> Table:
     rows += [["Rules", game.rules.label], ["Shoe", f"{shoes}{stakes_in_words(game)}"]]
     rows += [["Paytables", listed(game.rules.paytables)]] * filing.has_paytables
     rows.append(["Method", f"exact enumeration, by warodds {__version__}"])
-    return Table(["item", "detail"], rows, "ll", bare=True)
+    return Table(["item", "detail"], rows, "ll", bare=True, name="title")
 
 
 def sections(filing: Filing, ending: str) -> Iterator[Section]:
@@ -50,7 +50,7 @@ def sections(filing: Filing, ending: str) -> Iterator[Section]:
     yield Section("Deck count", _deck_count(filing))
     yield Section("Cut card and counting", filing.headed(parts.cut_card))
     yield Section("Derivation", filing.headed(parts.derivation))
-    yield Section("Record", list(_record(filing, ending)))
+    yield Section(RECORD, list(_record(filing, ending)))
     yield Section(SIGN_OFF, list(_sign_off(filing)))
 
 
@@ -63,13 +63,15 @@ def _rules(filing: Filing) -> Iterator[Block]:
             changes = changes_between(rules, with_paytables(rules, [name]))
             rows += [[name, x.rule, x.new, x.old] for x in changes] or [[name, "none", "", ""]]
         yield Heading("Paytables", 2)
-        yield Table(["paytable", "rule changed", "becomes", "in place of"], rows, "llll")
+        yield Table(
+            ["paytable", "rule changed", "becomes", "in place of"], rows, "llll", name="paytables"
+        )
 
 
 def _volatility(filing: Filing) -> Iterator[Block]:
     yield Paragraph(parts.BANDS)
     row = [plain_rate(filing.confidence), filing.numbers.decimal(z_score(filing.confidence))]
-    yield Table(["two-sided confidence", "z"], [row], "rr")
+    yield Table(["two-sided confidence", "z"], [row], "rr", name="confidence")
     yield from filing.headed(partial(parts.bands, confidence=filing.confidence))
 
 

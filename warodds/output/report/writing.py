@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 
 from warodds import exact
 from warodds.analysis.volatility import read_confidence
@@ -14,6 +15,7 @@ from warodds.output.numbers import Numbers
 from warodds.output.report.data import report_data
 from warodds.output.report.filing import Filing
 from warodds.output.report.markdown import to_markdown
+from warodds.values import Result
 from warodds.verify.verification import Verification
 
 REPORT_FORMATS = {
@@ -62,8 +64,21 @@ def _read_fields(fields: object) -> dict[str, str]:
     return own
 
 
-class Report(Filing):
+class Report(Filing, Result):
     """A math report. The same inputs give the same bytes."""
+
+    view = "report"
+
+    def as_text(
+        self, format: str = "text", digits: int | None = None, only: str | None = None
+    ) -> str:
+        """The whole report as it is filed, where it has that format; else as any result."""
+        if only is not None or format not in ("html", "markdown", "json"):
+            return super().as_text(format, digits, only)
+        places = (
+            self.numbers.digits if digits is None else exact.read_whole(digits, 0, exact.MAX_DIGITS)
+        )
+        return replace(self, numbers=replace(self.numbers, digits=places)).render(format).decode()
 
     def render(self, format: str = "html") -> bytes:
         """The report as "html", "xlsx", "markdown" or "json"."""
