@@ -47,7 +47,10 @@ class Standards:
 
     def verify(self, files: list[Path], options: GameOptions) -> "warodds.Verification":
         """The verdicts on the files and on the claims given here, even if some is unread."""
-        standards: dict[str, Any] = vars(self) | {"claims": self.claim or (), "read": self.read or ()}
+        standards: dict[str, Any] = vars(self) | {
+            "claims": self.claim or (),
+            "read": self.read or (),
+        }
         del standards["claim"]
         try:
             return warodds.verify_claims(*files, **standards, **options.for_claims())

@@ -40,8 +40,7 @@ def is_note(text: str, marks: Sequence[str] = ()) -> bool:
         marks
         or _NOTE.match(text)
         or (split_marks(text[:4] + "x")[1] and not text[0].isalnum())
-        or (not text[:1].isascii()
-        and text[:1].isdigit())
+        or (not text[:1].isascii() and text[:1].isdigit())
     )
 
 

@@ -95,10 +95,8 @@ class GridReader:
             return False
         values = layout.values(row)
         if table and table.heads:
-            if (
-                not values
-                or (all(layout.role(c) in ("decks", "rounds") for c in cells[-2:-1])
-                and len(cells) > 1)
+            if not values or (
+                all(layout.role(c) in ("decks", "rounds") for c in cells[-2:-1]) and len(cells) > 1
             ):
                 return table.pays_in_words(row)
             name = self.desk.language.label(cells[0].text).name

@@ -99,10 +99,8 @@ class Labeller:
             *_FROM_NOTES,
             *(
                 ("bet",)
-                if (not name.left_over
-                and "scope" not in name.kinds)
-                or ("named" in name.kinds
-                and len(text.split()) < 5)
+                if (not name.left_over and "scope" not in name.kinds)
+                or ("named" in name.kinds and len(text.split()) < 5)
                 else ()
             ),
         )

@@ -144,8 +144,10 @@ class Layout:
                 or len(cells) > 2
                 or min(row.cells) > min(below.cells)
                 or not self._says_much(cells[0])
-                or (self.is_heading(cells[1])
-                and "figure" in self.language.label(cells[1].text).name.facts)
+                or (
+                    self.is_heading(cells[1])
+                    and "figure" in self.language.label(cells[1].text).name.facts
+                )
             )
         heads_values = set(self.values(below)) & set(
             list(row.cells)[min(row.cells) == min(below.cells) :]
@@ -158,8 +160,7 @@ class Layout:
         )
         is_clear = (
             is_apart
-            or (self.is_heading(cells[0])
-            and self.role(cells[0]))
+            or (self.is_heading(cells[0]) and self.role(cells[0]))
             or min(row.cells) > min(below.cells)
         )
         return (
@@ -183,8 +184,7 @@ class Layout:
         if (
             not groups
             or header.number - row.number > 1
-            or (self.is_setting(row)
-            and not self.is_across(row))
+            or (self.is_setting(row) and not self.is_across(row))
         ):
             return False
         if self.is_across(row):

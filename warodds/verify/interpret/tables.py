@@ -174,9 +174,10 @@ class Table:
                 self.roles[column] = role = "stake"
             if role == "outcome" and column == self.first and count * 2 > len(self.rows):
                 heads[0].name = replace(heads[0].name, facts={"figure": "payout"})
-            elif (role in (*NUMBER_ROLES, "reference", "notes") and (
-                column == self.first or not is_named or len(heads) == 1
-            )) or (
+            elif (
+                role in (*NUMBER_ROLES, "reference", "notes")
+                and (column == self.first or not is_named or len(heads) == 1)
+            ) or (
                 column == self.first
                 and not is_named
                 and all(
@@ -256,10 +257,9 @@ class Table:
                 self.submission.take(place, cell.text, IGNORED)
             elif cell.problem:
                 self.submission.refuse(place, cell.text, cell.problem, name="")
-            elif (
-                is_blank(cell.text)
-                or (self.language.label(cell.text).event.facts.get("event") == ("total",)
-                and not self.language.is_value(cell.text))
+            elif is_blank(cell.text) or (
+                self.language.label(cell.text).event.facts.get("event") == ("total",)
+                and not self.language.is_value(cell.text)
             ):
                 self.submission.take(place, cell.text, HARMLESS, "no value is claimed")
                 self.submission.notes += [f"{place}: no value is claimed."] * is_blank(cell.text)

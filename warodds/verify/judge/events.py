@@ -91,10 +91,8 @@ def _main_event(bet: Bet, cues: list[str]) -> Event:
         or (ties and "first" in cues and results == {-1} and not _WARS & pays.keys())
     ):
         return Event(gave_up)
-    if (
-        len(results) > 1
-        or ({"3", "4", "5", "other"} & set(cues)
-        and not (ties and bet.rules.max_pairs > 2))
+    if len(results) > 1 or (
+        {"3", "4", "5", "other"} & set(cues) and not (ties and bet.rules.max_pairs > 2)
     ):
         raise InputError("cannot tell which outcome that is.")
     if not _WARS & pays.keys() and ties:

@@ -85,7 +85,9 @@ class Games:
         stake = facts.get("stake") and read_printed(facts["stake"], Kind.MONEY, mark=mark).number
         stake = self._agreed("stake", stake, self.stake, facts)
         base = self._base(facts, folder)
-        changes: dict[str, Any] = self.changes | {"paytable": self._paytables(base, facts.get("paytable"))}
+        changes: dict[str, Any] = self.changes | {
+            "paytable": self._paytables(base, facts.get("paytable"))
+        }
         rules = load_rules(base, decks=decks, **changes)
         odds = facts.get("odds") and read_pay(facts["odds"], None, mark)
         bet = self._bet(rules, facts.get("bet"), odds) if needs_bet else MAIN
