@@ -1,6 +1,7 @@
 """Reading users' files however they were saved, and replacing files whole."""
 
 import hashlib
+import json
 import os
 import shutil
 import tomllib
@@ -13,7 +14,9 @@ from typing import Any
 from warodds.errors import InputError, quoted
 
 # Left to choose among all encodings, chardet misreads short Windows files.
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_ENCODINGS = ("ascii", "utf-8", "utf-16-le", "utf-16-be", "cp1252")
+# It also takes a short file for binary if it has one control character, such as DOS's end mark.
+_BLANK_CONTROLS = bytes.maketrans(bytes(range(1, 32)), b" " * 31)
 
 
 @dataclass(frozen=True)
@@ -45,9 +48,13 @@ def read_file(path: Path, limit: int) -> tuple[bytes, Source]:
 
 def encoding_of(data: bytes) -> str:
     """Whichever Unicode encoding fits these bytes, or Windows-1252."""
+    # chardet takes the byte order that gives more letters, so it reverses a table of numbers.
+    if (by_first_bytes := json.detect_encoding(data)) != "utf-8":
+        return by_first_bytes
     import chardet
 
-    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
+    tidy = data.translate(_BLANK_CONTROLS)
+    found = chardet.detect(tidy, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
     return found["encoding"] or "utf-8"
 
 
@@ -110,7 +117,7 @@ def write_file(path: Path, data: bytes) -> None:
             draft.replace(real)
         finally:
             draft.unlink(missing_ok=True)
-    except OSError as error:
+    except (OSError, OverflowError, RecursionError) as error:
         raise InputError(f"cannot write {path}: {_cause(error)}.") from None
 
 
