@@ -65,6 +65,9 @@ def deal_pairs(rules, draw, goes_on):
 def settle_main(rules, pairs):
     """The net result and the amount wagered."""
     lead = height(rules, pairs[-1][0]) - height(rules, pairs[-1][1])
+    if lead == 0 and "suit_order" in rules:
+        player, dealer = (rules["suit_order"].index(SUIT_NAMES[card[-1]]) for card in pairs[0])
+        lead = dealer - player
     if len(pairs) > 1:
         result = "win" if lead > 0 else "lose" if lead < 0 else "tie"
         return rules["war"][result], 1 + rules["war"]["raise"]
@@ -105,20 +108,70 @@ def line_applies(line, pairs, own):
     return is_run and (line["on"] == "tie" or player == dealer)
 
 
+def settle_side(bet, pairs):
+    """The net result of one unit, before any cap; None if the bet is not placed."""
+    own = pairs[1:] if bet.get("placed") == "on going to war" else pairs
+    if not own:
+        return None
+    return max((x["odds"] for x in bet["pays"] if line_applies(x, pairs, own)), default=-1)
+
+
 def side_bet(rules, bet, cards, gives_up=(), replacing=False):
     """The chance of each net result, given that the bet is placed."""
 
     def play(draw):
         always = bet.get("dealt_after_surrender")
-        pairs = deal_pairs(rules, draw, lambda rank: always or rank not in gives_up)
-        own = pairs[1:] if bet.get("placed") == "on going to war" else pairs
-        if not own:
-            return None
-        return max((x["odds"] for x in bet["pays"] if line_applies(x, pairs, own)), default=-1)
+        return settle_side(
+            bet, deal_pairs(rules, draw, lambda rank: always or rank not in gives_up)
+        )
 
     results = every_deal(cards, play, replacing)
     placed = 1 - results.pop(None, 0)
     return {net: chance / placed for net, chance in results.items()}
+
+
+def every_round(rules, cards, replacing=False):
+    """The chance of each run of pairs, with war cards dealt whether or not anyone wants them."""
+    return every_deal(cards, lambda draw: tuple(deal_pairs(rules, draw, bool)), replacing)
+
+
+def settle_round(rules, pairs, gave_up, stakes):
+    """The net result and the amount wagered, in money, of each bet that is placed."""
+    played, results = pairs[:1] if gave_up else pairs, {}
+    net, wagered = settle_main(rules, played)
+    for name, stake in stakes.items():
+        if name == "main":
+            results[name] = net * stake - rules.get("fee", 0), wagered * stake
+        elif name == "dealer":
+            terms = rules["dealer"]
+            base = stake if terms.get("commission_on") == "initial" else wagered * stake
+            charges = terms.get("commission", 0) * base + terms.get("fee", 0)
+            results[name] = -net * stake - charges, wagered * stake
+        else:
+            bet = rules["side_bets"][name]
+            odds = settle_side(bet, pairs if bet.get("dealt_after_surrender") else played)
+            if odds is not None:
+                results[name] = min(odds * stake, bet.get("max_win", odds * stake)), stake
+    return results
+
+
+def together(rules, rounds, stakes, gives_up=()):
+    """The chance of each total (net, wagered) in units of the first bet, if that is placed."""
+    (first, unit), totals = next(iter(stakes.items())), Counter()
+    for pairs, chance in rounds.items():
+        results = settle_round(rules, pairs, pairs[0][0][:-1] in gives_up, stakes)
+        if first in results:
+            net, wagered = map(sum, zip(*results.values(), strict=True))
+            totals[Fraction(net) / unit, Fraction(wagered) / unit] += chance
+    return {result: chance / totals.total() for result, chance in totals.items()}
+
+
+def every_play(rules, cards):
+    """Each set of ranks whose ties the rules let a player give up."""
+    ranks = sorted({card[:-1] for card in cards})
+    if not {"war", "tie"} <= rules.keys():
+        return [()]
+    return [play for size in range(len(ranks) + 1) for play in combinations(ranks, size)]
 
 
 def table(rules, cards, seats, gives_up=()):

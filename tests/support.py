@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hypothesis import strategies as st
 
-from tests.brute_force import HIGH
+from tests.brute_force import HIGH, SUIT_NAMES
 from warodds import Estimate, Rules, analyse, load_rules, presets
 from warodds.cli.app import run
 from warodds.errors import visible
@@ -18,6 +18,19 @@ EXAMPLES = ROOT / "examples" / "rules"
 TIERED = EXAMPLES / "tiered-tie-bet.toml"
 EVERY_GAME = [*presets(), *sorted(EXAMPLES.glob("*.toml"))]
 RANKS = ["2", "7", "K", "A"]
+
+# Giving up is best for the main bet alone, but the bonus bet beats the house under war.
+BONUS_BET = """\
+decks = 8
+tie.surrender = "1/4"
+war = { raise = 1, win = 1, tie = 1, lose = -2 }
+side_bets.bonus.pays = [
+  { on = "four of a kind", odds = "200 to 1" },
+  { on = "tie", in_a_row = 2, odds = "50 to 1" },
+  { on = "suited tie", odds = "25 to 1" },
+  { on = "tie", odds = "5 to 1" },
+]
+"""
 
 
 def game(rules="standard", strategy="best", stake=None, **changes):
@@ -112,14 +125,34 @@ def lines(draw):
 
 
 @st.composite
-def rules_with_side_bet(draw, max_ties=3):
-    rules = draw(main_rules(max_ties))
+def side_bets(draw, has_war):
     pays = st.lists(
         lines(), min_size=1, max_size=3, unique_by=lambda x: Line.model_validate(x).name
     )
     timings = [{}, {"placed": "on going to war"}, {"dealt_after_surrender": True}]
-    timing = draw(st.sampled_from(timings)) if "war" in rules else {}
-    return {**rules, "side_bets": {"side": {"pays": draw(pays), **timing}}}
+    timing = draw(st.sampled_from(timings)) if has_war else {}
+    return {"pays": draw(pays), **timing}
+
+
+@st.composite
+def rules_with_side_bet(draw, max_ties=3):
+    rules = draw(main_rules(max_ties))
+    return {**rules, "side_bets": {"side": draw(side_bets("war" in rules))}}
+
+
+@st.composite
+def full_rules(draw, max_ties=3):
+    """Rules with the bets "side" and "other", a player-dealer, and any of fees, caps and suits."""
+    rules = draw(rules_with_side_bet(max_ties))
+    rules["side_bets"]["other"] = draw(side_bets("war" in rules))
+    for bet in rules["side_bets"].values():
+        bet |= draw(st.fixed_dictionaries({}, optional={"max_win": st.integers(1, 30)}))
+    if "war" not in rules and draw(st.booleans()):
+        rules["suit_order"] = draw(st.permutations(list(SUIT_NAMES.values())))
+    base = draw(st.sampled_from(["total", "initial"]))
+    rate, fee = {"commission": Fraction(1, 50), "commission_on": base}, {"fee": Fraction(1, 4)}
+    rules["dealer"] = draw(st.sampled_from([rate, fee, rate | fee]))
+    return rules | draw(st.sampled_from([{}, {"fee": Fraction(1, 2)}]))
 
 
 def strategies_for(rules):

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sympy import Rational, oo, symbols
 
-from tests.support import TIERED, build, game, quarters, rules_with_side_bet, shoes
+from tests.support import TIERED, build, full_rules, game, quarters, rules_with_side_bet, shoes
 from warodds import InputError, analyse, compare, formula, solve
 from warodds.analysis.algebra.unknowns import unknowns
 from warodds.engine.figures import MAIN_FIGURES, SIDE_FIGURES
@@ -11,6 +11,7 @@ from warodds.engine.figures import MAIN_FIGURES, SIDE_FIGURES
 d, t, c = symbols("d t c")
 NAMES = [name for name, figure in MAIN_FIGURES.items() if not figure.extreme]
 NAMES += [f"side.{name}" for name, f in SIDE_FIGURES.items() if not (f.extreme or f.zeroes_edge)]
+SOLVABLE = [*NAMES, "dealer.edge", *["side.fair_payout"] * 4]
 
 
 def values(solved):
@@ -101,7 +102,7 @@ def test_solving_for_a_fair_payout():
     assert (span.low, span.high) == (0, oo)
 
 
-@given(rules_with_side_bet(max_ties=2), shoes(6, 10, suits="sh"), st.sampled_from(NAMES), st.data())
+@given(full_rules(max_ties=2), shoes(6, 10, suits="sh"), st.sampled_from(SOLVABLE), st.data())
 def test_solving_finds_a_planted_value_and_nothing_false(rules, cards, name, data):
     start = analyse(build(rules, cards), stake=2)
     unknown = data.draw(st.sampled_from(list(unknowns(start.rules))))

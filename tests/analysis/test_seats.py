@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from sympy import Rational
 
 from tests import brute_force as twin
-from tests.support import as_fractions, build, game, given_up, main_rules, shoes, strategies_for
+from tests.support import as_fractions, build, full_rules, game, given_up, shoes, strategies_for
 from warodds import InputError, analyse, seats
 
 
@@ -19,16 +19,34 @@ def test_seven_seats():
     assert table.covering_balance == 7 * Rational("1.035")
 
 
-@given(main_rules(max_ties=2), shoes(8, 10), st.integers(1, 3), st.data())
+@given(full_rules(max_ties=2), shoes(8, 9, ["2", "K", "A"], "sh"), st.integers(1, 3), st.data())
 def test_a_table_matches_every_order_of_the_shoe(rules, cards, count, data):
-    dealer = {"dealer": {"commission": "2%", "commission_on": "total"}}
-    analysis = analyse(build(rules | dealer, cards), strategy=data.draw(strategies_for(rules)))
+    cards = [card[:-1] + "s" for card in cards] if "war" in rules else cards  # fewer orders
+    analysis = analyse(build(rules, cards), strategy=data.draw(strategies_for(rules)), stake=5)
     table, expected = seats(analysis, count), twin.table(rules, cards, count, given_up(analysis))
-    assert as_fractions(table.total) == twin.marginal(expected, lambda r: r[0])
+    terms, fees = rules["dealer"], count * rules.get("fee", Fraction(0)) / 5
+
+    def dealer(result):
+        base = count if terms.get("commission_on") == "initial" else result[2]
+        return -result[0] - terms.get("commission", 0) * base - terms.get("fee", Fraction(0)) / 5
+
+    assert as_fractions(table.total) == twin.marginal(expected, lambda r: r[0] - fees)
     assert as_fractions(table.wars) == twin.marginal(expected, lambda r: r[1])
-    assert as_fractions(table.dealer) == twin.marginal(
-        expected, lambda r: -r[0] - Fraction(r[2], 50)
-    )
+    assert as_fractions(table.bank) == twin.marginal(expected, lambda r: -r[0])
+    assert as_fractions(table.dealer) == twin.marginal(expected, dealer)
+
+
+def test_the_bank_wins_what_the_players_lose():
+    bank = seats(game(), 3).bank
+    assert bank.mean == 3 * Rational(142853, 4965115)
+    assert (min(bank.weights), max(bank.weights)) == (-3, 6)
+
+
+def test_the_dealer_pays_one_fee_a_round_however_many_seats_there_are():
+    free, charged = (seats(game(stake=10, settings={"dealer.fee": fee}), 4) for fee in (0, 2))
+    assert charged.dealer.mean == free.dealer.mean - Rational(1, 5)
+    assert charged.covering_balance == free.covering_balance + Rational(1, 5)
+    assert charged.bank == free.bank
 
 
 @pytest.mark.parametrize(

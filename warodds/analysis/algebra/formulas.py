@@ -50,8 +50,9 @@ def formula(game: GameLike, figure: str, *, keep: Iterable[str] = ()) -> Formula
                 f"cannot keep {quoted(typed)} as a symbol: use tie-pays or commission."
             )
         kept[_SYMBOLS[alias]] = find_unknown(game.rules, alias)
-    if _SYMBOLS["tie-pays"] in kept and game.stake and game.rules.side_bets["tie"].max_win:
-        raise InputError("a capped payout cannot be kept as a symbol: leave out the stake.")
+    moving = ["tie"] * (_SYMBOLS["tie-pays"] in kept) + [name] * entry.zeroes_edge
+    if game.stake and any(game.rules.side_bets[each].max_win for each in moving):
+        raise InputError("a payout that may pass its cap has no one formula: leave out the stake.")
     for symbol, unknown in kept.items():
         xs = (unknown.stated, unknown.stated / 2 or Rational(1))
         tables = [unknown.game_at(same_play, x).bet(name) for x in xs]

@@ -163,6 +163,8 @@ def _fair_between(
     """A payout is fair where the bet has no edge at it, which is a question of the usual kind."""
     if (key := base_odds_key(game.rules, bet)) is None:
         return
+    if settlement.paid_odds(game.rules.side_bets[bet], target, game.stake_on(bet)) < target:
+        return
     if unknown.key == key:
         if game.figure(f"{bet}.fair_payout") == target:
             yield Solution(low, high, game.play, includes_low=False, includes_high=False)

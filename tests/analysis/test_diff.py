@@ -1,0 +1,155 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sympy import Rational
+
+from tests.support import EXAMPLES, build, cli, cli_json, flat, full_rules, shoes
+from warodds import Rules, analyse, diff, load_rules, to_toml
+from warodds.game.fields import Section
+from warodds.game.side_bets import Line
+
+EVERY_KEY = {
+    "limits": {"minimum": 1, "maximum": 100},
+    "side_bets.tie.limits": {"minimum": 1, "maximum": 50},
+    "side_bets.tie.max_win": "1/3",
+    "fee": "1/3",
+    "dealer.fee": "1/3",
+}
+REAL_CHANGES = {
+    "currency": "£",
+    "limits.minimum": "1.00001",
+    "limits.maximum": 99,
+    "decks": "inf",
+    "deck": "Ax9 Kx9",
+    "remove": "A",
+    "aces": "low",
+    "win": 2,
+    "fee": "0.3333",
+    "tie.surrender": None,
+    "war.raise": 2,
+    "war.burn.before_player": 1,
+    "war.burn.before_dealer": 1,
+    "war.max_ties": 3,
+    "war.win.bet": 1,
+    "war.tie.raise": 2,
+    "war.lose": -1,
+    "side_bets.tie.placed": "on going to war",
+    "side_bets.tie.dealt_after_surrender": True,
+    "side_bets.tie.limits.maximum": 49,
+    "side_bets.tie.max_win": "0.3333",
+    "side_bets.tie.pays.1.on": "suited tie",
+    "side_bets.tie.pays.1.in_a_row": 2,
+    "side_bets.tie.pays.1.ranks": "A",
+    "side_bets.tie.pays.1.losing_ranks": "A",
+    "side_bets.tie.pays.1.suit": "clubs",
+    "side_bets.tie.pays.1.colour": "red",
+    "side_bets.tie.pays.1.odds": 11,
+    "dealer.commission": "1%",
+    "dealer.commission_on": "initial",
+    "dealer.fee": "0.3333",
+    "dealer.points.earned": 2,
+    "dealer.points.spent": 2,
+    "dealer.tables.1.minimum": "2.00001",
+    "paytables.B.win": 2,
+}
+REWORDINGS = {
+    "name": "Other",
+    "note": "A remark.",
+    "sides": ["Red", "Blue"],
+    "side_bets.tie.also_called": "Draw",
+    "war.win": {"total": "1 to 2"},
+    "war.tie": {"pot": 3},
+    "war.lose": {"net": -2},
+    "claims.3.stake": 200,
+}
+
+
+@pytest.mark.parametrize(("key", "value"), [*REAL_CHANGES.items(), *REWORDINGS.items()], ids=str)
+def test_a_change_of_any_one_key_is_reported(key, value):
+    bet = {"side_bets.tie.pays": [{"on": "tie", "odds": 10}]}
+    old = load_rules("player-dealer", settings=bet | EVERY_KEY)
+    result = diff(old, load_rules(old, settings={key: value}), stake=10)
+    assert result.changes
+    assert result.is_same_game == ((key, value) in REWORDINGS.items())
+
+
+def test_the_changes_above_cover_every_key():
+    covered = {step for key in (*REAL_CHANGES, *REWORDINGS) for step in key.split(".")}
+    sections = [each for each in Section.__subclasses__() if each.__name__ != "StatedClaim"]
+    keys = {key for section in (*sections, Line) for key in section.attributes()}
+    assert keys - covered == {"format", "suit_order", "total", "pot", "net"}
+    suited = load_rules("dragon-tiger", settings={"suit_order": "s h d c"})
+    assert [change.rule for change in diff("dragon-tiger", suited).changes] == ["suit order"]
+
+
+@given(full_rules(), full_rules(), shoes(6, 8, suits="sh"), st.data())
+def test_the_same_game_has_the_same_results(rules, other, cards, data):
+    key = data.draw(st.sampled_from(["aces", "win", "fee", "dealer", "war"]))
+    changed = {**rules, key: other[key]} if key in rules and key in other else rules
+    reworded = dict(changed)
+    if war := changed.get("war"):
+        reworded["war"] = {**war, "win": {"pot": war["win"] + 1 + war["raise"]}}
+    result = diff(build(rules, cards), build(reworded, cards), stake=4)
+    assert result.is_same_game == (changed == rules)
+    if result.is_same_game:
+        assert all(result.old.bet(bet) == result.new.bet(bet) for bet in result.old.rules.bets)
+        assert all(figure.old == figure.new for figure in result.figures)
+
+
+def test_two_wordings_are_said_to_be_one_game(write):
+    pot = load_rules("tie-bonus", settings={"war.win": {"pot": 3}, "war.tie": {"pot": 4}})
+    text = flat(cli(f"diff tie-bonus {write('pot.toml', to_toml(pot))}"))
+    assert "These are the same game: only names or wording differ" in text
+    assert "war won (wording only)" in text
+    assert "no rule differs" in cli("diff standard standard")
+
+
+def test_a_shoe_is_its_cards_however_it_is_written():
+    def shoe(**keys):
+        return Rules(name="x", tie={"surrender": 1}, **keys)
+
+    assert diff(shoe(deck="Ax4 Kx2", decks=1), shoe(deck="Ax2 K", decks=2)).is_same_game
+    assert diff(
+        shoe(deck="Ax4 Kx2", decks=1), shoe(deck="Ax5 Kx2", decks=1, remove="A")
+    ).is_same_game
+    assert not diff(shoe(decks=1), shoe(decks="inf")).is_same_game
+
+
+def test_the_difference_is_new_less_old_in_points_and_exactly():
+    figures = {each.name: each for each in diff("standard", "tie-bonus").figures}
+    assert figures["house_edge"].difference == Rational(23138, 993023) - analyse().figure(
+        "house_edge"
+    )
+    assert (figures["dealer.edge"].new, figures["dealer.edge"].difference) == (None, None)
+    assert "tie.rtp_wagered" not in figures
+    text = flat(cli("diff standard tie-bonus"))
+    assert "These games differ in 3 rules." in text
+    assert "house edge 2.8771% 2.3301% -0.5471 pp -27163/4965115" in text
+    assert "RTP, wagered 97.3210% 97.8304% +0.5094 pp" in text
+    assert "The tie bet keeps its figures: house edge 18.6495%" in text
+    assert "Only the old rules have the player-dealer: edge 0.9977%." in text
+    assert cli_json("diff standard tie-bonus")["figures"]["rtp"]["difference"]["exact"] == (
+        "27163/4965115"
+    )
+
+
+def test_a_change_to_one_paytable_is_shown_there_and_flagged(write):
+    filed = EXAMPLES / "partypoker-nj.toml"
+    new = write("new.toml", filed.read_text().replace('"12 to 1"', '"13 to 1"', 1))
+    result = diff(filed, new)
+    assert [name for name, each in result.paytables.items() if each.changes] == ["No Bonus 12"]
+    text = flat(cli(f"diff '{filed}' {new}"))
+    assert "These games differ in 1 paytable." in text
+    assert "Under the new rules the tie bet favours the player" in text
+
+
+def test_a_paytable_that_one_side_lacks_is_set_against_its_plain_rules():
+    result = diff("standard", load_rules(settings={"paytables.B.war.tie": 2}))
+    assert result.changes == (("paytable B", "none", "offered", False),)
+    assert result.paytables["B"].figures[0].new == Rational(23138, 993023)
+
+
+def test_a_cap_is_not_said_to_change_nothing(write):
+    new = write("cap.toml", to_toml(load_rules(settings={"side_bets.tie.max_win": 500})))
+    assert "before its cap: give --stake" in flat(cli(f"diff standard {new}"))
+    assert "18.6495% 55.6270% +36.9775 pp 115/311" in flat(cli(f"diff standard {new} --stake 100"))
