@@ -4,9 +4,11 @@ import difflib
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any
 
 _LONGEST_QUOTE = 60
+_MOST_ITEMS = 10**6
 _INVISIBLE = {"Cc", "Cf", "Cn", "Cs", "Zl", "Zp"}
 
 
@@ -37,9 +39,17 @@ def visible(text: str) -> str:
     return "".join(ascii(c)[1:-1] if unicodedata.category(c) in _INVISIBLE else c for c in text)
 
 
+def as_text(value: object) -> str:
+    """Any value as text. `str` refuses one that holds a number of thousands of digits."""
+    try:
+        return str(value).encode(errors="backslashreplace").decode()  # no lone surrogate
+    except ValueError:
+        return "this number"
+
+
 def quoted(value: object) -> str:
     """A user's value as it is cited in a message."""
-    text = "this number" if isinstance(value, int) and value.bit_length() > 999 else str(value)
+    text = as_text(value)
     return f'"{text}"' if len(text) <= _LONGEST_QUOTE else f'"{text[:_LONGEST_QUOTE]}..."'
 
 
@@ -52,8 +62,11 @@ def word(value: object) -> str:
 
 def several(values: object) -> list[Any]:
     """The items of a list. A lone name is one item, not a sequence of letters."""
-    is_list = isinstance(values, Collection | Iterator) and not isinstance(values, str | bytes)
-    return list(values) if is_list else [values]  # type: ignore[call-overload]
+    if isinstance(values, str | bytes) or not isinstance(values, Collection | Iterator):
+        return [values]
+    if len(items := list(islice(values, _MOST_ITEMS + 1))) > _MOST_ITEMS:
+        raise InputError(f"a list may have at most {_MOST_ITEMS:,} items.")
+    return items
 
 
 def listed(items: Iterable[str], conjunction: str = "and") -> str:

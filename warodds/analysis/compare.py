@@ -12,7 +12,7 @@ from sympy import Expr
 from warodds.engine.figures import Figure, find_figure
 from warodds.engine.game import Analysis, analyse
 from warodds.engine.strategy import BEST, offered, read_strategy
-from warodds.errors import InputError, listed, quoted, several
+from warodds.errors import InputError, as_text, listed, quoted, several
 from warodds.exact import Number
 from warodds.game.loading import DEFAULT_RULES, RulesLike, load_rules, read_changes
 from warodds.game.rules import Rules
@@ -103,7 +103,7 @@ def compare(
         for (source, strategy, chosen), *values in product(setups, *sweeps.values())
     ]
     every = [game for _, games in columns for game in games]
-    definitions = {name: _definition(every, name) for name in map(str, figures)}
+    definitions = {name: _definition(every, name) for name in map(as_text, figures)}
     series = []
     for name, (label, games) in product(definitions, columns):
         values = {
@@ -124,7 +124,9 @@ def _read_choices(changes: object, vary: object, **named: object) -> tuple[_Chos
     fixed = read_changes(changes)
     given = [(key, several(x)) for key, x in named.items() if x is not None]
     given = [(key, values) for key, values in given if values]
-    sweeps = {str(k).replace("tie-pays", "tie_pays"): several(x) for k, x in (vary or {}).items()}
+    sweeps = {
+        as_text(k).replace("tie-pays", "tie_pays"): several(x) for k, x in (vary or {}).items()
+    }
     for key, values in sweeps.items():
         if not values or (None in values and key in _SETS):
             raise InputError(f"{quoted(key)} is varied, so it needs a value each time.")

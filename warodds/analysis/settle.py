@@ -8,7 +8,7 @@ from warodds.engine import hands, settlement
 from warodds.engine.game import Analysis, GameLike, game_of
 from warodds.engine.hands import Pair, Payment
 from warodds.engine.strategy import STRATEGIES, SURRENDER, WAR
-from warodds.errors import InputError, plural, several, unknown, word
+from warodds.errors import InputError, as_text, plural, several, unknown, word
 from warodds.game.cards import ALL_RANKS
 from warodds.game.rules import DEALER, MAIN
 from warodds.game.spellings import read_dealt
@@ -83,7 +83,7 @@ def settle(game: GameLike, cards: str | Sequence[str], *, choice: str | None = N
 
 
 def _read_pairs(cards: object) -> tuple[Pair, ...]:
-    dealt = read_dealt(", ".join(map(str, several(cards))))
+    dealt = read_dealt(", ".join(map(as_text, several(cards))))
     if not dealt or len(dealt) % 2:
         raise InputError(
             f"cards come in pairs, the player's first and without burns, not as "

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from warodds.errors import InputError, quoted, unknown
+from warodds.errors import InputError, as_text, quoted, unknown
 from warodds.exact import read_whole
 
 RANKS = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
@@ -67,9 +67,9 @@ class Ranking(NamedTuple):
 def read_cards(value: object) -> Cards:
     """Cards from text such as "A A 10 Kh 7x3", a list of those, or counts by card."""
     if isinstance(value, Mapping):
-        counted = [(str(name).lower(), copies) for name, copies in value.items()]
+        counted = [(as_text(name).lower(), copies) for name, copies in value.items()]
     elif isinstance(value, tuple) and all(type(x) is tuple and len(x) == 2 for x in value):
-        counted = [(str(card).lower(), copies) for card, copies in value]
+        counted = [(as_text(card).lower(), copies) for card, copies in value]
     else:
         matches = (_COPIES.fullmatch(word) for word in _words(value))
         counted = [(match[1], match[2] or 1) for match in matches if match]
@@ -125,7 +125,7 @@ def read_suit_order(value: object) -> tuple[str, ...]:
 
 
 def _words(value: object) -> list[str]:
-    text = " ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+    text = " ".join(map(as_text, value if isinstance(value, list | tuple) else [value]))
     text = re.sub(r"\s*[-\u2013]\s*", "-", " ".join(text.split()))
     return re.findall(r"[^\s,;]+", text.lower().replace("\N{VARIATION SELECTOR-16}", ""))
 

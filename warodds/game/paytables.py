@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import PlainValidator
 
-from warodds.errors import InputError, quoted
+from warodds.errors import InputError, as_text, quoted
 from warodds.exact import fraction, read_number
 from warodds.values import frozen
 
@@ -45,7 +45,7 @@ def _as_in_a_file(value: object, depth: int) -> Any:
     if depth < 0:
         raise InputError("a paytable is nested more deeply than any key of the rules.")
     if isinstance(value, Mapping):
-        return {str(key): _as_in_a_file(item, depth - 1) for key, item in value.items()}
+        return {as_text(key): _as_in_a_file(item, depth - 1) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_as_in_a_file(item, depth - 1) for item in value]
     if value is None or isinstance(value, str | bool):

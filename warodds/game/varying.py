@@ -5,7 +5,7 @@ from typing import Any
 
 from sympy import Rational
 
-from warodds.errors import InputError, located, quoted, unknown, word
+from warodds.errors import InputError, as_text, located, quoted, unknown, word
 from warodds.exact import plain
 from warodds.game.fields import Section
 from warodds.game.rules import Rules
@@ -23,7 +23,7 @@ def vary(rules: Rules, changes: Mapping[str, object], note: str | None = None) -
     tables = _opened(rules)
     for key, value in changes.items():
         with located(f"cannot set {quoted(key)}"):
-            _assign(tables, str(key), value)
+            _assign(tables, as_text(key), value)
     varied = Rules.model_validate(tables)
     if note is None:
         note = in_words({key: value for key, value in changes.items() if key not in _SHOE_KEYS})
@@ -56,7 +56,7 @@ def every_paytable(rules: Rules) -> dict[str, Rules]:
 
 def in_words(changes: Mapping[str, object]) -> str:
     """Changes as they are typed: "war.tie = 2, fee = none"."""
-    return ", ".join(f"{key} = {shown(value)}" for key, value in changes.items())
+    return ", ".join(f"{as_text(key)} = {shown(value)}" for key, value in changes.items())
 
 
 def shown(value: object) -> str:
@@ -67,7 +67,7 @@ def shown(value: object) -> str:
         return f"[{', '.join(map(shown, value))}]"
     if isinstance(value, Rational):
         return plain(value)
-    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+    return str(value).lower() if value is None or isinstance(value, bool) else as_text(value)
 
 
 def _opened(node: Any) -> Any:

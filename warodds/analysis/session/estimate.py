@@ -17,7 +17,7 @@ def _comparison(holds: Callable[[Any, Any], bool]) -> Callable[["Estimate", Any]
     def compare(self: "Estimate", other: Any) -> bool:
         # Decimal compares exactly with int, float and any numbers.Rational, such as sympy's.
         others = (other.low, other.high) if isinstance(other, Estimate) else (other,)
-        answers = {holds(own, each) for own in (self.low, self.high) for each in others}
+        answers = {bool(holds(own, each)) for own in (self.low, self.high) for each in others}
         if len(answers) > 1:
             raise InputError(f"{self} is too near that number to tell: ask for more digits.")
         return answers.pop()

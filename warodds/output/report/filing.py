@@ -15,7 +15,7 @@ from warodds.files import Source
 from warodds.game.varying import every_paytable
 from warodds.output.document import Block, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers
-from warodds.values import Record
+from warodds.values import FrozenDict, Record
 from warodds.verify.verification import Verification
 
 AS_WRITTEN = "as written"
@@ -80,7 +80,7 @@ class Filing(Record):
                     rules, strategy=game.strategy, stake=game.stake, side_stakes=game.side_stakes
                 )
             games[name] = replace(own, fixed_play=game.fixed_play) if name else game
-        return games
+        return FrozenDict(games)
 
     @property
     def has_paytables(self) -> bool:

@@ -174,5 +174,5 @@ def _settlement(odds: DealerOdds, numbers: Numbers) -> Iterator[Block]:
     fee = odds.game.dealer.fee
     after = f" Each net is after the fee of {numbers.money(fee)}." if fee else ""
     yield Paragraph(
-        f"The dealer nets {average} a round on average. Parts of a cent are kept.{after}"
+        f"The dealer nets {average} a round on average. Parts of a coin are kept.{after}"
     )

@@ -1,0 +1,59 @@
+import re
+
+import pytest
+
+from tests.support import cli
+from warodds import load_rules, to_toml
+from warodds.cli.app import COMMANDS
+from warodds.exact import money
+
+LINES = {
+    "odds": "--side tie=5",
+    "rounds": "5 --at-least 5",
+    "seats": "2",
+    "compare": "dealer.required_balance dealer.net --table I --outcome lose",
+    "formula": "dealer.edge",
+    "solve": "dealer.fee dealer.edge=0",
+    "verify": "--claim dealer.edge=9.9% --min-rtp 50%",
+    "report": "--format markdown",
+    "settle": "Kh 4s",
+    "shoe": "--cut 26",
+    "bankroll": "100",
+}
+
+
+@pytest.fixture
+def pounds(write):
+    settings = {
+        "currency": "£",
+        "claims": [],
+        "fee": "0.1",
+        "dealer.fee": "0.2",
+        "limits": {"minimum": 1, "maximum": 50},
+        "side_bets.tie": {"pays": [{"on": "tie", "odds": 13}], "max_win": 20},
+    }
+    return write("uk.toml", to_toml(load_rules("player-dealer", decks=1, settings=settings)))
+
+
+def assert_in_pounds(text):
+    assert "£" in text
+    assert not re.findall(r".{,30}(?:\$|dollar|\bcents?\b).{,30}", text, re.IGNORECASE)
+
+
+@pytest.mark.parametrize(
+    "name", sorted({each.__name__ for each in COMMANDS} - {"rules", "diff", "audit"})
+)
+def test_no_command_speaks_of_dollars_in_a_game_of_pounds(name, pounds):
+    line = f"{name} {LINES.get(name, '')} --rules {pounds} --stake 10"
+    assert_in_pounds(cli(line, code=int(name == "verify")) + "£" * (name == "verify"))
+
+
+def test_nor_do_the_rules_or_a_difference(pounds, write):
+    assert_in_pounds(cli(f"rules {pounds}"))
+    assert_in_pounds(cli(f"rules {pounds} --format toml"))
+    other = write("new.toml", to_toml(load_rules(pounds, settings={"fee": 1})))
+    assert_in_pounds(cli(f"diff {pounds} {other} --stake £10"))
+
+
+def test_a_code_stands_apart_from_its_amount():
+    assert money(-load_rules().win * 1200, currency="EUR") == "-EUR 1,200.00"
