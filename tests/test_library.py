@@ -32,10 +32,9 @@ GOOD = {  # for each parameter that has no default
     "cards": "Kh 4s",
     "unknown": "tie-pays",
     "value": 1,
-    "balance": 5,
     "cut": 26,
 }
-NEEDED = {"verify_claims": {"claims": ["house_edge=2.8%"]}}
+NEEDED = {"verify_claims": {"claims": ["house_edge=2.8%"]}, "bankroll": {"balance": 5, "goal": 9}}
 JUNK = [
     *(None, True, 0, -1, 10**5000, 1.5, float("nan"), 1j, Decimal("NaN"), Fraction(1, 10**5000)),
     *("", " ", ".", "junk", "\0", "\ud800", "9" * 5000, "1/0", b"standard", Path("none"), Path()),
@@ -160,8 +159,9 @@ RESULTS = {
     **{
         name: lambda name=name: call(FUNCTIONS[name])
         for name in FUNCTIONS
-        if name not in ("describe", "presets", "to_toml", "audit")
+        if name not in ("describe", "presets", "to_toml", "audit_files")
     },
+    "audit": lambda: warodds.audit_files(EXAMPLES.parent / "audit" / "hands.csv"),
     "paytables": lambda: load_rules(GOOD["new"]),
     "a bet": lambda: analyse(stake=2, side_stakes={"tie": 1}).bet("combined"),
     "long fractions": lambda: warodds.rounds("standard", 700),

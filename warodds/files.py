@@ -29,9 +29,10 @@ class Source:
 
 def read_path(name: object) -> Path:
     """A file's name as the caller gave it."""
-    if not isinstance(name, str | os.PathLike) or "\0" in str(name):
-        raise InputError(f"{quoted(name)} is not the name of a file.")
-    return Path(name)
+    with suppress(UnicodeEncodeError):
+        if isinstance(name, str | os.PathLike) and b"\0" not in os.fsencode(name):
+            return Path(os.fsdecode(name))
+    raise InputError(f"{quoted(name)} is not the name of a file.")
 
 
 def read_file(path: Path, limit: int) -> tuple[bytes, Source]:

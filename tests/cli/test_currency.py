@@ -31,6 +31,7 @@ def pounds(write):
         "dealer.fee": "0.2",
         "limits": {"minimum": 1, "maximum": 50},
         "side_bets.tie": {"pays": [{"on": "tie", "odds": 13}], "max_win": 20},
+        "side_bets.tie.limits.maximum": 10,
     }
     return write("uk.toml", to_toml(load_rules("player-dealer", decks=1, settings=settings)))
 
@@ -45,7 +46,7 @@ def assert_in_pounds(text):
 )
 def test_no_command_speaks_of_dollars_in_a_game_of_pounds(name, pounds):
     line = f"{name} {LINES.get(name, '')} --rules {pounds} --stake 10"
-    assert_in_pounds(cli(line, code=int(name == "verify")) + "£" * (name == "verify"))
+    assert_in_pounds(cli(line, code=int(name == "verify")))
 
 
 def test_nor_do_the_rules_or_a_difference(pounds, write):
