@@ -11,7 +11,7 @@ from warodds.reading.limits import MAX_BYTES, MAX_TEXT_BYTES
 from warodds.reading.parts import Content, Part
 from warodds.reading.separated import find_separator, read_separated
 
-__all__ = ["find_separator", "read_content", "read_workbook"]
+__all__ = ["find_separator", "read_content", "read_parts", "read_workbook"]
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _OPEN_DOCUMENT = b"mimetypeapplication/vnd.oasis.opendocument."
@@ -49,7 +49,7 @@ def read_content(path: Path) -> Content:
     """The tables and paragraphs of a file, and whatever else it holds that cannot be read."""
     data, source = read_file(path, MAX_BYTES)
     with located(str(path)):
-        return Content(source, tuple(_parts(path, data)))
+        return Content(source, tuple(read_parts(path, data)))
 
 
 def read_workbook(file: str, data: bytes) -> list[Part]:
@@ -59,7 +59,8 @@ def read_workbook(file: str, data: bytes) -> list[Part]:
     return workbooks.read_workbook(file, data)
 
 
-def _parts(path: Path, data: bytes) -> list[Part]:
+def read_parts(path: Path, data: bytes) -> list[Part]:
+    """The same from the bytes of a file with this name."""
     for start, sign, advice in _REFUSED:
         if data.startswith(start) and sign in data:
             raise InputError(f"this is {advice}.")

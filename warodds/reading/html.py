@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from lxml import etree
@@ -9,7 +10,7 @@ from lxml import etree
 from warodds.errors import InputError
 from warodds.reading.flow import BREAK, Flow, Passage, Slot, altered
 from warodds.reading.limits import MAX_CELLS, MAX_NESTING, MAX_ROWS, check, check_length, check_size
-from warodds.reading.parts import Part, not_text
+from warodds.reading.parts import Part, Unreadable, not_text
 from warodds.reading.superscripts import Run
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -75,7 +76,8 @@ class _Page:
             return
         if name in _NOT_TEXT:
             wording = element.get("alt") or element.get("aria-label") or element.get("value")
-            self.passage.unreadable.append(not_text("", _NOT_TEXT[name], wording or ""))
+            thing = not_text("", _NOT_TEXT[name], wording or "")
+            self.passage.unreadable.append(_chart(thing, element) if name == "svg" else thing)
             if name != "embed":  # libxml2 takes whatever follows this one for its content
                 return
         if name in ("del", "s", "strike"):
@@ -170,6 +172,11 @@ class _Page:
         self._walk_inside(element, style, depth)
         self.passage, self.in_cell = outside, False
         return passage
+
+
+def _chart(thing: Unreadable, svg: Any) -> Unreadable:
+    shapes = [(shape.tag, sorted(shape.items())) for shape in svg.iter()]
+    return replace(thing, labels=" ".join(svg.itertext()), drawing=repr(shapes))
 
 
 def _holds_data(table: Any) -> bool:

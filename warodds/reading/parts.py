@@ -62,6 +62,8 @@ class Unreadable:
     place: str
     what: str
     problem: str
+    labels: str = ""  # the words on a chart
+    drawing: str = ""  # how a chart is drawn, to tell it from another in the same format
 
 
 Part: TypeAlias = Grid | Paragraph | Unreadable

@@ -187,10 +187,31 @@ class _Workbook:
                 yield not_text(place, "drawing")
                 continue
             for anchor in self.archive.tree(part):
-                yield from drawn(anchor, place + _anchored(anchor))
+                for thing in drawn(anchor, place + _anchored(anchor)):
+                    yield self._chart(thing, anchor, part) if thing.what == "chart" else thing
         for what in dict.fromkeys(_ATTACHED.get(link.kind) for link in links.values()):
             if what:
                 yield not_text(place, what)
+
+    def _chart(self, thing: Unreadable, anchor: Element, drawing: str) -> Unreadable:
+        """A chart with its titles, the cells that it plots, and the values saved for them."""
+        link = self.archive.links(drawing).get(attribute(anchor.find(".//{*}chart"), "id"))
+        if not (link and link.part in self.archive):
+            return thing
+        tree = self.archive.tree(link.part)
+        titles, cells, values = (
+            [e.text or "" for e in tree.iterfind(f".//{{*}}{n}")] for n in "tfv"
+        )
+        # Programs differ in how they quote a sheet's name, and in a number's last digits.
+        plotted = [each.replace("'", "") for each in cells] + list(map(_roughly, values))
+        return replace(thing, labels=" ".join(titles), drawing=" ".join(plotted))
+
+
+def _roughly(saved: str) -> str:
+    try:
+        return f"{float(saved):.9g}"
+    except ValueError:
+        return saved
 
 
 def _check_before_parsing(sheets: list[bytes]) -> None:

@@ -20,7 +20,7 @@ from warodds.verify.judge.cases import Bench
 from warodds.verify.judge.games import Games
 from warodds.verify.judge.standing import for_own_rules
 from warodds.verify.judge.verdicts import Judge, Verdict
-from warodds.verify.reports import Reports
+from warodds.verify.reports.checking import Reports
 
 PASS, FAIL, INCOMPLETE = "PASS", "FAIL", "INCOMPLETE"
 

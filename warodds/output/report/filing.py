@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from textwrap import shorten
 from typing import NamedTuple
 
@@ -11,7 +12,9 @@ from sympy import Rational
 
 from warodds.engine.game import Analysis, analyse
 from warodds.errors import listed, located, quoted, visible
+from warodds.exact import plain, plain_rate
 from warodds.files import Source
+from warodds.game.shoe import write_decks
 from warodds.game.varying import every_paytable
 from warodds.output.document import Block, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers
@@ -32,6 +35,11 @@ class Notice(Paragraph):
 @dataclass(frozen=True)
 class Listing(Paragraph):
     """Text whose lines and spaces are kept."""
+
+
+@dataclass(frozen=True)
+class Command(Listing):
+    """A command line."""
 
 
 class Section(NamedTuple):
@@ -110,6 +118,22 @@ class Filing(Record):
             return None
         line = shlex.join(["warodds", "report", *self.arguments, "--output", f"report{ending}"])
         return line if visible(line) == line else None
+
+    def options(self, ending: str) -> str:
+        """Those that can be told from the report itself, for when there is no command."""
+        game, source = self.game, self.game.rules.source
+        options = [
+            ("rules", source.path.name if source else game.rules.label.split(", ")[0]),
+            ("decks", write_decks(game.rules.decks)),
+            ("strategy", game.strategy),
+            ("stake", game.stake and plain(game.stake)),
+            ("digits", self.numbers.digits),
+            ("confidence", plain_rate(self.confidence)),
+            *(("field", f"{name}={text}") for name, text in self.fields.items()),
+            ("format", {".md": "markdown"}.get(ending, ending[1:])),
+        ]
+        given = ((f"--{name}", str(value)) for name, value in options if value is not None)
+        return visible(shlex.join(chain(*given)))
 
     def shared(
         self, parts_of: Callable[[Analysis, Numbers], Iterable[Part]]

@@ -12,7 +12,7 @@ from warodds import exact
 from warodds.errors import visible
 from warodds.output.document import Block, Chart, Heading
 from warodds.output.formats import html_block, html_text
-from warodds.output.report.filing import Filing, Listing, Notice
+from warodds.output.report.filing import Command, Filing, Listing, Notice
 from warodds.output.report.sections import sections, title_block
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 44, 306, 12, 150
@@ -59,6 +59,9 @@ def _parts(blocks: list[Block]) -> list[list[str]]:
 
 def _written(block: Block) -> str:
     match block:
+        case Command(text):  # a line that broke at a hyphen would be typed wrongly from print
+            words = (f"<span>{w}</span>" if "-" in w else w for w in html_text(text).split(" "))
+            return f"<pre>{' '.join(words)}</pre>"
         case Listing(text):
             return "<pre>{}</pre>".format("\n".join(map(html_text, text.split("\n"))))
         case Notice(text, is_adverse):
@@ -91,7 +94,7 @@ def _plotted(chart: Chart) -> dict[str, object]:
         "title": visible(chart.title),
         "x_label": chart.x_label,
         "y_label": chart.y_label,
-        "ticks": [(height(n * step), exact.plain(n * step)) for n in range(first, last + 1)],
+        "ticks": [(height(n * step), exact.plain(n * step)) for n in range(last, first - 1, -1)],
         "points": [
             (_LEFT + gap // 2 + gap * index, height(value), label)
             for index, (label, value) in enumerate(zip(chart.xs, values, strict=True))

@@ -10,7 +10,7 @@ from warodds.output.numbers import Numbers, exact_cell
 from warodds.output.views.game import bet_title, game_data, game_in_words
 from warodds.verify.judge.limits import PLACE as LIMIT
 from warodds.verify.judge.verdicts import NO_BASE, Verdict
-from warodds.verify.reports import FIGURE as REPORTED
+from warodds.verify.reports.checking import FIGURE as REPORTED
 from warodds.verify.verification import Verification
 
 

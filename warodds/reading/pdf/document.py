@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from warodds.reading.limits import Tally
 from warodds.reading.parts import Grid, Paragraph, Part, Row, Unreadable, not_text
@@ -103,8 +103,10 @@ class _Writer:
     def parts(self, leaf: _Leaf) -> Iterator[Part]:
         page, place = leaf.page, f"{self.file}, page {leaf.page.number}"
         yield from (self._paragraph(place, [phrase], is_margin=True) for phrase in leaf.head)
-        scale = []
+        scale, panels = [], sorted(page.panels, key=lambda each: (round(each[0].bottom), each[0]))
         for block in leaf.blocks:
+            while panels and panels[0][0].top < block.bands[0].top:
+                yield _chart(place, panels.pop(0)[1])
             lines = [phrase for band in block.bands for phrase in band.phrases]
             ticks = block.bands[0].phrases
             if _is_scale(ticks, page) and all(len(band.boxes) == 1 for band in block.bands[1:]):
@@ -119,6 +121,7 @@ class _Writer:
                 yield from (self._paragraph(place, box.lines) for box in block.bands[0].boxes)
             else:
                 yield self._paragraph(place, lines)
+        yield from (_chart(place, labels) for _, labels in panels)
         yield from (Paragraph(place, styled_cell(phrase.runs).text) for phrase in page.turned)
         yield from (Paragraph(f"{place}, comment", said) for said in page.comments)
         if page.charts:
@@ -153,6 +156,10 @@ class _Writer:
             and sum(len(line.text) for line in lines) <= _LONGEST_HEADING
             and not lines[-1].text.endswith(".")
         )
+
+
+def _chart(place: str, labels: str) -> Unreadable:
+    return replace(not_text(place, "chart", labels), labels=labels)
 
 
 def _usual_size(phrases: Sequence[Phrase]) -> float:

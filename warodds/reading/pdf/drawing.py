@@ -11,7 +11,8 @@ from warodds.reading.pdf.phrases import Rule
 
 _THICKEST_RULE = 3
 _THINNEST_BULLET, _LARGEST_BULLET = 1.6, 6
-_SMALLEST_CHART = 20
+_SMALLEST_CHART, _WIDEST_PANEL = 20, 400
+_FEWEST_MARKERS, _MOST_MARKERS = 2, 500
 _Step = tuple[int, float, float]
 
 
@@ -33,6 +34,10 @@ class Area(NamedTuple):
         """From top to bottom."""
         return self.bottom - self.top
 
+    def holds(self, x: float, y: float) -> bool:
+        """Whether a point is inside it."""
+        return self.left <= x <= self.right and self.top <= y <= self.bottom
+
 
 @dataclass
 class Drawing:
@@ -42,6 +47,7 @@ class Drawing:
     uprights: list[Rule] = field(default_factory=list)
     dots: list[Area] = field(default_factory=list)
     plots: list[Area] = field(default_factory=list)
+    boxes: list[Area] = field(default_factory=list)
     pictures: list[Area] = field(default_factory=list)
     outlines: int = 0  # intricate shapes, as letters are when they are not saved as text
 
@@ -77,9 +83,21 @@ class Drawing:
                 self._add_rule(area)
             elif len(lines) - len(square) > 1 and extent > _SMALLEST_CHART:
                 self.plots.append(area)
-            elif is_stroked:
+            elif not is_stroked:
+                self.boxes.append(area)
+            else:
                 for line in square:
                     self._add_rule(line)
+
+    def panels(self) -> list[Area]:
+        """Each shaded box that a row of markers runs across: a chart, with all its labels."""
+        found = []
+        for box in self.boxes if _FEWEST_MARKERS <= len(self.dots) <= _MOST_MARKERS else ():
+            xs = {round(dot.left) for dot in self.dots if box.holds(dot.left, dot.top)}
+            if len(xs) >= _FEWEST_MARKERS and max(xs) - min(xs) > box.width / 2 > box.height / 3:
+                found.append(box)
+        inner = (a for a in found if not any(b != a and a.holds(b.left, b.top) for b in found))
+        return [box for box in inner if box.width < _WIDEST_PANEL]
 
     def charts(self) -> list[Area]:
         """Each plotted line's area, widened to the rules of about its length that lie near it."""

@@ -39,6 +39,7 @@ class Page:
     rules: list[Rule] = field(default_factory=list)
     uprights: list[Rule] = field(default_factory=list)
     charts: list[Area] = field(default_factory=list)
+    panels: list[tuple[Area, str]] = field(default_factory=list)  # charts with their labels
     comments: list[str] = field(default_factory=list)
     unreadable: list[str] = field(default_factory=list)
 
@@ -79,9 +80,13 @@ def _page(source: Any, number: int) -> Page:
             drawing.add_picture(item, form.multiply(view) if form else view)
         elif kind == raw.FPDF_PAGEOBJ_PATH:
             drawing.add_path(item, form.multiply(view) if form else view)
-    page = Page(number, paper.width, paper.height, charts=drawing.charts())
+    page, glyphs = Page(number, paper.width, paper.height), _glyphs(letters, view)
+    for panel in drawing.panels():
+        page.panels.append((panel, _take_labels(panel, glyphs, angle)))
+        drawing.plots = [plot for plot in drawing.plots if not panel.holds(plot.left, plot.top)]
+    page.charts = drawing.charts()
     page.rules, page.uprights = unbroken(drawing.rules), unbroken(drawing.uprights)
-    _add_text(page, _glyphs(letters, view), angle, drawing.dots)
+    _add_text(page, glyphs, angle, drawing.dots)
     for picture in drawing.pictures:
         is_whole = picture.width * picture.height > _SMALLEST_SCAN * page.width * page.height
         page.unreadable.append("scanned page" if is_whole or not letters else "picture")
@@ -101,6 +106,16 @@ def _glyphs(letters: list[Character], view: Any) -> dict[int, list[Glyph]]:
     return glyphs
 
 
+def _take_labels(panel: Area, glyphs: dict[int, list[Glyph]], angle: int) -> str:
+    """Take a chart's text off the page: its lines from the top down, then whatever is turned."""
+    inside = {at: [g for g in each if panel.holds(g.left, g.y)] for at, each in glyphs.items()}
+    for at, each in glyphs.items():
+        glyphs[at] = [glyph for glyph in each if not panel.holds(glyph.left, glyph.y)]
+    _add_text(own := Page(0, 0, 0), inside, angle, [])
+    lines = sorted(own.phrases, key=lambda line: (round(line.y), line.left))
+    return " ".join("".join(run.text for run in line.runs) for line in [*lines, *own.turned])
+
+
 def _add_text(page: Page, glyphs: dict[int, list[Glyph]], angle: int, dots: list[Area]) -> None:
     page.phrases = list(phrases(glyphs.pop(angle, []), page.uprights))
     for each in page.phrases:
@@ -108,7 +123,7 @@ def _add_text(page: Page, glyphs: dict[int, list[Glyph]], angle: int, dots: list
             0 < each.left - dot.right < 2 * each.size and 0 < each.y - dot.top < each.size
             for dot in dots
         )
-    for turned in glyphs.values():
+    for turned in filter(None, glyphs.values()):
         steps = (math.dist((a.left, a.y), (b.left, b.y)) / a.size for a, b in pairwise(turned))
         flat = [
             glyph._replace(left=0, right=0, y=0, spaces=glyph.spaces + (step > 1.1))
