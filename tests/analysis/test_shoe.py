@@ -153,3 +153,10 @@ def test_what_is_not_covered_is_named():
 def test_the_reports_section_is_there_for_any_game(rules):
     assert report_blocks(game(rules), Numbers())[1]["cuts"]
     assert "infinite" in report_blocks(game(rules, decks="inf"), Numbers())[0][0].text
+
+
+@given(rules_with_side_bet(), shoes(6, 9, suits="sh"), st.sampled_from([0, 1]))
+def test_the_reports_section_says_something_for_any_rules(rules, cards, fee):
+    assert report_blocks(
+        analyse(build({**rules, "fee": fee}, cards), stake=fee or None), Numbers()
+    )[0]

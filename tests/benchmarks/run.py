@@ -188,10 +188,13 @@ def at_scale():
 
 
 if __name__ == "__main__":
+    from tests.benchmarks import session
+
     # The runs in processes of their own come first: a child's peak memory starts at its parent's.
     results = [
         *claims(),
         *at_scale(),
+        *session.rows(),
         *start_up(),
         *games(),
         *beside_icepool("--quick" in sys.argv),

@@ -10,9 +10,10 @@ from itertools import accumulate
 from math import isqrt
 from typing import NamedTuple
 
-from gmpy2 import bit_mask, bit_scan1, comb, mpz, pack, unpack
+from gmpy2 import bit_scan1, comb, mpz, pack, unpack
 from sympy import Rational, ceiling, floor
 
+from warodds.analysis.session.cells import Cells
 from warodds.analysis.session.contour import ContourSum, TooMuchWorkError
 from warodds.analysis.session.estimate import Chance, Estimate, between
 from warodds.analysis.session.lattice import Lattice, Terms, coarse_unit, weight_of
@@ -66,7 +67,8 @@ class ByWarsSum:
 
     def __init__(self, lattice: Lattice, digits: int) -> None:
         self._digits, self._bits = digits + GUARD_DIGITS, _kept_bits(lattice, digits)
-        self._top, self._width, self._mask = lattice.top, 2 * self._bits + 1, mpz(0)
+        self._top, self._width = lattice.top, 2 * self._bits + 1
+        self._cells = Cells(self._width)
         self._unit, remainder, peace, war = _kinds(lattice.terms)
         rounds, wars = lattice.rounds, _likely_wars(lattice, war, self._bits)
         one_peace, one_war = self._one_round(peace), self._one_round(war)
@@ -95,12 +97,7 @@ class ByWarsSum:
         return _Row(first, mpz(sum(cells)))
 
     def _times(self, left: _Row, right: _Row) -> _Row:
-        product, width = left.packed * right.packed, self._width
-        if product.bit_length() > self._mask.bit_length():
-            self._mask = pack(
-                [bit_mask(self._bits + 1)] * (2 * product.bit_length() // width + 1), width
-            )
-        product = product >> self._bits & self._mask
+        product, width = self._cells.shifted(left.packed * right.packed, self._bits), self._width
         empty = (bit_scan1(product) or 0) // width
         return _Row(left.first + right.first + empty, product >> empty * width)
 

@@ -15,14 +15,14 @@ from warodds.analysis.session.rounds import MAX_ROUNDS
 from warodds.engine import settlement
 from warodds.engine.game import Analysis, GameLike, game_of
 from warodds.errors import InputError, located, plural, quoted
-from warodds.exact import MAX_DIGITS, Number, read_positive_money, read_share, read_whole
+from warodds.exact import MAX_DIGITS, Number, plain, read_positive_money, read_share, read_whole
 from warodds.game.rules import COMBINED, MAIN
 from warodds.values import FrozenDict, Record, Result
 
 MAX_BETS = 10**9
 LEVELS = tuple(Rational(percent, 100) for percent in (5, 25, 50, 75, 95))
 _QUICK_WORK = 4 * 10**10  # about a second
-_MAX_WORK = 15 * 10**11
+_MAX_WORK = 18 * 10**11
 _FEWEST_PLACES = 4  # a long run settles for wider bounds before it is refused
 _SEARCH_RUNS = 8
 _POINTS = 100
@@ -92,7 +92,9 @@ def bankroll(
     start, end = _read_bets("balance", balance, stake), _read_bets("goal", goal, stake)
     share = None if risk is None else _read_risk(risk, end)
     if start is not None and start < walk.need:
-        needed = game.rules.money(walk.need * stake) if game.stake else f"{walk.need} in bets"
+        needed = (
+            game.rules.money(walk.need * stake) if game.stake else f"{plain(walk.need)} in bets"
+        )
         raise InputError(
             f"a balance of {quoted(balance)} cannot cover a round, which needs {needed}."
         )
@@ -213,12 +215,8 @@ def _enough(walk: Walk, rounds: int | None, risk: Rational, stake: Rational) -> 
         return bool((ruin.high if isinstance(ruin, Estimate) else ruin) <= risk)
 
     low = int(ceiling(walk.need)) - 1
-    high = (
-        low
-        + 1
-        + int(rounds * max(-walk.moves.mean, 0))
-        + 2 * isqrt(int(rounds * walk.moves.variance))
-    )
+    loss, spread = rounds * max(-walk.moves.mean, 0), isqrt(int(rounds * walk.moves.variance))
+    high = low + 1 + int(loss) + 2 * spread  # only where the search starts
     while not holds(high):
         low, high = high, 2 * high
     while high - low > 1:

@@ -10,10 +10,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from math import gcd, isqrt, lcm
 
-from gmpy2 import bit_mask, bit_scan1, f_mod_2exp, mpz, pack, unpack
+from gmpy2 import bit_scan1, f_mod_2exp, mpz, unpack
 from sympy import Rational
 
 from warodds.analysis.session.bankroll.walk import Walk
+from warodds.analysis.session.cells import Cells
 from warodds.analysis.session.estimate import Chance, between, rational
 from warodds.analysis.session.lattice import coarse_unit
 from warodds.engine.distribution import Distribution
@@ -22,6 +23,8 @@ from warodds.progress import track
 _ROW_OVERHEAD = 15_000  # what one pass of a Python loop costs, in bits multiplied
 _HELD_BIT = 500  # memory is limited as work: each bit held at once counts as this many
 _TRIM_EVERY = 8
+
+_Rows = dict[int, mpz]  # by the steps from a common base to the row's first cell
 
 
 class Forward:
@@ -38,6 +41,10 @@ class Forward:
             self._shift = places * 10 // 3 + (rounds * len(gaps)).bit_length()
             self._total, self._kept = 1 << self._shift, self._shift + 16
         self._width = self._kept + self._shift + 1
+        self._cells = Cells(self._width)
+        self._moves, self._short_moves = self._terms(walk.moves), self._terms(walk.short_moves)
+        self._floor, self._war_floor = walk.place(walk.need), walk.place(walk.war_need)
+        self._top = walk.place(walk.goal) if walk.goal else None
         # One dense row; a row for each number of wars; or a row for each balance.
         units = gcd(*gaps) or 1, coarse_unit(gaps), gaps[-1] * rounds + 1
         self.work, self._unit = min((self._work(gaps, unit), unit) for unit in units)
@@ -51,15 +58,15 @@ class Forward:
             return min(isqrt(int(bits * rounds * variance)) + jump * bits // 8, jump * rounds) + 1
 
         kinds = Counter(dict.fromkeys((gap % unit for gap in gaps), 0))
-        for gap, weight in self._terms(walk.moves):
+        for gap, weight in self._moves:
             kinds[gap % unit] += weight
         rows = 1
         for _, weight in kinds.most_common()[1:]:
             rows = min(rows * 2 * reach(rational(weight, self._total), 1), unit // gcd(*gaps))
         spread = reach(walk.moves.variance / walk.step**2, gaps[-1])
         above = spread + max(int(rounds * walk.moves.mean / walk.step), 0)
-        above = min(above, walk.place(walk.goal)) if walk.goal else above
-        span = min(2 * spread, above - walk.place(walk.need)) + _TRIM_EVERY * gaps[-1]
+        above = above if self._top is None else min(above, self._top)
+        span = min(2 * spread, above - self._floor) + _TRIM_EVERY * gaps[-1]
         row = (min(span, gaps[-1] * rounds) // unit + 1) * self._width
         each_round = (len(gaps) + 2) * rows * (row + _ROW_OVERHEAD) * (1 + self._shift // 64)
         return max(rounds * each_round, rows * row * _HELD_BIT)
@@ -72,50 +79,15 @@ class Forward:
 
     def run(self) -> "Run":
         """Play the rounds, or stop when too little is left in play to change a decimal place."""
-        walk, unit, width, shift = self.walk, self._unit, self._width, self._shift
-        moves, short_moves = self._terms(walk.moves), self._terms(walk.short_moves)
-        floor, war_floor = walk.place(walk.need), walk.place(walk.war_need)
-        top = walk.place(walk.goal) if walk.goal else None
-        whole = mpz(1) << self._kept if shift else mpz(1)
+        walk, unit, width = self.walk, self._unit, self._width
+        whole, growth = (1 << self._kept, 1) if self._shift else (1, self._total)
         negligible = whole // 10 ** (self._places - 1) if self._places else 0
-        growth, cell, mask = 1 if shift else self._total, bit_mask(width), mpz(0)
-        rows, base, ends = {0: whole}, 0, [(mpz(0), mpz(0), whole)]
-
-        def below(row: mpz, at: int, place: int) -> mpz:
-            return f_mod_2exp(row, -((at - place) // unit) * width) if at < place else 0
-
+        rows, base, ends = {0: mpz(whole)}, 0, [(0, 0, whole)]
         for done in track(range(1, self.rounds + 1), self.rounds, "Playing rounds"):
-            grown: dict[int, mpz] = defaultdict(int)
-            for offset, row in rows.items():
-                short = below(row, base + offset, war_floor) if war_floor > floor else 0
-                for part, terms in ((row - short if short else row, moves), (short, short_moves)):
-                    for gap, weight in terms if part else ():
-                        cells, to = divmod(offset + gap, unit)
-                        grown[to] += part * weight << cells * width
-            rows, base, ruined, reached = {}, base + self._worst, 0, 0
-            for offset, row in grown.items():
-                if shift:
-                    if row.bit_length() > mask.bit_length():
-                        mask = pack(
-                            [bit_mask(width - shift)] * (2 * row.bit_length() // width + 1), width
-                        )
-                    row = row >> shift & mask
-                if low := below(row, base + offset, floor):
-                    ruined, row = ruined + low, row - low
-                if (
-                    top is not None
-                    and (cells := -((base + offset - top) // unit)) * width < row.bit_length()
-                ):
-                    reached += row >> max(cells, 0) * width
-                    row = below(row, base + offset, top)
-                if row:
-                    rows[offset] = row
-            # The remainder by 2^width - 1 is the sum of a row's cells.
-            ruined, reached = (
-                ends[-1][0] * growth + ruined % cell,
-                ends[-1][1] * growth + reached % cell,
-            )
-            ends.append((ruined, reached, whole := whole * growth))
+            rows, base = self._played(rows, base), base + self._worst
+            rows, newly_ruined, newly_reached = self._settled(rows, base)
+            ruined, reached, whole = (weight * growth for weight in ends[-1])
+            ends.append((ruined + newly_ruined, reached + newly_reached, whole))
             if not rows or whole - ruined - reached < negligible:
                 break
             if done % _TRIM_EVERY == 0:
@@ -124,6 +96,41 @@ class Forward:
                 base += empty * unit
         playing = [(base + offset, unpack(row, width)) for offset, row in rows.items()]
         return Run(walk, ends, playing, unit, self._places or 1)
+
+    def _played(self, rows: _Rows, base: int) -> _Rows:
+        """The rows a round later, from a base that has moved by the worst result."""
+        grown: _Rows = defaultdict(int)
+        for offset, row in rows.items():
+            parts = [(row, self._moves)]
+            if self._war_floor > self._floor:
+                short, full = self._split(row, self._war_floor - base - offset)
+                parts = [(full, self._moves)] + [(short, self._short_moves)] * bool(short)
+            for part, terms in parts:
+                for gap, weight in terms:
+                    cells, to = divmod(offset + gap, self._unit)
+                    grown[to] += part * weight << cells * self._width
+        return grown
+
+    def _settled(self, rows: _Rows, base: int) -> tuple[_Rows, int, int]:
+        """The rows still in play, and the weight that was just ruined or reached the goal."""
+        playing, ruined, reached = {}, mpz(0), mpz(0)
+        for offset, row in rows.items():
+            row = self._cells.shifted(row, self._shift)
+            low, row = self._split(row, self._floor - base - offset)
+            ruined += low
+            if self._top is not None:
+                row, high = self._split(row, self._top - base - offset)
+                reached += high
+            if row:
+                playing[offset] = row
+        return playing, self._cells.total(ruined), self._cells.total(reached)
+
+    def _split(self, row: mpz, steps: int) -> tuple[mpz, mpz]:
+        """The cells less than so many steps above a row's first, and the rest, each in place."""
+        if steps <= 0:
+            return 0, row
+        low = f_mod_2exp(row, min(-(-steps // self._unit) * self._width, row.bit_length()))
+        return low, row - low if low else row
 
 
 def most_rounds(walk: Walk, rounds: int, places: int, work: int) -> int:

@@ -1,0 +1,24 @@
+"""Rows of whole numbers packed into one integer, so that one operation does a whole row."""
+
+from gmpy2 import bit_mask, mpz, pack
+
+
+class Cells:
+    """Arithmetic on rows whose cells are `width` bits each, the first lowest."""
+
+    def __init__(self, width: int) -> None:
+        self._width = width
+        self._masks: dict[int, mpz] = {}
+
+    def shifted(self, row: mpz, bits: int) -> mpz:
+        """Each cell divided by 2^bits, and rounded down."""
+        if not bits:
+            return row
+        if row.bit_length() > self._masks.get(bits, 0).bit_length():
+            cells = 2 * row.bit_length() // self._width + 1
+            self._masks[bits] = pack([bit_mask(self._width - bits)] * cells, self._width)
+        return row >> bits & self._masks.get(bits, 0)
+
+    def total(self, row: mpz) -> int:
+        """The sum of the cells, which must be less than a full cell: it is casting out nines."""
+        return int(row % bit_mask(self._width))
