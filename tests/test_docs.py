@@ -42,6 +42,7 @@ def test_shell_snippets(page, line, tmp_path, monkeypatch):
 @pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command.__name__)
 def test_the_example_in_each_commands_help(command, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples" / "submission", tmp_path, dirs_exist_ok=True)
+    shutil.copytree(ROOT / "examples" / "audit", tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
     line = command.__doc__.partition("Example: warodds ")[2]
     assert line.startswith(command.__name__)

@@ -5,6 +5,7 @@ import pickle
 from collections import Counter
 from fractions import Fraction
 
+import duckdb
 import pytest
 from sympy import Rational
 
@@ -131,6 +132,14 @@ def test_rows_that_break_a_rule(audit):
     }
 
 
+def test_a_war_or_a_bet_on_one_that_cannot_be(audit):
+    text = "player,dealer,choice\n9,9,war\n"
+    assert breaches(audit(text, game="dragon-tiger")).keys() == {"impossible deals"}
+    on_war = game(settings={"side_bets.tie.placed": "on going to war"})
+    result = audit(HEADER + "1,5,1,9,9,war,4,4,15\n2,5,1,K,2,,,,5\n", game=on_war)
+    assert breaches(result) == {"impossible deals": (1, ("log.csv, row 3 (round 2)",))}
+
+
 def test_a_card_that_the_shoe_lacks_and_a_shoe_with_too_many(audit):
     text = "shoe,player card,dealer card\n1,Kh,2s\n1,3h,Kh\n2,Kh,9s\n"
     assert breaches(audit(text, game=game(decks=1))).keys() == {"copies in a shoe"}
@@ -226,6 +235,14 @@ def test_a_grouped_log_gives_the_same_figures(tmp_path):
     )
     assert set(grouped.counts) == {each for each in whole.counts if each.name != "next round"}
     assert "dependence from round to round" in grouped.not_made
+
+
+def test_the_manuals_group_by_keeps_the_mispay(tmp_path):
+    query = (ROOT / "docs" / "auditing.md").read_text("utf-8").split("```sql")[1].split("```")[0]
+    hands = f"read_csv('{EXAMPLE}', normalize_names = true)"
+    duckdb.connect().execute(f"COPY (WITH hands AS (FROM {hands}) {query}) TO '{tmp_path}/a.csv'")
+    grouped, whole = (audit_files(x, game="tie-bonus") for x in (tmp_path / "a.csv", EXAMPLE))
+    assert grouped.findings == whole.findings != ()
 
 
 def test_a_long_list_of_mispays_is_cut_only_on_a_terminal(write):

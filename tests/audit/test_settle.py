@@ -75,7 +75,7 @@ def test_every_order_of_a_small_shoe_settles_as_the_engine_counts():
         ("9 8 4 5", "a war without a tie"),
         ("9 8 --choice surrender", "a surrender without a tie"),
         ("9 8 --choice war", "do not tie"),
-        ("9 9 --choice surrender --set tie.surrender=none", "cannot be given up"),
+        ("9 9 --choice surrender --set tie.surrender=none", "these rules do not offer"),
         ("9h 9h 2 3 --decks 1", '"9h" is dealt 2 times, and the shoe holds 1'),
         ("9h 9 9 2 --decks 1 --remove 9x2", '"9" is dealt 3 times, and the shoe holds 2'),
         ("9 2 --remove 9x24", "holds none"),

@@ -59,7 +59,7 @@ def test_surrendering_explains_only_what_it_can(write):
     text = flat(cli(f"audit {path}", 1))
     assert "Surrendering would explain it, if about 50% of ties were given up" in text
     assert "Surrendering cannot explain it: giving up every tie returns 96.3023%" in text
-    assert "This is evidence, not proof" in text
+    assert "is evidence, not proof" in text
 
 
 def test_bets_are_kept_apart_and_sums_are_not_added_twice(write):

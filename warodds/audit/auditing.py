@@ -62,10 +62,10 @@ def audit_files(
     problems: list[str] = []
     with database() as db:
         inputs, pools = _open(db, files, request, problems)
-        sections = list(_sections(db, pools, request, problems))
+        sections = tuple(_sections(db, pools, request, problems))
     if not any(section.rows for section in sections):
         raise InputError(*problems or ["no round was played, so there is nothing to audit."])
-    return Audit(request.game, level, least, tuple(sections), tuple(problems), tuple(inputs))
+    return Audit(request.game, level, least, readings, sections, tuple(problems), tuple(inputs))
 
 
 @contextmanager

@@ -180,7 +180,7 @@ class _Tests:
             # Half a win allows for a count being whole.
             excess = max(abs(seen - mean) - ONE / 2, ZERO) * (1 if seen > mean else -1)
             tail = tails.normal_tail(excess, variance * self.seats, lean * self.seats)
-            event, trials = f"higher, given {self.sides[0]}'s", sum(n for n, _ in parts)
+            event, trials = "wins for cards held", sum(n for n, _ in parts)
             yield Count(name, event, seen, trials, mean, tails.either_way(tail), is_exact=False)
 
     def of_order(self, steps: list[tuple[Pair, Pair, int]]) -> Iterator[Count]:

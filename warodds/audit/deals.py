@@ -19,7 +19,8 @@ from warodds.errors import InputError, quoted
 from warodds.game.cards import Card
 from warodds.game.rules import MAIN, Rules
 
-UNREAD, IMPOSSIBLE, OPEN = "unread", "impossible deals", "open"
+UNREAD, IMPOSSIBLE, OPEN = "unread", "impossible deals", "result"
+_NO_WAR = ", which these rules do not have"
 CHOICE, SIDE, WINNER = WORDS = (Column("choice"), Column("side"), Column("winner"))
 
 
@@ -82,9 +83,10 @@ def _case(
         return Case(Fault(UNREAD, str(error)))
     backed, is_swapped = row.get(SIDE, (MAIN, False))
     own = [(dealer, player) for player, dealer in pairs] if is_swapped else pairs
-    is_tie, choice = pairs[0][0].rank == pairs[0][1].rank, row.get(CHOICE) if rules.war else None
-    if choice == WAR and not is_tie:
-        return Case(Fault(IMPOSSIBLE, "a war without a tie: the first two cards decide the round."))
+    is_tie, choice = pairs[0][0].rank == pairs[0][1].rank, row.get(CHOICE)
+    if choice == WAR and not (is_tie and rules.war):
+        why = " without a tie: the first two cards decide the round" if rules.war else _NO_WAR
+        return Case(Fault(IMPOSSIBLE, f"a war{why}."))
     is_silent = is_tie and not choice and len(pairs) == 1 and rules.tie.surrender is not None
     shows_wars = len(log.cards) > 2 or game.strategy == SURRENDER
     is_inferred = bool(is_silent and rules.war and shows_wars)

@@ -107,7 +107,7 @@ def load(db: Database, pool: Sequence[Headed], request: Request, book: Notebook)
 
     def texts_of(sheet: Sheet, own: list[Column]) -> str:
         parts = [f"{_cell(own, *key)} AS {name}" for key, name in zip(keys, names, strict=True)]
-        parts += [f'trim({_cell(own, Column(kind), 0)}) AS "{kind}"' for kind in ids]
+        parts += [f'{_trimmed(_cell(own, Column(kind), 0))} AS "{kind}"' for kind in ids]
         return f"(SELECT {', '.join(parts)}, shape FROM ({sheet.sql}))"
 
     scans = [texts_of(*headed) for headed in pool]
@@ -148,6 +148,11 @@ def _cell(columns: list[Column], column: Column, nth: int) -> str:
     if column.kind == VAGUE or len(own) == 1:
         return f"coalesce({own[nth]}, '')"
     return f"concat_ws(', ', {', '.join(own)})"
+
+
+def _trimmed(text: str) -> str:
+    """Trimming is slow, and seldom needed."""
+    return f"if(prefix({text}, ' ') OR suffix({text}, ' '), trim({text}), {text})"
 
 
 def _read(

@@ -26,6 +26,7 @@ from warodds.progress import track
 
 PAYOUTS, LIMITS, WINNERS, WAGERS = "payouts", "stake limits", "winners", "raises and total stakes"
 _MAIN_STAKE = Column(STAKE, MAIN)
+_NO_WINNER = Fault("winner", "the winner is blank.")
 _MOST_PROBLEMS = 100
 
 
@@ -102,11 +103,12 @@ def _write_down(
         book.problems.append(f"{others} cannot be read, from {log.place(faults[rest[0]][0])}.")
     for fault, numbers in faults.items():
         rows = plural(sizes[fault], "row")
-        if fault.kind == OPEN:
-            book.not_made[f"the result of {rows}"] = fault.words.removesuffix(".")
+        if fault.kind in (OPEN, _NO_WINNER.kind):
+            book.not_made[f"the {fault.kind} of {rows}"] = fault.words.removesuffix(".")
         elif fault.kind != UNREAD:
             log.db.put("chosen", {"grp": "BIGINT"}, zip(numbers))
             words = f"{rows} with {fault.words.removesuffix('.')}"
+            words += ". No money is checked there" * (fault.kind == IMPOSSIBLE)
             chosen = "FROM placed WHERE grp IN (FROM chosen)"
             note_breach(log, book, fault.kind, words, sizes[fault], chosen)
 
@@ -166,8 +168,9 @@ class _Reader:
                 elif outcome and outcome.kind == OPEN:
                     open_bets.add(bet)
                     faults.append(outcome._replace(kind=UNREAD) if self.money else outcome)
-                elif outcome:
-                    return {}, (), [outcome]
+                else:
+                    no_war = Fault(IMPOSSIBLE, f"a stake on the {bet} bet, but no war.")
+                    return {}, (), [outcome or no_war]
             if any(fault.kind in (OPEN, UNREAD) for fault in faults):
                 return bets, (), list(dict.fromkeys(faults))
             return bets, tuple(self._gaps(row, bets)), [*faults, *self._misstated(row, bets)]
@@ -197,8 +200,8 @@ class _Reader:
                 yield Fault(LIMITS, f"a stake outside the limits of the {bet} bet ({limits})")
         if case.has_wrong_winner:
             yield Fault(WINNERS, "another winner than the cards give")
-        if case.lacks_winner and not self.money:
-            raise InputError("the winner is blank.")
+        if case.lacks_winner:
+            yield _NO_WINNER if self.money else _NO_WINNER._replace(kind=UNREAD)
 
     def _gaps(
         self, row: Mapping[Column, Any], bets: Mapping[str, tuple[Rational, Payment]]
@@ -237,6 +240,8 @@ class _Reader:
         book.made += [PAYOUTS] * bool(self.money)
         for what in [f"{PAYOUTS} of the {bet} bet" for bet in unpaid] if self.money else [PAYOUTS]:
             book.not_made[what] = "no column gives the money"
+        if not self.money:
+            book.notes.append("With no money logged, an actual RTP is what the cards should pay.")
         unlimited = [bet for bet in self.bets if not limits_in_words(self.rules, bet)]
         if not self.has_stakes:
             book.not_made[LIMITS] = "no column gives the stake"

@@ -160,6 +160,7 @@ class Audit(Record, Result, eq=False):
     game: Analysis
     confidence: Rational
     unit: Rational
+    readings: dict[str, str]  # what words were said to mean
     sections: tuple[Section, ...]
     problems: tuple[str, ...]
     inputs: tuple[Source, ...]
@@ -177,6 +178,16 @@ class Audit(Record, Result, eq=False):
     def is_unlikely(self, test: Return | Count) -> bool:
         """Whether a test is a finding. That is evidence, not proof."""
         return bool(test.chance < Decimal(self.level.p) / self.level.q)
+
+    def surrender_explains(self, test: Return) -> bool:
+        """Whether a low total is no longer too low once every tie is given up."""
+        other = test.if_surrendered
+        return bool(other and (other.actual >= other.theoretical or not self.is_unlikely(other)))
+
+    @property
+    def hashed(self) -> list[Source]:
+        """The files that were read to the end, and any rules file."""
+        return [each for each in (*self.inputs, self.game.rules.source) if each and each.sha256]
 
     @property
     def findings(self) -> tuple[Pattern | Breach | Return | Count, ...]:

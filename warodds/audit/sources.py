@@ -207,6 +207,8 @@ def _workbook(
         data += block
         limits.check(len(data), limits.MAX_BYTES, "bytes for a workbook")
     parts = read_workbook(name, bytes(data))
+    if not any(isinstance(part, Grid) and part.rows for part in parts):
+        raise InputError("it is empty.")
     notes = [f"{x.place}: not read, as it is not a cell." for x in parts if not isinstance(x, Grid)]
     for part in parts:
         if isinstance(part, Unreadable) and part.what == "sheet":

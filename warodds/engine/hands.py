@@ -60,7 +60,7 @@ def check_round(rules: Rules, pairs: Sequence[Pair], gave_up: bool, bets: Collec
     """Refuse pairs of cards that are not one whole round with these bets."""
     ties = next((n for n, (own, other) in enumerate(pairs) if own.rank != other.rank), len(pairs))
     if gave_up and rules.tie.surrender is None:
-        raise InputError("a tie cannot be given up under these rules.")
+        raise InputError("a surrender, which these rules do not offer.")
     if not ties and (gave_up or len(pairs) > 1):
         what = "a war" if len(pairs) > 1 else f"a {give_up(rules)}"
         raise InputError(f"{what} without a tie: the first two cards decide the round.")

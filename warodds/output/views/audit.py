@@ -1,8 +1,7 @@
 """`warodds audit`: the verdict, then each section's findings, figures and what was not checked."""
 
-from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import fields, replace
+from dataclasses import replace
 from decimal import Decimal
 
 from sympy import Rational
@@ -10,15 +9,12 @@ from sympy import Rational
 from warodds.audit.results import MAX_LISTED, Audit, Count, Owed, Pattern, Return, Section
 from warodds.errors import listed, plural
 from warodds.exact import plain_rate
-from warodds.files import Source
-from warodds.output.document import Block, Bullets, Chart, Document, Heading, Paragraph, Table
+from warodds.output.document import Block, Bullets, Document, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers
+from warodds.output.views.audit_data import audit_charts, audit_data
 from warodds.output.views.game import bet_title, game_document
-from warodds.values import Record
 
-_SHOWN = 20  # mispays, and patterns of them
-_PLACES_SHOWN = 3
-_MOST_CHARTS = 8
+_SHOWN = 20  # rows of a list, and patterns of mispays
 
 
 def view(audit: Audit, numbers: Numbers) -> Document:
@@ -28,17 +24,14 @@ def view(audit: Audit, numbers: Numbers) -> Document:
         blocks += [Heading("Not read"), Bullets(audit.problems)]
     for section in audit.sections:
         blocks += _section(audit, section, numbers)
-    hashes = [f"{x.path}: SHA-256 {x.sha256}" for x in _inputs(audit)]
-    blocks += [Heading("Method and inputs"), Paragraph(_method(audit)), Bullets(hashes)]
+    hashes = [f"{x.path}: SHA-256 {x.sha256}" for x in audit.hashed]
+    told = [f'Read as told: "{text}" means "{meant}".' for text, meant in audit.readings.items()]
+    blocks += [Heading("Method and inputs"), Paragraph(_method(audit)), Bullets(hashes + told)]
     game = audit.game
     play = f", {game.play}" * any(section.kind == "totals" for section in audit.sections)
     subject = f"{game.rules.label}; {game.shoe}{play}"
-    document = game_document(game, blocks, _data(audit, numbers), _charts(audit), subject)
+    document = game_document(game, blocks, audit_data(audit, numbers), audit_charts(audit), subject)
     return replace(document, sources=[*document.sources, *audit.inputs])
-
-
-def _inputs(audit: Audit) -> list[Source]:
-    return [each for each in (*audit.inputs, audit.game.rules.source) if each and each.sha256]
 
 
 def _verdict(audit: Audit) -> str:
@@ -59,6 +52,10 @@ def _section(audit: Audit, section: Section, numbers: Numbers) -> Iterator[Block
     yield Paragraph(f"{plural(section.hands, 'hand')} in {plural(section.rows, 'row')}.{made}")
     if findings := list(_findings(audit, section, numbers)):
         yield from (Heading("Findings", 2), Bullets(findings))
+    if any(map(audit.is_unlikely, section.tests)):
+        yield Paragraph("A finding that rests on a chance is evidence, not proof.")
+    if rows := [[each.check, place] for each in section.breaches for place in each.places]:
+        yield Table(["check", "where"], rows, "ll", name="breaches", shown=_SHOWN)
     yield from _mispays(section, numbers)
     if section.returns:
         yield from (
@@ -86,13 +83,11 @@ def _findings(audit: Audit, section: Section, numbers: Numbers) -> Iterator[str]
     yield from (_pattern(each, numbers) for each in section.patterns[:_SHOWN])
     if rest := [each.owed for each in section.patterns[_SHOWN:]]:
         yield f"{plural(len(rest), 'more pattern')} of mispay: {_owed(_sum(rest), numbers)}."
-    for breach in section.breaches:
-        more = "; and more" * (len(breach.places) > _PLACES_SHOWN)
-        yield f"{breach.words}. See {'; '.join(breach.places[:_PLACES_SHOWN])}{more}."
+    yield from (f"{each.words}. The first is at {each.places[0]}." for each in section.breaches)
     for test in filter(audit.is_unlikely, section.tests):
         if isinstance(test, Count):
             what = (
-                f"{_capital(test.name)}: {test.event} {test.seen:,} times in {test.trials:,}, "
+                f"{_capital(test.name)}, {test.event}: {test.seen:,} in {test.trials:,}, "
                 f"where {_expected(test)} were expected"
             )
         else:
@@ -100,8 +95,7 @@ def _findings(audit: Audit, section: Section, numbers: Numbers) -> Iterator[str]
                 f"The RTP of {_subject(test)} is {numbers.percent(test.actual)}, where "
                 f"{numbers.percent(test.theoretical)} was expected"
             )
-        chance = f"a fair game strays as far with chance {_chance(test)}"
-        yield f"{what}; {chance}. This is evidence, not proof.{_surrender(audit, test, numbers)}"
+        yield f"{what} (chance {_chance(test)}).{_surrender(audit, test, numbers)}"
 
 
 def _pattern(pattern: Pattern, numbers: Numbers) -> str:
@@ -123,17 +117,11 @@ def _owed(owed: Owed, numbers: Numbers) -> str:
     )
 
 
-def _explains(audit: Audit, test: Return) -> bool:
-    """Whether a low result is no longer too low once every tie is given up."""
-    other = test.if_surrendered
-    return bool(other and (other.actual >= other.theoretical or not audit.is_unlikely(other)))
-
-
 def _surrender(audit: Audit, test: Return | Count, numbers: Numbers) -> str:
     if isinstance(test, Count) or not test.if_surrendered:
         return ""
     always = numbers.percent(test.if_surrendered.theoretical)
-    if not _explains(audit, test):
+    if not audit.surrender_explains(test):
         return f" Surrendering cannot explain it: giving up every tie returns {always}."
     share = Numbers(0).percent(max(test.surrender_share or 0, Rational(1, 100)))
     return (
@@ -220,7 +208,7 @@ def _expected(test: Count) -> str:
 
 
 def _chance(test: Return | Count) -> str:
-    shown = f"{test.chance:.2g}" if test.chance >= Decimal("0.001") else f"{test.chance:.1e}"
+    shown = f"{test.chance:.3f}" if test.chance >= Decimal("0.01") else f"{test.chance:.1e}"
     shown = "<1e-99" if test.chance < Decimal("1e-99") else shown
     return "~" * (not test.is_exact and shown[0] != "<") + shown
 
@@ -238,68 +226,3 @@ def _method(audit: Audit) -> str:
         "are approximate, and at that level. A test of ranks or suits shows the one that strays "
         "most. A game that passes may still have a fault too small for this much play to show."
     )
-
-
-def _charts(audit: Audit) -> list[Chart]:
-    charts = []
-    for section in audit.sections:
-        is_lone = section.kind == "totals" and not any(each.running for each in section.returns)
-        for each in section.returns:
-            points = [(each.count, each.actual, each.variance)] if is_lone else each.running
-            series = defaultdict(list)
-            for _, actual, variance in points:
-                lean = each.lean * variance / each.variance if each.variance else each.lean
-                low, high = replace(each, variance=variance, lean=lean).band(1 - audit.level)
-                own = {
-                    "actual": actual,
-                    "theory": each.theoretical,
-                    "band, top": high,
-                    "band, bottom": low,
-                }
-                for name, value in own.items():
-                    series[name].append(value)
-            if points:
-                title = f"Running RTP of the {bet_title(each.bet)}, in its approximate band"
-                counts = [count for count, _, _ in points]
-                y_label = "% of the amount wagered"
-                charts.append(Chart(title, "bets", y_label, counts, series, percent=True))
-    return charts[:_MOST_CHARTS]
-
-
-def _data(audit: Audit, numbers: Numbers) -> dict[str, object]:
-    def record(item: Record, *left_out: str) -> dict[str, object]:
-        own = {each.name: getattr(item, each.name) for each in fields(item)}  # type: ignore[arg-type]
-        return {
-            k: record(x) if isinstance(x, Owed) else x for k, x in own.items() if k not in left_out
-        }
-
-    def rough(value: Rational) -> dict[str, object]:
-        return {"exact": None, "decimal": numbers.decimal(value)}
-
-    def test(item: Return | Count) -> dict[str, object]:
-        chance = {"exact": None, "decimal": str(item.chance)}
-        own = record(item, "variance", "lean", "if_surrendered", "surrender_share", "running")
-        if isinstance(item, Return):
-            low, high = map(rough, item.band(1 - audit.level))
-            is_explained = audit.is_unlikely(item) and _explains(audit, item)
-            own |= {"actual": item.actual, "low": low, "high": high}
-            own["explained_by_surrender_share"] = item.surrender_share if is_explained else None
-        return own | {"chance": chance, "is_finding": audit.is_unlikely(item)}
-
-    def section(each: Section) -> dict[str, object]:
-        lists = {
-            k: list(map(record, getattr(each, k))) for k in ("breaches", "patterns", "mispays")
-        }
-        tests = {"returns": list(map(test, each.returns)), "counts": list(map(test, each.counts))}
-        return record(each) | lists | tests
-
-    return {
-        "passed": audit.passed,
-        "findings": len(audit.findings),
-        "problems": audit.problems,
-        "confidence": audit.confidence,
-        "level": audit.level,
-        "unit": audit.unit,
-        "sections": list(map(section, audit.sections)),
-        "inputs": [{"file": x.path.name, "sha256": x.sha256} for x in _inputs(audit)],
-    }

@@ -1,0 +1,91 @@
+"""How often `audit` accuses a fair game, and how much play it needs to catch each fault.
+
+Run it with `python -m tests.benchmarks.audit_power`. It is seeded, and takes a quarter of an hour.
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from tabulate import tabulate
+
+from tests.audit.casino import MIXED, Casino
+from warodds import audit_files, load_rules
+
+USUAL = {"stakes": MIXED, "surrenders": 0.2, "tie_bets": 0.3}
+FAIR = {
+    "One seat, equal stakes, a shuffle each round": (Casino(), 2_000),
+    "Mixed stakes, surrenders and tie bets": (Casino(**USUAL), 200),
+    "The same, from one deck dealt to a cut card": (Casino(**USUAL, decks=1, cut=13), 10_000),
+    "The same, with seven seats and a six-deck shoe": (Casino(**USUAL, seats=7, cut=78), 2_000),
+    "The same, with five seats on one hand": (Casino(**USUAL, seats=5, cut=78, shared=True), 1_000),
+}
+FAULTS = {
+    "The dealer draws again in a fifth of the wars that it is losing": (
+        Casino(redraws=0.2, cut=78),
+        (20_000, 50_000, 100_000),
+    ),
+    "It draws again in a tenth of the rounds that it is losing to the top stake": (
+        Casino(robs=0.1, stakes=MIXED, cut=78),
+        (20_000, 50_000, 150_000),
+    ),
+    "Four aces are missing from six decks": (
+        Casino(missing_aces=4, cut=78),
+        (2_000, 5_000, 15_000),
+    ),
+    "One dealer's card in fifty is that of the round before": (
+        Casino(sticks=0.02),
+        (1_000, 3_000, 10_000),
+    ),
+}
+
+
+def audits(casino, rounds, seeds):
+    rules = load_rules(decks=casino.decks)
+    with tempfile.TemporaryDirectory() as folder:
+        for seed in seeds:
+            yield audit_files(casino.write(Path(folder) / "log.csv", rounds, seed), game=rules)
+
+
+def audits_of_totals(rounds, seeds):
+    """Six months of seven seats with mixed stakes, of which the totals show neither."""
+    casino = Casino(stakes=MIXED, seats=7, cut=78)
+    rules = load_rules(settings={"limits": {"minimum": 1, "maximum": 500}})
+    with tempfile.TemporaryDirectory() as folder:
+        for seed in seeds:
+            lines = ["rounds,turnover,win"]
+            for month in range(6):
+                hands = list(casino.rows(rounds // 6, 6 * seed + month))
+                turnover = sum(row[3] * (2 if row[7] else 1) for row in hands)
+                win = turnover + sum(int(row[-1][:-3]) for row in hands)
+                lines.append(f"{len(hands)},{turnover},{win}")
+            (path := Path(folder) / "totals.csv").write_text("\n".join(lines))
+            yield audit_files(path, game=rules, seats=7)
+
+
+def alarms(results):
+    """The audits with a finding at 99%, and those that would have one at 90%."""
+    least = [(x.passed, min(test.chance for test in x.tests) * len(x.tests)) for x in results]
+    return sum(not passed for passed, _ in least), sum(10 * chance < 1 for _, chance in least)
+
+
+def false_alarms(logs):
+    for number, (name, (casino, rounds)) in enumerate(FAIR.items()):
+        seeds = range(number * logs, (number + 1) * logs)
+        yield name, f"{rounds:,}", logs, *alarms(audits(casino, rounds, seeds))
+    name = "Totals of seven seats with mixed stakes, given the limits and `--seats`"
+    yield name, "1,200", logs, *alarms(audits_of_totals(1_200, range(logs)))
+
+
+def power(logs):
+    for name, (casino, sizes) in FAULTS.items():
+        caught = (alarms(audits(casino, rounds, range(logs)))[0] for rounds in sizes)
+        yield name, *(f"{n} at {rounds:,}" for n, rounds in zip(caught, sizes, strict=True))
+
+
+if __name__ == "__main__":
+    if "--power" not in sys.argv:
+        headers = ["fair game", "rounds", "files", "alarms at 99%", "at 90%"]
+        print(tabulate(false_alarms(200), headers, "pipe", disable_numparse=True), flush=True)
+    if "--fair" not in sys.argv:
+        print(tabulate(power(20), ["fault", "caught, of 20 logs", "", ""], "pipe"))
