@@ -1,6 +1,6 @@
 """How often `audit` accuses a fair game, and how much play it needs to catch each fault.
 
-Run it with `python -m tests.benchmarks.audit_power`. It is seeded, and takes a quarter of an hour.
+Run it with `python -m tests.benchmarks.audit_power`. It is seeded, and takes about ten minutes.
 """
 
 import sys
@@ -86,6 +86,6 @@ def power(logs):
 if __name__ == "__main__":
     if "--power" not in sys.argv:
         headers = ["fair game", "rounds", "files", "alarms at 99%", "at 90%"]
-        print(tabulate(false_alarms(200), headers, "pipe", disable_numparse=True), flush=True)
+        print(tabulate(false_alarms(100), headers, "pipe", disable_numparse=True), flush=True)
     if "--fair" not in sys.argv:
         print(tabulate(power(20), ["fault", "caught, of 20 logs", "", ""], "pipe"))

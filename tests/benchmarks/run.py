@@ -188,10 +188,11 @@ def at_scale():
 
 
 if __name__ == "__main__":
-    from tests.benchmarks import session
+    from tests.benchmarks import audit, session
 
     # The runs in processes of their own come first: a child's peak memory starts at its parent's.
     results = [
+        *audit.rows(),
         *claims(),
         *at_scale(),
         *session.rows(),
