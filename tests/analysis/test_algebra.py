@@ -145,3 +145,16 @@ def test_cards_are_removed_from_the_shoe_asked_for_and_not_the_presets():
     expected = game(decks=8, remove="Ax30").figure("rtp")
     assert compare("rtp", decks=8, changes={"remove": "Ax30"}).series[0].values == (expected,)
     assert game(decks=8, settings={"remove": "Ax30"}).figure("rtp") == expected
+
+
+def test_the_change_of_play_is_found_from_a_single_deck_too():
+    share = {"tie.surrender": "0.39"}
+    one, six = (formula(game(decks=decks, settings=share), "rtp") for decks in (1, 6))
+    assert one.best_plays == six.best_plays != ()
+
+
+@pytest.mark.parametrize(
+    ("rtp", "odds"), [("23/311", [0, 1]), ("46/311", [0, 1, 2]), ("0.1", [0, 1])]
+)
+def test_the_whole_odds_beside_a_solution_stop_at_zero(rtp, odds):
+    assert [each for each, _ in solve(game(), "tie-pays", "tie.rtp", rtp).whole_odds] == odds

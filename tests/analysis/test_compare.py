@@ -89,3 +89,7 @@ def test_a_sweep_that_would_not_be_what_it_says_is_refused(options, message):
 def test_decks_given_in_two_ways_are_refused():
     with pytest.raises(InputError, match='"decks" is given twice'):
         compare("rtp", decks=6, changes={"decks": 8})
+
+
+def test_a_range_of_decks_has_both_its_ends_and_no_value_twice():
+    assert compare("rtp", decks="2 - 4, 3,inf,6-6").points == ("2", "3", "4", "inf", "6")
