@@ -158,3 +158,7 @@ def test_the_change_of_play_is_found_from_a_single_deck_too():
 )
 def test_the_whole_odds_beside_a_solution_stop_at_zero(rtp, odds):
     assert [each for each, _ in solve(game(), "tie-pays", "tie.rtp", rtp).whole_odds] == odds
+
+
+def test_a_formula_is_the_same_from_the_greatest_shoe():
+    assert formula(game(decks=10**6), "rtp").expression == formula(game(), "rtp").expression

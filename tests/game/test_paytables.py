@@ -39,6 +39,9 @@ def test_rules_and_odds_name_the_paytables():
         "War tied: the bet pushes and the raise pays 2 to 1 (net +2)."
     )
     assert "for the rules as written" in cli(f"odds --rules '{PARTYPOKER}'")
+    assert "second_tie bet" not in cli(
+        f"odds --rules '{PARTYPOKER}' --set side_bets.second_tie=none"
+    )
     assert "as written" not in cli(f"odds --rules '{PARTYPOKER}' --paytable 'Bonus 10'")
 
 

@@ -1,6 +1,7 @@
 """`warodds odds`: the headline, then each bet's outcomes and figures."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from sympy import Expr
 
@@ -10,7 +11,7 @@ from warodds.engine.game import Analysis, analyse
 from warodds.engine.settlement import ONE, capped_above
 from warodds.engine.strategy import BEST, offered
 from warodds.engine.terms import is_same_game
-from warodds.errors import listed
+from warodds.errors import InputError, listed
 from warodds.exact import plain_rate, signed
 from warodds.game.cards import write_ranks
 from warodds.game.payouts import write_odds
@@ -39,15 +40,15 @@ def _paytable_notices(game: Analysis, numbers: Numbers) -> Iterator[Block]:
     if not (names := game.rules.paytables):
         return
     yield Paragraph(
-        "These figures are for the rules as written. Their paytables, chosen with --paytable, "
-        f"are {listed(names)}."
+        f"These figures are for the rules as written. --paytable chooses {listed(names, 'or')}."
     )
     for name in names:
-        rules = with_paytables(game.rules, [name])
-        if not is_same_game(rules, game.rules):
+        with suppress(InputError):  # other options may leave a paytable no game to change
+            rules = with_paytables(game.rules, [name])
             stake = rules.limits_of(MAIN).nearest(game.stake or ONE) if rules.fee else None
-            there = analyse(rules, stake=stake)
-            yield from favour_notices(there, numbers, f"Under paytable {name} the")
+            if not is_same_game(rules, game.rules):
+                there = analyse(rules, stake=stake)
+                yield from favour_notices(there, numbers, f"Under paytable {name} the")
 
 
 def _tabulated(game: Analysis) -> list[str]:
