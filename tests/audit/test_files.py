@@ -147,6 +147,8 @@ def test_names_stay_text(write):
         ("hand_no,player,wager,p_card,d_card,returned\n1,ann,5,3HH,TH,0", {}),
         ("Player Rank,Player Suit,Dealer Rank,Dealer Suit,Ante,P&L\nK,Hearts,4,♠,5,+5", {}),
         ("player card 1,dealer card 1,player card 2,dealer card 2,bet,result\n9,9,2,3,5,-10", {}),
+        ("P,D,Went to War?,P 2nd Card,D 2nd Card,bet,net\n9,9,Y,2,3,5,-10\nK,2,No,,,5,5", {}),
+        ("player,dealer,surrendered,bet,net\n9,9,true,2,-1\nK,2,false,5,5", {}),
         ("player,dealer,stake,net\n14,13,5,5\n11,12,5,-5\n10,2,5,5", {}),
         ("player,dealer,stake,net\n1,K,5,5\n10,2,5,5", {}),
         ("player,dealer,stake,net\n1h,13s,5,5", {"read": {"1": "A"}}),

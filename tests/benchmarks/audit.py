@@ -36,7 +36,7 @@ def write_log(path, rounds):
     dealt |= {"n": np.arange(rounds), "stake": chance.choice(MIXED, rounds)}
     dealt |= {"side": chance.choice((0, 0, 0, 1, 5), rounds), "fights": chance.random(rounds) < 0.9}
     log = _LOG.format(in_a_shoe=ROUNDS_IN_A_SHOE, names=[name for _, name in DECK])
-    duckdb.execute(f"COPY ({log}) TO '{path}'")
+    duckdb.execute(f"SET enable_progress_bar = false; COPY ({log}) TO '{path}'")
 
 
 def count_alike(path):

@@ -19,6 +19,7 @@ from warodds.game.spellings import card_of, split_card
 T = TypeVar("T")
 FAULTY = "\x1f"  # parts a cell's text from the reason why it cannot be trusted
 WON, LOST = "win", "lose"  # for the side that was backed
+FLAGS = {"went": WAR, "gave_up": SURRENDER}  # columns of yes and no, and what a yes chooses
 
 _BLANKS = {"", "-", "--", "\N{EN DASH}", "\N{EM DASH}", "n/a", "na", "nan", "null", "none", "\\n"}
 _COURT = dict(zip(("11", "12", "13", "14"), "jqka", strict=True))
@@ -110,10 +111,12 @@ def word_reader(kind: str, texts: Collection[str], rules: Rules) -> Callable[[st
             del fits[LEVEL]  # D is the dealer or the dragon, and W is a win
         if len(fits) == 1:
             return next(iter(fits))
-        example = f'say so, as in --read "{text}={next(iter(fits.values() or names))}"'
-        if fits:
-            raise InputError(f"{quoted(text)} may be {listed(fits.values(), 'or')}: {example}.")
-        raise InputError(f"{quoted(text)} is not a {kind} that is known: {example}.")
+        meanings = (fits or {names[name]: name for name in reversed(names)}).values()
+        said = "may be" if fits else "is not known, and may be blank,"
+        raise InputError(
+            f"{quoted(text)} {said} {listed(sorted(meanings), 'or')}: say which with "
+            f'--read "{text}=...".'
+        )
 
     return read
 
@@ -125,6 +128,9 @@ def _phrase(text: str) -> str:
 
 def _vocabulary(kind: str, rules: Rules) -> dict[str, object]:
     sides = list(map(_phrase, rules.sides))
+    if kind in FLAGS:
+        yes = dict.fromkeys(("yes", "true", "1"), FLAGS[kind])
+        return {**yes, **dict.fromkeys(("no", "false", "0")), **_CHOICES}
     if kind == "choice":
         return dict(_CHOICES)
     if kind == "winner":

@@ -46,6 +46,8 @@ _LOG = _BOTH | _names(
     raised="raise, raised, war raise, raise bet, raise stake, war bet, war stake, war wager",
     wagered="wagered, turnover, total stake, total bet, total wager, total staked",
     choice="choice, decision, action, tie choice, tie decision, tie action, on tie, war decision",
+    went="war, went to war, go to war, at war, is war",
+    gave_up="surrender, surrendered, fold, folded, is surrender",
     side="side, backed, side backed, bet on, bet type, bet side, selection, pick",
     winner="winner, winning side, who won",
     count="count, n, hands, rounds, frequency",
@@ -58,9 +60,11 @@ _TOTALS = _BOTH | _names(
     bet="bet, wager, bet type, wager type, bet name",
     label="label",
 )
+_EXAMPLES = ("rounds, turnover, win, stake, label", "player card, choice, stake, net, paid")
 _FILLER = {"of", "the", "s", "in", "amount", "amt", "value", "played", "usd", "eur", "gbp"}
 _ID_WORDS = {"id", "no", "nr", "num", "number", "ref", "reference", "code", "name", "uuid"}
 _ASIDE = {"time", "date", "timestamp", "burn", "burnt", "burned", "balance"}
+_STATED = {"rtp", "hold", "margin", "edge", "%"}  # figures that are worked out afresh
 _MAIN_WORDS = ("main", "initial", "base", "original", "opening")
 _PAIR_WORDS = {"first": 1, "initial": 1, "second": 2, "third": 3, "fourth": 4}
 _GAME_WORDS = re.compile(
@@ -87,8 +91,8 @@ def read_header(header: Sequence[str], request: Request) -> list[Column]:
             column = other if other and other not in firm else Column(IGNORE)
         if column is None and (typed != name or _GAME_WORDS.search(" ".join(_words(name)))):
             problems.append(
-                f"the column {quoted(typed)} is not understood under {rules.label}: say what it "
-                f'means, as in --read "{name}=stake", or give --read "{name}=ignore".'
+                f"the column {quoted(typed)} is not understood under {rules.label}: give --read "
+                f'"{name}=ignore", or its meaning there: {_EXAMPLES[is_log]} and so on.'
             )
         columns.append(column or Column(IGNORE if is_log else "label"))
     for column in dict.fromkeys(columns):
@@ -133,7 +137,7 @@ def _check_complete(columns: list[Column], is_log: bool) -> None:
 
 def _words(name: str) -> list[str]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name.replace("PnL", "pnl").replace("#", " no "))
-    words = re.findall(r"[^\W\d_]+|\d+|%", spaced.lower())
+    words = re.findall(r"[^\W\d_]+|\d+|%", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", spaced.lower()))
     return [each for each in words if each not in _FILLER]
 
 
@@ -142,7 +146,7 @@ def _meaning(name: str, rules: Rules, is_log: bool) -> tuple[Column | None, bool
     words = _words(name)
     plain = " ".join(each for each in words if each not in _ID_WORDS)
     has_id = plain != " ".join(words)
-    if words == [IGNORE] or (is_log and _ASIDE.intersection(words)):
+    if words == [IGNORE] or (_ASIDE if is_log else _STATED).intersection(words):
         return Column(IGNORE), False
     if not is_log:
         kind = _kind(" ".join(words), _TOTALS) or _kind(plain, _TOTALS)

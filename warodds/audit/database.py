@@ -10,7 +10,7 @@ from typing import Any
 
 from warodds.errors import InputError
 
-_MEMORY = "550MB"  # what does not fit goes to the scratch folder
+_MEMORY = "500MB"  # what does not fit goes to the scratch folder
 _MOST_THREADS = 4  # each needs its share of that memory
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from sympy import Rational
 
-from warodds.audit.cells import LOST, WON
+from warodds.audit.cells import FLAGS, LOST, WON
 from warodds.audit.columns import CARD, Column
 from warodds.audit.loading import Field, Log
 from warodds.engine import hands
@@ -21,7 +21,8 @@ from warodds.game.rules import MAIN, Rules
 
 UNREAD, IMPOSSIBLE, OPEN = "unread", "impossible deals", "result"
 _NO_WAR = ", which these rules do not have"
-CHOICE, SIDE, WINNER = WORDS = (Column("choice"), Column("side"), Column("winner"))
+SIDE, WINNER = Column("side"), Column("winner")
+_CHOICES = [Column(kind) for kind in ("choice", *FLAGS)]
 
 
 class Fault(NamedTuple):
@@ -48,8 +49,9 @@ class Case:
 def settle_deals(log: Log, bets: list[str]) -> tuple[list[Case], str]:
     """The cases, and SQL for `hands` with the number of each row's case as `kind`."""
     rules = log.request.game.rules
+    words = (SIDE, WINNER, *_CHOICES)
     suited = {hands.suits_read(rules, bet) for bet in bets}
-    fields = {c: field for c, field in sorted(log.fields.items()) if c.kind == CARD or c in WORDS}
+    fields = {c: field for c, field in sorted(log.fields.items()) if c.kind == CARD or c in words}
     # Suits that no bet reads would make some hundred times as many deals.
     keys = [
         field.merged(_rank) if column.kind == CARD and column.pair not in suited else field.sql
@@ -79,11 +81,14 @@ def _case(
         pairs = _pairs([card for column, card in row.items() if column.kind == CARD], log)
         if SIDE in row and row[SIDE] is None:
             raise InputError(f"{quoted(fields[SIDE].header)} is blank.")
+        choice, *others = {row.get(column) for column in _CHOICES} - {None} or [None]
+        if others:
+            raise InputError("it has both a war and a surrender.")
     except InputError as error:
         return Case(Fault(UNREAD, str(error)))
     backed, is_swapped = row.get(SIDE, (MAIN, False))
     own = [(dealer, player) for player, dealer in pairs] if is_swapped else pairs
-    is_tie, choice = pairs[0][0].rank == pairs[0][1].rank, row.get(CHOICE)
+    is_tie = pairs[0][0].rank == pairs[0][1].rank
     if choice == WAR and not (is_tie and rules.war):
         why = " without a tie: the first two cards decide the round" if rules.war else _NO_WAR
         return Case(Fault(IMPOSSIBLE, f"a war{why}."))

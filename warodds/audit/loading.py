@@ -24,7 +24,7 @@ MISSHAPEN = {
     BROKEN: "it is not a whole JSON object",
 }
 _AMOUNTS = (STAKE, *MONEY, "win", "raised", "wagered", "count")
-_WORDS = ("choice", "winner", "side", "bet")
+_WORDS = ("choice", "winner", "side", "bet", *cells.FLAGS)
 
 Headed = tuple[Sheet, list[Column]]
 

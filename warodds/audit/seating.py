@@ -91,7 +91,8 @@ def _find_rounds(log: Log, book: Notebook) -> int:
     if unnamed := db.row("SELECT count(*) FROM log WHERE shape = 0 AND round = ''")[0]:
         book.not_made[f"{REPEATS} in {plural(unnamed, 'row')}"] = "the round is blank"
     # Hashes are far smaller than names, and only narrow the search.
-    db.rows(f"CREATE TABLE alike AS SELECT hash({key}) AS h {named} GROUP BY h HAVING count(*) > 1")
+    hashes = f"SELECT hash({key}) AS h {named} ORDER BY h"
+    db.rows(f"CREATE TABLE alike AS FROM ({hashes}) QUALIFY h = lag(h) OVER ()")
     if not db.rows("FROM alike LIMIT 1"):
         return 1
     bets = [field.sql for column, field in log.fields.items() if column.kind in (STAKE, "side")]
@@ -147,27 +148,39 @@ def check_copies(log: Log, book: Notebook, most_rows: int) -> None:
 def _too_many(
     log: Log, book: Notebook, check: str, noun: str, scope: str, named: str, levels: list[bool]
 ) -> None:
-    def dealt(by_suit: bool) -> str:
-        return " UNION ALL ".join(
+    def excess(by_suit: bool) -> str:
+        dealt = " UNION ALL ".join(
             f"SELECT {scope}, row, {card_number(field, by_suit)} AS card FROM hands "
             f"WHERE ({'war_lead' if column.pair else 'lead'} OR (own AND {not column.side})) "
             f"AND card >= 0 {named}"
             for column, field in log.fields.items()
             if column.kind == CARD
         )
-
-    log.db.rows(
-        "CREATE OR REPLACE TABLE excess AS "
-        + " UNION ".join(
-            f"FROM (SELECT {scope}, card, count(*) AS n, max(row) AS row FROM ({dealt(by_suit)}) "
-            "GROUP BY ALL) JOIN held USING (card) WHERE n > most"
-            for by_suit in levels or [True]
+        # A hash with the card in its last bits takes half the memory, and narrows the search.
+        keys = f"SELECT (hash({scope}) >> 8 << 7)::BIGINT + card AS k FROM ({dealt})"
+        counted = f"(SELECT k, count(*) AS n FROM ({keys}) GROUP BY k) JOIN held ON k % 128 = card"
+        log.db.rows(
+            f"CREATE OR REPLACE TABLE suspects AS SELECT k >> 7 FROM {counted} WHERE n > most"
         )
-    )
+        is_suspect = (
+            f"hash({scope}) >> 8 IN (FROM suspects)"
+            if log.db.rows("FROM suspects LIMIT 1")
+            else "false"
+        )
+        return (
+            f"FROM (SELECT {scope}, card, count(*) AS n, max(row) AS row FROM ({dealt}) "
+            f"WHERE {is_suspect} GROUP BY ALL) JOIN held USING (card) WHERE n > most"
+        )
+
+    for number, by_suit in enumerate(levels or [True]):
+        start = "INSERT INTO excess" if number else "CREATE OR REPLACE TABLE excess AS"
+        log.db.rows(f"{start} {excess(by_suit)}")
     if count := log.db.row(f"SELECT count(DISTINCT ({scope})) FROM excess")[0]:
         places = tuple(
             f"{place} ({n} of {card_from(card)}, where the shoe holds {most})"
-            for place, _, (card, n, most) in log.listing("FROM excess", "[card, n, most]")
+            for place, _, (card, n, most) in log.listing(
+                "SELECT DISTINCT * FROM excess", "[card, n, most]"
+            )
         )
         words = f"{plural(count, noun)} with more copies of a card than there are"
         book.breaches.append(Breach(check, words, count, places))
