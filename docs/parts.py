@@ -18,6 +18,8 @@ from warodds.engine import figures
 from warodds.game import dealer, fields, rules, side_bets, war
 
 __all__ = [
+    "answer",
+    "chance",
     "chart",
     "commands",
     "console",
@@ -52,6 +54,17 @@ def say(text):
 
 def value(arguments, exact=False):
     return figure(f"warodds compare {arguments}", exact=exact)
+
+
+def chance(command, row):
+    """A row's chance, as a percentage to one place."""
+    return figure(f"{command} --digits 3", row, percent=True)
+
+
+def answer(text, *commands):
+    """A paragraph, and the commands that give its figures."""
+    say(text)
+    out("\n".join(["```sh", *(f"warodds {command}" for command in commands), "```"]))
 
 
 def grid(headers, rows):

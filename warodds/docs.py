@@ -179,5 +179,7 @@ def _as_percent(text: str) -> str:
         return text
     if not (number := re.fullmatch(r"([<>]?)([-+]?\d+(?:\.\d+)?)(?:e(-\d+))?", text)):
         raise CommandError(f"{quoted(text)} cannot be written as a percentage.")
-    bound, digits, power = number.groups()
-    return bound + (f"{digits}e{int(power) + 2}%" if power else f"{Decimal(digits):%}")
+    bound, digits, power = number.groups("0")
+    if int(power) < -8:
+        return f"{bound}{digits}e{int(power) + 2}%"
+    return f"{bound}{Decimal(f'{digits}e{power}'):%}"

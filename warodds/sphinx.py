@@ -29,6 +29,7 @@ _LOG = logging.getLogger(__name__)
 _STYLE = """<style>
 .warodds table.docutils .text-right { text-align: right; font-variant-numeric: tabular-nums }
 </style>"""
+_VERDICTS = ("PASS", "FAIL", "INCOMPLETE")
 _LONG_TABLE = 30  # rows, past which Sphinx's LaTeX has no columns that wrap
 
 
@@ -65,8 +66,8 @@ def _run(env: BuildEnvironment, command: str, *options: str) -> Reply:
             env.note_dependency(str(source.path.absolute()))
     if reply.document is None:
         env.note_reread()  # what it read is not known
-    if reply.problems:
-        raise CommandError(" ".join(reply.problems))
+        if reply.problems:
+            raise CommandError(" ".join(reply.problems))
     return reply
 
 
@@ -76,7 +77,10 @@ def _warn(env: BuildEnvironment, place: str, command: str, problem: object) -> N
 
 
 def _verdict(reply: Reply) -> str:
-    return reply.document.title if reply.document else reply.output.strip()
+    """The line that says why a check did not pass, and whatever it could not read."""
+    blocks = reply.document.headed if reply.document else ()
+    lines = [x.text for x in blocks if isinstance(x, Paragraph) and x.text.startswith(_VERDICTS)]
+    return " ".join([*lines[:1], *reply.problems]) or "The check did not pass."
 
 
 class FigureRole(SphinxRole):

@@ -17,6 +17,10 @@ from warodds.output.formats import FORMATS
 CALLS = {
     "odds --rules dragon-tiger": "analyse('dragon-tiger')",
     "rounds 20": "rounds('standard', 20)",
+    "bankroll 5 --rounds 10": "bankroll('standard', 5, rounds=10)",
+    "shoe --decks 1": "shoe(load_rules(decks=1))",
+    "settle '9h 9s 4c Kd'": "settle('standard', '9h 9s 4c Kd')",
+    "audit totals.csv --rules tie-bonus": "audit_files('totals.csv', game='tie-bonus')",
     "removal": "removal('standard')",
     "removal --left 26": "depth('standard', 26)",
     "dealer --rules player-dealer": "dealer_odds('player-dealer')",
@@ -33,13 +37,17 @@ CALLS = {
 
 @pytest.fixture(params=CALLS)
 def line(request, tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "examples" / "submission", tmp_path, dirs_exist_ok=True)
+    shutil.copytree(ROOT / "examples" / "audit", tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
     return request.param
 
 
 def result_of(line):
     return eval(CALLS[line], {name: getattr(warodds, name) for name in warodds.__all__})
+
+
+def test_no_command_is_left_out():
+    assert {line.split()[0] for line in CALLS} | {"report"} == {x.__name__ for x in COMMANDS}
 
 
 def test_a_result_writes_what_its_command_does(line):
@@ -53,6 +61,7 @@ def test_a_result_writes_what_its_command_does(line):
 def test_each_table_alone_is_plain(line):
     result, tables = result_of(line), run(shlex.split(line)).document.tables
     assert tables
+    assert "table" not in tables, "each has a name of its own"
     for name, table in tables.items():
         frame = pandas.read_csv(io.StringIO(result.as_text("csv", only=name)))
         assert frame.shape == (len(table.rows), len(table.headers))

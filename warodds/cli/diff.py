@@ -16,7 +16,7 @@ def diff(
     stake: Stake = None,
     out: Output,
 ) -> Reply:
-    """What changed between two sets of rules, and what it does to each bet.
+    """What changed between two sets of rules, and its effect on each bet.
 
     Example: warodds diff standard tie-bonus
     """

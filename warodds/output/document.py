@@ -131,7 +131,7 @@ class Document:
         if (table := tables.get(str(name), folded.get(str(name).casefold()))) is None:
             raise InputError(f"unknown table {quoted(name)}: this result has {listed(tables)}.")
         data = {"title": self.title, "table": name, "columns": table.headers, "rows": table.rows}
-        return replace(self, title="", blocks=[table], data=data, grid=_plain(table))
+        return replace(self, title="", blocks=[table], data=data, grid=_plain(table), spare=())
 
 
 def _plain(table: Table) -> Table:
@@ -140,7 +140,7 @@ def _plain(table: Table) -> Table:
         [cell.replace(",", "") if _GROUPED.fullmatch(cell) else cell for cell in row]
         for row in table.rows
     ]
-    return replace(table, rows=rows)
+    return replace(table, rows=rows, name="")
 
 
 def join_blocks(parts: Iterable[str]) -> str:
