@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import warodds
 from tests.support import ROOT, cli
 from warodds import load_rules, verify_claims
 from warodds.cli.app import COMMANDS
@@ -64,6 +65,16 @@ def test_python_snippets_print_what_the_page_shows(code, shown, capsys, monkeypa
     monkeypatch.chdir(ROOT)
     exec(code, {})
     assert capsys.readouterr().out == shown
+
+
+def test_each_attribute_that_the_manual_explains_exists():
+    text, owner = (ROOT / "docs" / "library.md").read_text("utf-8"), None
+    rows = re.findall(r"^\|(?: `(\w+)`)? \| (`.*?) \| .* \|$", text, re.M)
+    assert len(rows) > 50
+    for name, cell in rows:
+        owner = getattr(warodds, name) if name else owner
+        fields = getattr(owner, "__dataclass_fields__", {})
+        assert [x for x in re.findall(r"`(\w+)", cell) if x not in (*dir(owner), *fields)] == []
 
 
 def test_the_claims_and_rules_files_shown(write):

@@ -1,7 +1,7 @@
 """Exact odds for the card game Casino War.
 
-The names that `__init__.pyi` lists and those of `warodds.docs` are the public interface; other
-modules are private. Each is imported on first use, so that the command line starts quickly.
+The names that `__init__.pyi` lists and those of `warodds.docs` are the public interface, with
+the extension `warodds.sphinx`. Each is imported on first use, so that commands start quickly.
 """
 
 import lazy_loader
