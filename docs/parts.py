@@ -5,11 +5,11 @@ import hashlib
 import inspect
 import io
 import os
+import re
 import textwrap
 from pathlib import Path
 
 import cog
-from tabulate import tabulate
 
 import warodds
 from warodds.cli.app import GROUPS, SHARED_OPTIONS
@@ -68,7 +68,10 @@ def answer(text, *commands):
 
 
 def grid(headers, rows):
-    out(tabulate(rows, headers, "pipe", disable_numparse=True))
+    """A table of Markdown cells. A column of numbers is aligned right."""
+    columns = zip(*rows, strict=True)
+    rule = ["---:" if all(re.fullmatch(r"[\d,]+", x) for x in each) else "---" for each in columns]
+    out("\n".join(f"| {' | '.join(row)} |" for row in (headers, rule, *rows)))
 
 
 def chart(command, name, description):

@@ -25,7 +25,8 @@ def snippets(language, pages=PAGES):
 
 
 def shell_lines():
-    blocks = [(page, line) for page, code in snippets("sh") for line in code.splitlines()]
+    joined = [(page, code.replace("\\\n", "")) for page, code in snippets("sh")]
+    blocks = [(page, line) for page, code in joined for line in code.splitlines()]
     index = ROOT / "examples" / "README.md"
     cells = [(index, line) for line in re.findall("`(warodds .*?)`", index.read_text())]
     return [(page, line) for page, line in blocks + cells if line.startswith("warodds ")]
@@ -35,9 +36,12 @@ def shell_lines():
 def test_shell_snippets(page, line, tmp_path, monkeypatch):
     if "examples" in page.relative_to(ROOT).parts:
         shutil.copytree(page.parent, tmp_path, dirs_exist_ok=True)
+    else:
+        shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
+    before = set(tmp_path.iterdir())
     command, _, code = line.removeprefix("warodds ").partition("# exits with")
-    assert cli(command, int(code or 0)) or list(tmp_path.iterdir())
+    assert cli(command, int(code or 0)) or set(tmp_path.iterdir()) > before
 
 
 @pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command.__name__)
@@ -82,7 +86,7 @@ def test_the_claims_and_rules_files_shown(write):
     files = [write(f"{n}.csv", code) for n, (_, code) in enumerate(snippets("text", page))]
     files += [write(f"{n}.toml", code) for n, (_, code) in enumerate(snippets("toml", page))]
     assert [verify_claims(file).passed for file in files] == [True] * 4
-    ((_, rules),) = snippets("toml", [ROOT / "docs" / "rules-file.md"])
+    (_, rules), *_ = snippets("toml", [ROOT / "docs" / "rules-file.md"])
     assert (
         load_rules(write("rules.toml", rules)).to_dict()
         == load_rules(settings={"note": None}).to_dict()
