@@ -22,7 +22,7 @@ from warodds.values import FrozenDict, Record, Result
 MAX_BETS = 10**9
 LEVELS = tuple(Rational(percent, 100) for percent in (5, 25, 50, 75, 95))
 _QUICK_WORK = 4 * 10**10  # about a second
-_MAX_WORK = 18 * 10**11
+_MAX_WORK = 2 * 10**12
 _FEWEST_PLACES = 4  # a long run settles for wider bounds before it is refused
 _SEARCH_RUNS = 8
 _POINTS = 100

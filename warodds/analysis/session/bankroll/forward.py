@@ -22,6 +22,7 @@ from warodds.progress import track
 
 _ROW_OVERHEAD = 15_000  # what one pass of a Python loop costs, in bits multiplied
 _HELD_BIT = 500  # memory is limited as work: each bit held at once counts as this many
+_CACHED_BITS = 10**6  # a longer row takes about twice the time for each bit
 _TRIM_EVERY = 8
 
 _Rows = dict[int, mpz]  # by the steps from a common base to the row's first cell
@@ -68,7 +69,8 @@ class Forward:
         above = above if self._top is None else min(above, self._top)
         span = min(2 * spread, above - self._floor) + _TRIM_EVERY * gaps[-1]
         row = (min(span, gaps[-1] * rounds) // unit + 1) * self._width
-        each_round = (len(gaps) + 2) * rows * (row + _ROW_OVERHEAD) * (1 + self._shift // 64)
+        each_row = (row + _ROW_OVERHEAD) * (1 + self._shift // 64) * (1 + (row > _CACHED_BITS))
+        each_round = (len(gaps) + 2) * rows * each_row
         return max(rounds * each_round, rows * row * _HELD_BIT)
 
     def _terms(self, moves: Distribution) -> list[tuple[int, mpz]]:
