@@ -1,6 +1,6 @@
 """A bet's outcome table: the deals, counted by the enumerator and merged by settlement."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import field
 from functools import cached_property
@@ -72,7 +72,7 @@ def count_outcomes(
     """The ordered deals with each tied rank and each outcome of these bets."""
     pairs = max(settlement.pairs_read(rules, bet) for bet in bets)
     deals = count_deals(rules.shoe, pairs, rules.ranking, settlement.conditions(rules, bets))
-    counts: Counter[tuple[int | None, Outcomes]] = Counter()
+    counts: dict[tuple[int | None, Outcomes], int] = defaultdict(int)
     for deal, ways in deals.items():
         gives_up = deal.tied_rank in surrendered
         outcomes = tuple([settlement.outcome(rules, bet, deal, gives_up) for bet in bets])

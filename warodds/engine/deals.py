@@ -56,12 +56,14 @@ def count_deals(
     walked = min(pairs, 2 if reads_four or len(conditions) > 1 else 1)
     suiting = _Suiting(shoe, conditions, by_suit=any(c.reads_suits for c in asked))
     by_ranks: dict[tuple[int, int, int | None, bool, _Dealt], int] = defaultdict(int)
-    for dealt, ties, last_pair, ways in _walk(shoe, pairs, walked, ranking):
+    for dealt, ties, last_pair, ways in _walk(shoe, pairs, walked, len(conditions), ranking):
         tied_rank = dealt[0][0] if ties else None
         is_four = reads_four and len(dealt) == 2 and dealt[0] == dealt[1]
         # Given its ranks, a pair's suits do not depend on the ranks of the cards after it.
         read = suiting.like(dealt[: len(conditions)]) if conditions else ()
         by_ranks[ties, last_pair, tied_rank, is_four, read] += ways
+    if not conditions:
+        return {Deal(*deal[:-1], ()): ways for deal, ways in by_ranks.items()}
     deals: dict[Deal, int] = defaultdict(int)
     for (ties, last_pair, tied_rank, is_four, read), ways in by_ranks.items():
         split = suiting.split(read)
@@ -89,9 +91,12 @@ def _met(conditions: Sequence[Condition], player: Card, dealer: Card) -> frozens
 
 
 def _walk(
-    shoe: Shoe, pairs: int, walked: int, ranking: Ranking
+    shoe: Shoe, pairs: int, walked: int, read: int, ranking: Ranking
 ) -> Iterator[tuple[_Dealt, int, int, int]]:
-    """Each sequence of ranks in the first `walked` pairs, with its ties, last pair and ways."""
+    """Each sequence of ranks in the first `walked` pairs, with its ties, last pair and ways.
+
+    After the first `read` pairs, the ranks of a pair that does not tie are left out.
+    """
     drawn = 0 if shoe.decks is None else 1
     order = [(ranking.height(Card(rank)), rank) for rank in range(len(RANKS))]
     endings: dict[tuple[int, ...], list[tuple[int, int, int]]] = {}
@@ -100,7 +105,11 @@ def _walk(
         before, counts, ways_before = pending.pop()
         depth = len(before) + 1
         spare_cards = shoe.ways(shoe.size, 2 * (pairs - depth), gone=2 * depth)
-        for (player_place, player), (dealer_place, dealer) in product(order, repeat=2):
+        each = product(order, repeat=2) if depth <= read else zip(order, order, strict=True)
+        if depth > read and (unequal := sum(counts) ** 2 - sum(n * n for n in counts)):
+            for last_pair in (HIGHER, LOWER):
+                yield before, depth - 1, last_pair, ways_before * unequal // 2 * spare_cards
+        for (player_place, player), (dealer_place, dealer) in each:
             ways = ways_before * counts[player] * (counts[dealer] - drawn * (player == dealer))
             if not ways:
                 continue

@@ -128,6 +128,8 @@ def together(rules: Rules, stakes: Stakes) -> Callable[[Outcomes], Settled]:
     ]
 
     def settled(outcomes: Outcomes) -> Settled:
+        if len(outcomes) == 1 and outcomes[0]:  # spares a lone bet the sums, which are slow
+            return tables[0][0][outcomes[0]]
         parts = [(table[o], size) for (table, size), o in zip(tables, outcomes, strict=True) if o]
         return Settled(
             sum((part.pays * size for part, size in parts), ZERO),
