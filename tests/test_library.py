@@ -70,9 +70,7 @@ def leaks(function):
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
-def test_a_function_raises_only_input_errors(name, write, request):
-    if name == "verify_claims":
-        request.applymarker(pytest.mark.xfail(reason="files, claims and bet are not checked"))
+def test_a_function_raises_only_input_errors(name, write):
     assert not list(leaks(FUNCTIONS[name]))
 
 

@@ -162,3 +162,17 @@ def test_the_whole_odds_beside_a_solution_stop_at_zero(rtp, odds):
 
 def test_a_formula_is_the_same_from_the_greatest_shoe():
     assert formula(game(decks=10**6), "rtp").expression == formula(game(), "rtp").expression
+
+
+def test_a_payout_in_a_war_is_sought_below_its_stated_odds_too():
+    target = game(strategy="war").figure("house_edge")
+    solved = solve(game("tie-bonus", "war"), "war.tie.raise", "house_edge", target)
+    assert values(solved) == [1]
+
+
+def test_the_least_variance_has_one_solution():
+    war = game(strategy="war")
+    others = [outcome for outcome in war.bet().outcomes if outcome.name != "war tied"]
+    mean = sum(o.net * o.combinations for o in others) / sum(o.combinations for o in others)
+    least = war.vary({"war.tie": mean}).figure("variance")
+    assert values(solve(war, "war.tie", "variance", least)) == [mean]

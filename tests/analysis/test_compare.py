@@ -93,3 +93,9 @@ def test_decks_given_in_two_ways_are_refused():
 
 def test_a_range_of_decks_has_both_its_ends_and_no_value_twice():
     assert compare("rtp", decks="2 - 4, 3,inf,6-6").points == ("2", "3", "4", "inf", "6")
+
+
+def test_a_tie_payout_is_passed_over_for_rules_with_no_tie_bet():
+    result = compare("rtp", rules=["standard", "online-fold"], tie_pays=[9, 11])
+    labels = ["standard, tie pays 9 to 1", "standard, tie pays 11 to 1", "online-fold"]
+    assert [series.label for series in result.series] == labels

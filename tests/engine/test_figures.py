@@ -83,3 +83,9 @@ def test_only_a_bet_that_reads_the_war_depends_on_the_strategy():
 def test_a_side_called_dealer_is_not_the_player_dealer():
     rules = game(settings={"sides": ["Player", "Dealer"]}).rules
     assert [rules.find_bet(name) for name in ("player", "Dealer")] == ["main", "dealer"]
+
+
+def test_combinations_are_the_ordered_deals():
+    tie = game().bet("tie")
+    assert [outcome.combinations for outcome in tie.outcomes] == [312 * 23, 312 * 288]
+    assert game().bet().total == 312 * 311 * 310 * 309

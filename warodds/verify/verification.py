@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from warodds.engine.game import Analysis
 from warodds.engine.strategy import BEST
-from warodds.errors import InputError, located, quoted, several
+from warodds.errors import InputError, as_text, located, quoted, several
 from warodds.exact import Number
 from warodds.files import Source, decode, parse_toml, read_file, read_path
 from warodds.game.loading import MAX_RULES_BYTES, RulesLike, read_changes
@@ -115,7 +115,7 @@ def verify_claims(
     games = Games(rules, changes.pop("decks", decks), strategy, stake, bet, changes)
     # A bad option is one fault, not one for every row.
     own = games.own if rules is not None or not files else None
-    submission, typed = Submission(), list(map(str, several(claims)))
+    submission, typed = Submission(), list(map(as_text, several(claims)))
     # The rules as changed know every bet, and the rules as filed know every paytable.
     known = [games.chosen, *([own.rules] if own else [])]
     meanings = _read_meanings(read, known, submission)
@@ -196,11 +196,11 @@ def _limited(games: Iterable[Analysis], strategy: str | None) -> Iterable[Analys
 def _read_meanings(given: object, known: list[Rules], submission: Submission) -> dict[str, str]:
     meanings = dict(given) if isinstance(given, Mapping) else {}
     for item in () if isinstance(given, Mapping) else several(given):
-        text, equals, meaning = str(item).rpartition("=")
+        text, equals, meaning = as_text(item).rpartition("=")
         if equals and isinstance(item, str):
             meanings[text.strip()] = meaning.strip()
             continue
-        if not str(item).lower().endswith(".toml"):
+        if not as_text(item).lower().endswith(".toml"):
             raise InputError(
                 f'{quoted(item)} is neither TEXT=MEANING, like "Home=main", nor a .toml file.'
             )
