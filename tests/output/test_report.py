@@ -117,7 +117,7 @@ def test_the_summary_opens_with_the_verdict_and_then_the_note():
 def test_a_pass_names_the_paytables_that_it_does_not_cover():
     rules = load_rules(settings={"paytables": {"Same": {}, "Bonus": {"war.tie": 2}}})
     page = page_of(analyse(rules), verification=verify_claims(claims=["rtp=97.12%"], rules=rules))
-    assert re.search('PASS.* Nothing was checked under paytable "Bonus".', unescape(page))
+    assert re.search('PASS.* No claim was checked under paytable "Bonus".', unescape(page))
 
 
 def test_the_range_of_each_wager_in_each_paytable():

@@ -17,6 +17,7 @@ from warodds.output.report.sections import sections, title_block
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 44, 306, 12, 150
 _SHORT_CELL = re.compile("<td(?=[^>]*>[^<]{1,16}<)")  # headers should wrap before these do
+_LONG_NUMBER = re.compile(r"<td(?=[^>]*>[^<]*\.\d{21})")  # it would run off a printed page
 
 
 def to_page(filing: Filing) -> str:
@@ -66,7 +67,9 @@ def _written(block: Block) -> str:
             return "<pre>{}</pre>".format("\n".join(map(html_text, text.split("\n"))))
         case Notice(text, is_adverse):
             return f'<p class="notice{" adverse" * is_adverse}">{html_text(text)}</p>'
-    return _SHORT_CELL.sub('<td class="short"', html_block(block))
+    return _LONG_NUMBER.sub(
+        '<td class="long"', _SHORT_CELL.sub('<td class="short"', html_block(block))
+    )
 
 
 def _css_text(text: str) -> str:

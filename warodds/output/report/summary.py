@@ -1,6 +1,6 @@
 """The summary: the verdict, then what each wager returns and what it can cost the house."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from sympy import Rational
@@ -18,6 +18,7 @@ from warodds.output.report.filing import AS_WRITTEN, Filing, Notice
 from warodds.output.views.game import favour_notices
 from warodds.output.views.verify import summary
 from warodds.values import FrozenDict
+from warodds.verify.judge.verdicts import Verdict
 
 RTP_RANGE = {
     "minimum_rtp": "minimum RTP per initial bet",
@@ -73,14 +74,23 @@ def _verdict(filing: Filing) -> Block:
     own = {(g.rules.label, g.shoe, g.play) for g in (filing.game, *filing.paytables.values())}
     is_wider = {(v.game.rules.label, v.game.shoe, v.game.play) for v in checked.verdicts} - own
     others = " Some are for other rules, shoes or strategies: see Claims." * bool(is_wider)
-    judged = [game.rules for game in dict.fromkeys(v.game for v in checked.verdicts)]
-    unjudged = [
+    if checked.claims and (names := _without_verdicts(filing, checked.claims)):
+        others += f" No claim was checked under {filing.in_words(names)}."
+    if checked.limits and filing.has_paytables:
+        names = _without_verdicts(filing, checked.limits)
+        covered = f"were not tested under {filing.in_words(names)}" if names else ""
+        others += f" The RTP limits {covered or 'were tested under every paytable'}."
+    return Notice(f"{summary(checked)}{others}", is_adverse=not checked.passed)
+
+
+def _without_verdicts(filing: Filing, verdicts: Iterable[Verdict]) -> list[str]:
+    """The paytables that none of these verdicts is for."""
+    judged = [game.rules for game in dict.fromkeys(verdict.game for verdict in verdicts)]
+    return [
         name
         for name, game in filing.paytables.items()
         if filing.has_paytables and not any(is_same_game(game.rules, each) for each in judged)
     ]
-    others += f" Nothing was checked under {filing.in_words(unjudged)}." if unjudged else ""
-    return Notice(f"{summary(checked)}{others}", is_adverse=not checked.passed)
 
 
 def _table(filing: Filing, name: str, rows_of: _Rows) -> Table:

@@ -29,7 +29,7 @@ _FORMATS = {"report.html": "html", "report.md": "markdown", "report.xlsx": "xlsx
 _FILES = {form: file for file, form in _FORMATS.items()}
 _WAGER = re.compile(r'Side bet "(.+?)": |Main bet: ')
 _NO_VERDICT = "No claims were submitted, so this report gives no verdict."
-_OF_CLAIMS = re.compile(r"Claims (Claims )?(PASS|FAIL|INCOMPLETE):|[0-9a-f]{40}")
+_OF_CLAIMS = re.compile(r"^Claims$|(PASS|FAIL|INCOMPLETE):|[0-9a-f]{40}")
 # What a browser adds in print: the page's number, the time, and the file's address.
 _PRINTED = re.compile(
     r"(Page )?\d* ?(of|/) ?\d*|\d+[-/.]\d+[-/.]\d+,? \d+:\d\d(\s[AP]M)?|(file|https?)://\S+"
@@ -108,17 +108,18 @@ class Reports:
         every = differences(wanted, found, is_printed)
         for each in islice(every, MAX_DIFFERENCES):
             at = min(each.at, len(wanted) - 1)
+            theirs, ours = (" ".join(w.text for w in words) for words in (each.found, each.wanted))
+            is_verdict = wanted[at].whole == _NO_VERDICT or _OF_CLAIMS.search(theirs)
+            if checked is None and is_verdict and not _OF_CLAIMS.search(ours):
+                problem = "its verdicts rest on claims that are not at hand: give their files too."
+                self._refuse(f"{file}, Claims", "", problem)
+                continue
             if self._is_addition(each, wanted[at], wanted[at - 1]):
                 continue
             section, bet = topics[at]
             spoilt.add(topics[at])
             place = each.found[0].place if each.found else f"{file}, {section}"
-            theirs, ours = (" ".join(w.text for w in words) for words in (each.found, each.wanted))
-            is_verdict = wanted[at].whole == _NO_VERDICT or _OF_CLAIMS.search(theirs)
-            if checked is None and is_verdict and not _OF_CLAIMS.search(ours):
-                problem = "its verdicts are on claims that are not at hand: give those files too."
-                self._refuse(f"{file}, Claims", "", problem)
-            elif _is_misprint(each):
+            if _is_misprint(each):
                 note = f"Made again, the report has {ours} there."
                 self.verdicts.append(
                     Verdict(place, game, bet, FIGURE, theirs, WRONG, None, ours, note)

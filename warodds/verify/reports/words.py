@@ -68,9 +68,9 @@ def _row(grid: Grid, row: Row, is_printed: bool) -> Iterator[Word]:
 
 
 def _shown(cell: Cell) -> str:
-    """Programs save a number that is too long for a cell in different ways."""
+    """Programs differ in the last digits of a number that is too long for a cell."""
     if cell.problem and _VAST.fullmatch(cell.text) and cell.text.count(".") < 2:
-        return f"{Decimal(cell.text):.14e}"
+        return f"{Decimal(cell.text):.9e}"
     return cell.text or cell.problem
 
 
