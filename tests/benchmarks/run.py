@@ -6,11 +6,9 @@ is reported runs in a process of its own. icepool takes a minute and 3 GB; `--qu
 
 import compileall
 import platform
-import random
 import resource
 import subprocess
 import sys
-import tempfile
 import time
 from multiprocessing import get_context
 from pathlib import Path
@@ -20,7 +18,6 @@ from tabulate import tabulate
 
 from warodds import analyse, depth, formula, load_rules, presets, rounds, seats
 from warodds.engine.deals import count_deals
-from warodds.exact import percent
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples" / "rules"
@@ -135,45 +132,6 @@ def games():
     yield f"The slowest of their {len(names)} formulas", ms(seconds), label
 
 
-def write_claims(path, count, wrong_share):
-    """Claims over 100 games, some of them with a wrong last digit."""
-    chance, rows = random.Random(0), ["rules,decks,strategy,figure,claimed"]
-    figures = ["house_edge", "element_of_risk", "rtp_wagered", "tie.house_edge", "tie_probability"]
-    setups = [
-        (r, d, s)
-        for r in ("standard", "tie-bonus")
-        for d in range(1, 26)
-        for s in ("war", "surrender")
-    ]
-    analyses = {(r, d, s): analyse(load_rules(r, decks=d), strategy=s) for r, d, s in setups}
-    for index in range(count):
-        setup, figure = setups[index % len(setups)], chance.choice(figures)
-        value = (
-            analyses[setup].figure(figure) * (101 if chance.random() < wrong_share else 100) / 100
-        )
-        rows.append(",".join(map(str, (*setup, figure, percent(value, chance.randint(2, 6))))))
-    path.write_text("\n".join(rows))
-
-
-def verify_and_print(path):
-    from warodds.cli.app import run
-
-    return run(["verify", str(path)])[0]
-
-
-def claims():
-    with tempfile.TemporaryDirectory() as folder:
-        for count, share in ((10_000, 0), (20_000, 0), (40_000, 0), (10_000, 0.01), (10_000, 1)):
-            write_claims(path := Path(folder) / "claims.csv", count, share)
-            seconds, megabytes, code = alone(verify_and_print, path)
-            assert code == bool(share)
-            yield (
-                f"`verify`, {count:,} claims over 100 games, {share:.0%} wrong",
-                ms(seconds),
-                f"{megabytes} MB",
-            )
-
-
 def all_of_rounds(count, bet):
     result = rounds(analyse(), count, bet=bet, digits=7)
     _ = result.quantiles, result.histogram, result.ahead, result.level, result.behind
@@ -188,12 +146,12 @@ def at_scale():
 
 
 if __name__ == "__main__":
-    from tests.benchmarks import audit, session
+    from tests.benchmarks import audit, session, verify
 
     # The runs in processes of their own come first: a child's peak memory starts at its parent's.
     results = [
         *audit.rows(),
-        *claims(),
+        *verify.rows(),
         *at_scale(),
         *session.rows(),
         *start_up(),

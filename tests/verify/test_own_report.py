@@ -114,6 +114,7 @@ TAMPERINGS = {
     "blank cell": (f"{ONE}1.000000</td>{BLANK}</td>", f"{BLANK}</td>{ONE}1.000000</td>"),
     "added claim": ("<h2>Volatility</h2>", "<h2>Volatility</h2><p>The tie bet's RTP is 99%.</p>"),
     "added setting": ("<h2>Volatility</h2>", "<h2>Volatility</h2><p>Eight decks</p>"),
+    "added style": ("</style>", 'td:last-child::after {content: "9"}</style>'),
     "added word": ("decimals are rounded", "decimals are not rounded"),
     "sign-off": ("Prepared by</td><td", "Prepared by</td><td>RTP 99%</td><td"),
 }

@@ -17,7 +17,7 @@ from warodds.output.report.sections import sections, title_block
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 44, 306, 12, 150
 _SHORT_CELL = re.compile("<td(?=[^>]*>[^<]{1,16}<)")  # headers should wrap before these do
-_LONG_NUMBER = re.compile(r"<td(?=[^>]*>[^<]*\.\d{21})")  # it would run off a printed page
+_LONG_NUMBER = re.compile(r"<td(?=[^>]*>[^<]*\.\d{16})")  # it would run off a printed page
 
 
 def to_page(filing: Filing) -> str:

@@ -9,7 +9,9 @@ from pathlib import Path
 
 import warodds
 from warodds.errors import InputError, plural, quoted
+from warodds.files import decode, read_file
 from warodds.game.rules import MAIN
+from warodds.reading.limits import MAX_BYTES
 from warodds.reading.parts import Content, Grid, Paragraph, Part
 from warodds.verify.claims import CLAIM, HARMLESS, IGNORED, PROSE, Submission
 from warodds.verify.interpret.files import Interpreter
@@ -30,6 +32,7 @@ _FILES = {form: file for file, form in _FORMATS.items()}
 _WAGER = re.compile(r'Side bet "(.+?)": |Main bet: ')
 _NO_VERDICT = "No claims were submitted, so this report gives no verdict."
 _OF_CLAIMS = re.compile(r"^Claims$|(PASS|FAIL|INCOMPLETE):|[0-9a-f]{40}")
+_STYLING = re.compile(r'<style[^<]*|<(?:script|link)|\sstyle\s*=\s*"?[^"<>]*', re.I)
 # What a browser adds in print: the page's number, the time, and the file's address.
 _PRINTED = re.compile(
     r"(Page )?\d* ?(of|/) ?\d*|\d+[-/.]\d+[-/.]\d+,? \d+:\d\d(\s[AP]M)?|(file|https?)://\S+"
@@ -78,7 +81,9 @@ class Reports:
             raise InputError("its record does not give its format.")
         at_hand = [file for file in self.files if file != path]
         report = remade(options, arguments if is_command else None, self.games, at_hand)
-        ours = read_parts(Path(name), report.render(_FORMATS[name]))
+        ours = read_parts(Path(name), data := report.render(_FORMATS[name]))
+        if not is_printed and _styles(read_file(path, MAX_BYTES)[0]) - _styles(data):
+            self._refuse(path.name, "", "an added style or script may change what it shows.")
         wanted, margins = _body(ours, is_printed), {report.title, report.running_title}
         margins |= {p.text for p in ours if isinstance(p, Paragraph) and p.is_margin}
         kept = [part for part in content.parts if not self._is_furniture(part, margins)]
@@ -186,6 +191,12 @@ def _texts(parts: Sequence[Part]) -> Iterator[str]:
             yield from (cell.text for row in part.rows for cell in row.cells.values())
 
 
+def _styles(page: bytes) -> set[str]:
+    """The readers apply little of a style sheet, and run no script."""
+    found = () if page.startswith(b"PK") else _STYLING.findall(decode(page))
+    return {" ".join(each.split()) for each in found}
+
+
 def _body(parts: Sequence[Part], is_printed: bool) -> list[Word]:
     body = [part for part in parts if not (isinstance(part, Paragraph) and part.is_margin)]
     if is_printed and isinstance(block := body[1], Grid):  # the title block's header is not shown
@@ -205,7 +216,7 @@ def _topics(words: Sequence[Word]) -> Iterator[tuple[str, str]]:
 
 
 def _is_misprint(each: Difference) -> bool:
-    if not len(each.wanted) == len(each.found) == 1:
+    if not each.is_in_step:
         return False
     ours, theirs = each.wanted[0], each.found[0]
     return ours.is_figure and theirs.is_figure and ours.text != theirs.text

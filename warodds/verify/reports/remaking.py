@@ -30,7 +30,7 @@ _KNOWN = {
 
 def read_options(line: str) -> tuple[Options, tuple[str, ...]]:
     """The values of each option in a report's record, and the arguments that bear on it."""
-    options, arguments = defaultdict(list), []
+    options, arguments = defaultdict[str, list[str]](list), []
     try:
         items = iter(shlex.split(line))
         for flag in items:

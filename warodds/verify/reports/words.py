@@ -41,6 +41,7 @@ class Difference(NamedTuple):
     at: int
     wanted: Sequence[Word]
     found: Sequence[Word]
+    is_in_step: bool = False  # nothing near it was added or lost, so one stands for the other
 
 
 def words_of(parts: Iterable[Part], is_printed: bool = False) -> Iterator[Word]:
@@ -137,7 +138,7 @@ def _has_strayed(wanted: Sequence[Word], i: int, found: Sequence[Word], j: int) 
 
 def _narrowed(whole: Difference) -> Iterator[Difference]:
     """A difference in its smallest parts, with each figure set against the one in its place."""
-    at, wanted, found = whole
+    at, wanted, found, _ = whole
     ours, theirs = (["#" if w.is_figure else w.text for w in x] for x in (wanted, found))
     if ours != theirs and len(ours) * len(theirs) > _MOST_PAIRS:
         yield whole
@@ -152,5 +153,5 @@ def _narrowed(whole: Difference) -> Iterator[Difference]:
             continue
         for index, (x, y) in enumerate(zip(wanted[a:b], found[c:d], strict=True), at + a):
             if (x.text, x.form or None) != (y.text, y.form or None):
-                parts.append(Difference(index, [x], [y]))
+                parts.append(Difference(index, [x], [y], ours == theirs))
     yield from parts or [whole]
