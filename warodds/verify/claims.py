@@ -16,6 +16,26 @@ Facts: TypeAlias = dict[str, Any]
 CLAIM, LABEL, SETTING, HARMLESS, UNREAD = "claim", "label", "setting", "harmless", "unread"
 PROSE, IGNORED = "prose", "ignored"
 _LONGEST_NAME = 40
+_FACT_NAMES = {
+    "play": "strategy",
+    "titled": "rules",
+    "bonus": "tie bonus",
+    "tie.surrender": "surrender",
+}
+
+
+def fact_name(key: str) -> str:
+    """What a reader would call a fact."""
+    return _FACT_NAMES.get(key, key)
+
+
+def in_words(facts: Facts) -> str:
+    """Facts as a reader is shown them: "bet tie, decks 8"."""
+    return ", ".join(
+        f"{fact_name(key)} {' '.join(x) if isinstance(x, tuple) else x or 'left open'}"
+        for key, x in facts.items()
+        if key != "own"
+    )
 
 
 @dataclass(slots=True)
@@ -77,10 +97,15 @@ class Submission:
     faults: list[str] = field(default_factory=list)
     sources: list[Source] = field(default_factory=list)
 
-    def take(self, place: str, text: str, how: str, meaning: str = "") -> None:
+    def take(
+        self, place: str, text: str, how: str, meaning: str | Facts = "", if_new: bool = False
+    ) -> None:
         """Record how something was taken. What is unread in any one way stays so."""
-        if place not in self.taken or self.taken[place].how != UNREAD:
-            self.taken[place] = Taken(place, text, how, meaning)
+        before = self.taken.get(place)
+        if before is None or not (if_new or before.how == UNREAD):
+            self.taken[place] = Taken(
+                place, text, how, meaning if isinstance(meaning, str) else in_words(meaning)
+            )
 
     def pass_over(self, place: str, text: str, why: str, how: str = HARMLESS) -> None:
         """Record something that is no claim, and list it for a reader's eye."""

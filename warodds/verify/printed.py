@@ -154,10 +154,7 @@ def read_printed(
     try:
         number, places, form = _read_body(body, kind, unit, mark)
     except _NotANumeralError:
-        raise InputError(
-            f"cannot read {quoted(text)} as a number: write it like 2.88%, 0.0288, 23/311, "
-            "1 in 13.5 or 10 to 1."
-        ) from None
+        raise InputError(not_a_number(text)) from None
     if form not in _FORMS[kind] or (bound and form in (Form.ONE_IN, Form.AGAINST)):
         example = {Kind.MONEY: "$294.75", Kind.ODDS: "10 to 1", Kind.NUMBER: "1.05"}
         raise InputError(
@@ -167,6 +164,14 @@ def read_printed(
     if form is Form.MONEY and places is not None:
         places = max(places, 2)
     return Printed(number, places, form, bound)
+
+
+def not_a_number(text: str) -> str:
+    """The problem with a text that should have been a value."""
+    return (
+        f"cannot read {quoted(text)} as a number: write it like 2.88%, 0.0288, 23/311, "
+        "1 in 13.5 or 10 to 1."
+    )
 
 
 def pay_in_words(text: str) -> Rational | None:
@@ -183,8 +188,9 @@ def read_pay(text: str, unit: Form | None, mark: str | None) -> Rational:
     """The net result that a pay stands for. It is never rounded."""
     if (share := pay_in_words(text)) is not None:
         return share
-    is_multiple = unit is Form.FOR and text.lower().endswith(("x", "\u00d7"))
-    pay = read_printed(text[:-1] if is_multiple else text, Kind.ODDS, unit, mark)
+    if unit is None and text.lower().endswith(("x", "\u00d7")):
+        raise InputError(f'{quoted(text)} is used in opposite senses: write "to 1" or "for 1".')
+    pay = read_printed(text.rstrip("xX\u00d7"), Kind.ODDS, unit, mark)
     if pay.bound:
         raise InputError(f"{quoted(text)} is not a pay: give the exact amount.")
     return pay.number - (1 if pay.form is Form.FOR else 0)

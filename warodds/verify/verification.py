@@ -175,7 +175,7 @@ def _unclaimed(
     claimed = {
         (name(v.game), v.bet)
         for v in verdicts
-        if v.figure != "tie_probability" and v.place != limits.PLACE
+        if v.figure not in ("tie_probability", "best play") and v.place != limits.PLACE
     }
     wagers = {
         (name(game), wager): game.rules.label

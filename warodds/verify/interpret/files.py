@@ -6,24 +6,20 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from warodds.errors import InputError, located, plural, quoted, unknown
+from warodds.errors import InputError, located, quoted, unknown
 from warodds.files import decode, parse_toml, read_file
 from warodds.game.loading import load_rules, presets
 from warodds.game.rules import FORMAT, Rules, read_format
 from warodds.reading.limits import MAX_TEXT_BYTES
-from warodds.reading.parts import Cell, Content, Grid, Paragraph, Row, Unreadable
-from warodds.verify.claims import IGNORED, PROSE, Submission
-from warodds.verify.interpret.asides import Aside, is_note, put_in_force
+from warodds.reading.parts import Cell, Content, Grid, Paragraph, Row
+from warodds.verify.claims import Submission
+from warodds.verify.interpret.documents import read_parts
 from warodds.verify.interpret.drafts import Desk
-from warodds.verify.interpret.grids import GridReader
-from warodds.verify.interpret.language import Language, plain_mark
-from warodds.verify.interpret.layout import Layout
-from warodds.verify.interpret.scopes import SHEET, TABLE, Setting
+from warodds.verify.interpret.language import Language
 from warodds.verify.interpret.tables import Table
-from warodds.verify.interpret.tokens import Lexicon
+from warodds.verify.interpret.tokens import RULES_FILE, Lexicon
 
 _KEYS = ("rules", "decks", "strategy", "bet", "stake", "table", "outcome", "commission", "paytable")
-_LONGEST_TITLE = 12  # words
 
 
 class _Listing(Grid):
@@ -43,19 +39,14 @@ class Interpreter:
 
     def _desk(self, texts: Iterable[str], folder: Path = Path()) -> Desk:
         """A desk that also knows the bets of any other rules that these texts name."""
-        games, pattern = (
-            list(self.rules),
-            "|".join(name.replace("-", "[- _]") for name in presets()[1:]),
-        )
-        named = re.findall(
-            rf"(?i){pattern}|[\w./-]{{1,200}}\.toml",
-            "\n".join(t for t in set(texts) if t[-1:].isalpha() or len(t) > 12),
-        )
-        for name in dict.fromkeys(named):
+        games, text = list(self.rules), "\n".join(set(texts))
+        named = [
+            name for name in presets()[1:] if re.search(name.replace("-", "[- _]"), text, re.I)
+        ]
+        files = RULES_FILE.findall(text) if ".toml" in text else []
+        for source in (*named, *(folder / name for name in dict.fromkeys(files))):
             with suppress(InputError):  # the claim that names it says why it cannot be opened
-                games.append(
-                    load_rules(folder / name if "." in name else re.sub("[ _]", "-", name))
-                )
+                games.append(load_rules(source))
         return Desk(self.submission, Language(Lexicon(games, self.meanings)), folder)
 
     def read_file(self, path: Path, is_alone: bool, is_report: Callable[[Content], bool]) -> None:
@@ -84,24 +75,8 @@ class Interpreter:
 
     def read_content(self, content: Content) -> None:
         """Add a file's tables and paragraphs."""
-        submission, path = self.submission, content.source.path
-        submission.sources.append(content.source)
-        desk = self._desk(_texts(content), path.parent)
-        prose = sum(taken.how == PROSE for taken in submission.taken.values())
-        for part in content.parts:
-            if isinstance(part, Unreadable):
-                _read_unreadable(desk, part)
-            elif isinstance(part, Paragraph):
-                _read_paragraph(desk, part)
-            else:
-                _read_grid(desk, part)
-        desk.scope.close(SHEET)
-        desk.finish()
-        if prose := sum(taken.how == PROSE for taken in submission.taken.values()) - prose:
-            submission.notes.append(
-                f"{path.name}: {plural(prose, 'paragraph')} of prose, with no figure or "
-                "setting, went unchecked."
-            )
+        self.submission.sources.append(content.source)
+        read_parts(self._desk(_texts(content), content.source.path.parent), content)
 
     def read_typed(self, text: str) -> None:
         """Add a claim written FIGURE=VALUE."""
@@ -117,10 +92,8 @@ class Interpreter:
 
     def read_carried(self, rules: Rules) -> None:
         """Add the claims that some rules advertise. They are about the game that they state."""
-        file, start = (
-            rules.source.path.name if rules.source else "rules",
-            len(self.submission.claims),
-        )
+        file = rules.source.path.name if rules.source else "rules"
+        start = len(self.submission.claims)
         tables = ({key: text for key, text in claim if text} for claim in rules.claims)
         self._read_listed(
             {f"{file}, claim {number}": table for number, table in enumerate(tables, 1)}
@@ -157,15 +130,11 @@ class Interpreter:
         desk = self._desk((text for table in claims.values() for text in table.values()), folder)
         for place, stated in claims.items():
             keys = sorted(stated, key=lambda key: key == "claimed")
-            head, row = (
-                Row(1, dict(enumerate(map(Cell, texts))), place)
-                for texts in (keys, [stated[key] for key in keys])
-            )
-            table = Table(
-                desk, _Listing(place, ()), Layout(desk.language), [head], None, len(keys) - 1
-            )
-            table.add(row, desk.scope.reach())
-            table.read()
+            head = Row(1, dict(enumerate(map(Cell, keys))), place)
+            row = Row(2, {column: Cell(stated[key]) for column, key in enumerate(keys)}, place)
+            table = Table(desk, _Listing(place, ()), [head], None)
+            table.rows.append((row, desk.scope.reach()))
+            table.read(claimed=len(keys) - 1)
         desk.finish()
 
 
@@ -185,50 +154,3 @@ def _texts(content: Content) -> Iterator[str]:
         elif isinstance(part, Grid):
             yield part.name
             yield from (cell.text for row in part.rows for cell in row.cells.values())
-
-
-def _read_unreadable(desk: Desk, part: Unreadable) -> None:
-    if any(map(desk.language.lexicon.ignores, (part.place, part.what))):
-        desk.submission.pass_over(part.place, part.what, "ignored as asked", IGNORED)
-    else:
-        desk.submission.refuse(part.place, part.what, part.problem, name="")
-
-
-def _read_grid(desk: Desk, grid: Grid) -> None:
-    is_sheet = ", sheet " in grid.place
-    if desk.language.lexicon.ignores(grid.place) or desk.language.lexicon.ignores(grid.name):
-        desk.submission.pass_over(grid.place, grid.name, "ignored as asked", IGNORED)
-        return
-    if grid.hidden:
-        desk.submission.notes.append(f"{grid.place}: it is hidden, and was read too.")
-    if grid.name:
-        title = Aside(desk, grid.place, grid.name)
-        title.setting.is_general = title.setting.is_general and not is_sheet
-        title.is_quiet = is_sheet
-        put_in_force(desk, [title], SHEET if is_sheet else TABLE)
-    GridReader(desk, grid).read()
-
-
-def _read_paragraph(desk: Desk, paragraph: Paragraph) -> None:
-    text = " ".join(paragraph.text.split())
-    is_footnote = is_note(text) or "footnote" in paragraph.place or "comment" in paragraph.place
-    is_brief = len(text.split()) <= _LONGEST_TITLE and not text.endswith(".")
-    is_prose = not (paragraph.level or is_brief or is_footnote)
-    aside = Aside(
-        desk,
-        paragraph.place,
-        text,
-        is_prose=is_prose,
-        may_head=not is_footnote and not paragraph.is_margin,
-    )
-    setting: Setting = aside.setting
-    if paragraph.is_margin:
-        desk.scope.add_general(setting)
-    elif is_footnote or "above" in aside.kinds:
-        setting.mark = setting.mark or "".join(map(plain_mark, paragraph.marks[:1])) * is_footnote
-        desk.scope.add_note(setting)
-    else:
-        setting.is_general |= paragraph.level == 1 and not desk.scope.every
-        put_in_force(desk, [aside], paragraph.level or TABLE)
-        return
-    aside.record()

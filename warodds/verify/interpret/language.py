@@ -1,45 +1,32 @@
-"""A file's texts as labels and as statements, each parsed once."""
+"""A file's texts as labels, as values and as sentences, each parsed once."""
 
 import re
 from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from warodds.verify.claims import Facts
-from warodds.verify.interpret.phrases import Phrase, parse
+from warodds.verify.interpret.parsing import SENTENCE, VALUE, Phrase
+from warodds.verify.interpret.phrases import parse
 from warodds.verify.interpret.tokens import Lexicon, Token, levelled
 from warodds.verify.printed import tidy
 
-NUMBER_ROLES = ("decks", "stake", "commission", "rounds", "confidence", "paytable", "table")
-_RAISED = "\u00b9\u00b2\u00b3\u2070-\u2079\u1d43-\u1d49"
-_MARK = rf"[*\u2020\u2021\u00a7]{{1,3}}|(?<!\^)[{_RAISED}]|\[\w\]|\([a-c]\)"
+# Roles of columns whose numbers are labels, and not claims.
+NUMBER_ROLES = ("decks", "stake", "commission", "rounds", "confidence", "paytable", "table", "ties")
 _PLAIN_NUMBER = re.compile(r"[-+]?[\d.,]*\d(%|/\d+| (to|for) 1)?")
-_NO_VALUE = re.compile(
-    r"[-\u2013\u2014.]{1,3}|n\.?/? ?a\.?|undefined|not applicable|\(irrational\)", re.I
-)
+_NO_VALUE = re.compile(r"(?i)[-\u2013\u2014.]{1,3}|n[./] ?a\.?|na|undefined|not applicable")
+_INDEX = re.compile(r"([A-Z]|[IVX]+)\b\W*(\(.*\)|\d.*)?")
 _JOINS = ("and", "but", "while", "whereas", "or", "versus", "vs", ";", "/", "|")
 _BREAKS = (*_JOINS, ",", "(", ")", "=", "≈", "[", "]")
 _SHARED = ("decks", "play", "base", "bonus")
 
 
 class Reading(NamedTuple):
-    """A label read as a name, and as the name of an outcome."""
+    """A label read as a name, and as the name of an outcome. They are one if it names none."""
 
     name: Phrase
     event: Phrase
-
-
-def split_marks(text: str) -> tuple[str, frozenset[str]]:
-    """Text without its footnote marks, and those marks."""
-    if text.isascii() and not set(text) & set("*[("):
-        return text, frozenset()
-    pattern = rf"^(?:{_MARK})|(?<=\S) ?(?:{_MARK})(?! ?\d)"
-    return re.sub(pattern, "", text).strip(), frozenset(map(plain_mark, re.findall(pattern, text)))
-
-
-def plain_mark(mark: str) -> str:
-    """A footnote mark, however it was set."""
-    return levelled(mark).replace("^", "").strip("[]() .")
 
 
 def is_blank(text: str) -> bool:
@@ -59,83 +46,88 @@ class Language:
         self.lexicon = lexicon
         self.tokens = cache(lexicon.tokens)
         self.label = cache(self._label)
-        self.statements = cache(self._statements)
-        self._starts_with_value = cache(self._starts_with_a_value)
+        self.is_value = cache(self._is_value)
 
-    def _label(self, text: str, role: str = "") -> Reading:
-        """A label in a column or a row with this role."""
+    def name(self, text: str) -> Phrase:
+        """A label read as a name, whatever its column."""
+        return self.label(text, "").name
+
+    def _label(self, text: str, role: str) -> Reading:
         if facts := self._named(text, role):
-            return Reading(Phrase(facts), Phrase(facts))
+            return Reading(name := Phrase(facts), name)
         tokens = self.tokens(text)
-        if role in NUMBER_ROLES and tokens and tokens[0].senses.keys() & {"value", "count"}:
+        if role == "ties" and len(tokens) == 1 and tokens[0].has("count"):
+            tokens = self.tokens(f"{text} ties in a row")
+        elif role in NUMBER_ROLES and tokens and tokens[0].has("value", "count"):
             tokens = [Token(role, {"role": role}), *tokens]
-        name = parse(tokens, role)
-        if role in ("paytable", "scenario") or re.fullmatch(
-            r"([A-Z]|[IVX]+)\b\W*(\(.*\)|\d.*)?", text
-        ):
-            # A letter or a number only tells rows apart, and so does an unknown paytable's name.
-            own = re.split(r"[(,:]| - ", text)[0].strip()
-            if role == "paytable" and (name.left_over or name.values or not self.tokens(own)):
-                name = parse(self.tokens(text.removeprefix(own)), role)
-                name.facts["paytable"] = levelled(own)
-            elif role == "scenario" and not name.doubts:
-                name.unknown, name.values = [], list(filter(is_figure_like, name.values))
-            elif len(own) == 1 or re.fullmatch("[IVX]+", own):
-                name = parse(self.tokens(text.removeprefix(own)), role)
-        event = parse(tokens, role, as_event=True)
+        name, event = self._without_index(text, tokens, role), parse(tokens, role, as_event=True)
         cues = event.facts.get("event")
-        is_event = cues and (role not in ("bet", "strategy", *NUMBER_ROLES) or cues == ("total",))
-        return Reading(name, event if is_event else name)
+        can_be_event = role == "ties" or role not in ("bet", "strategy", *NUMBER_ROLES)
+        return Reading(name, event if cues == ("total",) or (cues and can_be_event) else name)
 
     def _named(self, text: str, role: str) -> Facts:
         """The fact that a whole label is, where its text is a name in the rules."""
         name = self.lexicon.translated(text)
-        if role == "table":
-            return {"table": text}
-        if role in ("", "paytable", "scenario", "rules") and name in self.lexicon.paytables:
-            return {"paytable": name} if role or not name.isdigit() else {}
-        if role == "rules" and text.lower().endswith(".toml"):
-            return {"rules": text}
+        if role == "table" or (role == "rules" and text.lower().endswith(".toml")):
+            return {role: text}
+        if name in self.lexicon.paytables and (
+            role in ("paytable", "scenario", "rules") or not name.isdigit()
+        ):
+            return {"paytable": name}
         return {"own": True} if role == "rules" and name in self.lexicon.titles else {}
 
-    def is_value(self, text: str) -> bool:
-        """Whether a cell is a number, perhaps with words after it."""
-        return bool(_PLAIN_NUMBER.fullmatch(text)) or self._starts_with_value(text)
+    def _without_index(self, text: str, tokens: list[Token], role: str) -> Phrase:
+        """A letter only tells rows apart, and so does the name of a paytable or a scenario."""
+        name, own = parse(tokens, role), re.split(r"[(,:]| - ", text)[0].strip()
+        if role == "paytable" and own and (name.left_over or name.values or not self.tokens(own)):
+            name = parse(self.tokens(text.removeprefix(own)), role)
+            name.facts["paytable"] = levelled(own)
+        elif role == "scenario" and not name.doubts:
+            name.unknown, name.values = [], list(filter(is_figure_like, name.values))
+        elif index := _INDEX.fullmatch(text):
+            name = parse(self.tokens(text.removeprefix(index[1])), role)
+        return name
 
-    def _starts_with_a_value(self, text: str) -> bool:
-        tokens = [t for t in self.tokens(tidy(text)) if t.senses.keys() - {"break"} != {"filler"}]
-        if not tokens or "value" not in tokens[0].senses:
+    def _is_value(self, text: str) -> bool:
+        """Whether a cell is a number, perhaps with words after it."""
+        if _PLAIN_NUMBER.fullmatch(text):
+            return True
+        tokens = [token for token in self._value_tokens(text) if not token.has("break")]
+        if not tokens or not tokens[0].has("value") or "bet" in self.name(text).facts:
             return False
         rest = parse(tokens[1:])
-        if "count" in tokens[0].senses:  # "2 ties in a row" is a label
-            return not (rest.left_over or rest.facts.keys() - {"unit", "base"})
-        return not ("odds" in parse(tokens).facts and "bet" in rest.facts)
+        # "2 ties in a row" is a label.
+        return not (
+            tokens[0].has("count") and (rest.left_over or rest.facts.keys() - {"unit", "base"})
+        )
+
+    def _value_tokens(self, text: str) -> list[Token]:
+        return self.tokens(tidy(text))
 
     def values(self, text: str) -> list[Phrase]:
         """Each value in a cell, with what the cell itself says of it."""
         if _PLAIN_NUMBER.fullmatch(text):
             return [Phrase(values=[text])]
-        tokens = self.tokens(tidy(text))
-        if len(tokens) == 1 and ".." not in tokens[0].text:
+        first, *rest = self._value_tokens(text) or [Token("", {})]
+        if first.has("value") and not rest and ".." not in first.text:
             return [Phrase(values=[text])]
-        return self.statements(text, is_cell=True)
+        return self.statements(text, VALUE)
 
-    def _statements(self, text: str, is_cell: bool = False) -> list[Phrase]:
+    def statements(self, text: str, role: str = SENTENCE) -> list[Phrase]:
         """A phrase for each value in a sentence. A clause takes what it lacks from the last."""
-        role = "value" if is_cell else "sentence"
-        groups = _grouped(self.tokens(text), role)
-        phrases = [parse(group, role) for group in groups]
-        own = [dict(phrase.facts) for phrase in phrases]
-        for before, phrase in zip(phrases, phrases[1:], strict=False):  # noqa: RUF007
-            dropped = {"event", "unit", "extreme"} if "figure" in phrase.facts else set()
-            dropped |= {"odds"} if "bet" in phrase.facts or "odds" in phrase.facts else set()
-            dropped |= {"figure"} if "odds" in phrase.facts and not phrase.values else set()
-            inherited = {key: x for key, x in before.facts.items() if key not in dropped}
-            phrase.facts = inherited | phrase.facts
-        # "The edge is 2.90% and the RTP 97.10% with eight decks."
-        for phrase in phrases[:-1]:
-            if own[-1].get("figure") not in (None, phrase.facts.get("figure")):
-                phrase.facts = {k: x for k, x in own[-1].items() if k in _SHARED} | phrase.facts
+        phrases = [parse(group, role) for group in _grouped(_with_decks(self.tokens(text)), role)]
+        last = dict(phrases[-1].facts)
+        for before, phrase in pairwise(phrases):
+            own = phrase.facts.keys()
+            dropped = {"event", "unit", "extreme"} if "figure" in own else set()
+            dropped |= {"odds"} if own & {"bet", "odds"} else set()
+            dropped |= {"figure"} if not phrase.values else set()
+            phrase.facts = {
+                k: x for k, x in before.facts.items() if k not in dropped
+            } | phrase.facts
+        for phrase in phrases[:-1]:  # "The edge is 2.90% and the RTP 97.10% with eight decks."
+            if last.get("figure") not in (None, phrase.facts.get("figure")):
+                phrase.facts = {k: x for k, x in last.items() if k in _SHARED} | phrase.facts
         return phrases
 
 
@@ -147,6 +139,17 @@ def segments(tokens: Sequence[Token], breaks: Sequence[str]) -> list[list[Token]
             parts.append([])
         parts[-1].append(token)
     return parts
+
+
+def _with_decks(tokens: list[Token]) -> list[Token]:
+    """Once decks are named, "2.90% with eight" is about decks too."""
+    said, has_decks = list(tokens), False
+    for at, token in enumerate(tokens):
+        is_last = at + 1 == len(tokens) or tokens[at + 1].text in _BREAKS
+        if has_decks and is_last and token.has("count") and tokens[at - 1].text in ("with", "for"):
+            said[at] = Token(token.text, {"decks": (str(token.senses["count"]),)})
+        has_decks |= token.has("decks")
+    return said
 
 
 def _grouped(tokens: Sequence[Token], role: str) -> list[list[Token]]:

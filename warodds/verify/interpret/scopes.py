@@ -1,13 +1,14 @@
 """How far a title, a setting or a footnote reaches. The nearest wins."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from warodds.verify.claims import Facts
 
 SHEET, TABLE, SUBTABLE = 0, 8, 9  # headings have the levels from 1 to 6
 # These say what one table is about. Other facts are about the game, and may outlast it.
-_OF_A_TABLE = ("bet", "figure", "event", "unit", "status", "odds")
+_OF_A_TABLE = ("bet", "figure", "event", "unit", "status", "odds", "given")
 _FAMILIES = {"titled": "bonus", "rules": "bonus", "paytable": "odds"}
 
 
@@ -27,17 +28,13 @@ class Setting:
     used: set[str] = field(default_factory=set)
     overruled: set[str] = field(default_factory=set)
 
+    def without(self, *keys: str) -> "Setting":
+        """The same, less some facts. It shares this one's record of use."""
+        return replace(self, facts={key: x for key, x in self.facts.items() if key not in keys})
+
     def of_the_game(self) -> "Setting":
-        """The part that outlasts a table. It shares this one's record of use."""
-        facts = {key: x for key, x in self.facts.items() if key not in _OF_A_TABLE}
-        return Setting(
-            self.place,
-            self.text,
-            facts,
-            hidden=self.hidden,
-            used=self.used,
-            overruled=self.overruled,
-        )
+        """The part that outlasts a table."""
+        return self.without(*_OF_A_TABLE)
 
 
 @dataclass(eq=False)
@@ -46,6 +43,11 @@ class Reach:
 
     above: tuple[Setting, ...]
     notes: list[Setting]
+
+    @cached_property
+    def figure(self) -> str | None:
+        """The figure that the nearest title names."""
+        return next((s.facts["figure"] for s in self.above if s.facts.get("figure")), None)
 
 
 class Scope:
@@ -66,12 +68,15 @@ class Scope:
             for setting in self.stack:
                 setting.is_followed = True
             self.notes = [] if self.notes is None else self.notes
-            self._reach = Reach((*reversed(self.stack), *self.carried), self.notes)
+            self._reach = Reach(self._in_force(), self.notes)
         return self._reach
 
     def peek(self) -> Reach:
         """What is in force here, for a setting that is checked but is no table's figure."""
-        return Reach((*reversed(self.stack), *self.carried), [])
+        return Reach(self._in_force(), [])
+
+    def _in_force(self) -> tuple[Setting, ...]:
+        return tuple(s for s in (*reversed(self.stack), *self.carried) if s.facts)
 
     def restore(self, stack: list[Setting]) -> None:
         """Go back to what was in force, to read a table that stands beside the last."""
@@ -100,7 +105,8 @@ class Scope:
             self._end(lambda setting: setting in titles[first:])
         for setting in settings:
             setting.level = level
-        self.stack += settings
+        # Of lines that say nothing, only a title matters: it is what the next one replaces.
+        self.stack += [s for s in settings if s.facts or s.is_title]
         self.every += settings
         self._reach = None
 
@@ -129,7 +135,7 @@ class Scope:
 
     def _end(self, has_ended: Callable[[Setting], bool]) -> None:
         for setting in filter(has_ended, self.stack):
-            if setting.is_followed and setting.is_general:
+            if setting.is_followed and setting.is_general and setting.facts:
                 self.carried.append(setting.of_the_game())
         self.stack = [setting for setting in self.stack if not has_ended(setting)]
         self._reach = None

@@ -6,19 +6,20 @@ from dataclasses import replace
 
 from warodds.engine.figures import DEALER_FIGURES
 from warodds.engine.game import Analysis
+from warodds.engine.strategy import BEST
 from warodds.errors import InputError, listed, quoted
 from warodds.exact import fraction, signed
-from warodds.game.rules import DEALER
+from warodds.game.rules import DEALER, MAIN
 from warodds.progress import track
 from warodds.verify.claims import CLAIM, Claim, Submission
 from warodds.verify.judge.events import event_of, is_of_a_side_bet, is_of_the_round
 from warodds.verify.judge.games import Games
 from warodds.verify.judge.outcome_tables import OutcomeTable, is_pay
 from warodds.verify.judge.quantities import Meaning, meaning_of
-from warodds.verify.judge.verdicts import WRONG, Case, Judge, Verdict
+from warodds.verify.judge.verdicts import HOLDS, WRONG, Case, Judge, Verdict
 from warodds.verify.printed import Fit
 
-_OF_THE_MEANING = ("figure", "base", "event", "confidence", "rounds", "table")
+_OF_THE_MEANING = ("figure", "base", "event", "confidence", "rounds", "table", "given")
 _PARTS = {("win",), ("lose",), ("tie",)}
 
 
@@ -48,6 +49,9 @@ class Bench:
         self._name_bets(claims)
         for claim in track(claims, len(claims), "Verifying"):
             try:
+                if claim.facts["figure"] == "best_play":
+                    yield self._advice(claim)
+                    continue
                 game, bet = self.games.of(claim)
                 if claim.line and not (bet == DEALER and claim.facts["figure"] == "net"):
                     rows[game, bet].append(claim)
@@ -66,6 +70,13 @@ class Bench:
         order = {claim.place: number for number, claim in enumerate(claims)}
         yield from self._judged(sorted(cases, key=lambda case: order[case.claim.place]))
         yield from left_out
+
+    def _advice(self, claim: Claim) -> Verdict:
+        """The verdict on a statement that war, or giving up, is the best play."""
+        facts = {key: x for key, x in claim.facts.items() if key not in ("play", "bet", "odds")}
+        best = self.games.of(replace(claim, facts=facts))[0].with_strategy(BEST)
+        status = HOLDS if best.play == best.with_strategy(claim.text).play else WRONG
+        return Verdict(claim.place, best, MAIN, "best play", claim.text, status, None, best.play)
 
     def _name_bets(self, claims: Sequence[Claim]) -> None:
         """Settle from its names what a table leaves open: its bet, and what "win" takes in."""

@@ -119,7 +119,7 @@ def _main_event(bet: Bet, cues: list[str]) -> Event:
             if ties and war_at is not None and cues[war_at + 1 : war_at + 2] == ["tie"]:
                 return Event(frozenset({WAR_TIED}))
             return Event(frozenset({own}), at_war)
-        if {"first", "no tie", "higher", "lower"} & set(cues):
+        if {"first", "no_tie", "higher", "lower"} & set(cues):
             return Event(frozenset({first}))
         return Event(frozenset(name for name, net in pays.items() if net * sign > 0))
     if is_war and ties:
@@ -135,7 +135,7 @@ def _main_event(bet: Bet, cues: list[str]) -> Event:
         )
     if is_war or ties:
         return Event(_WARS | (gave_up if ties else frozenset()))
-    if "no tie" in cues:
+    if "no_tie" in cues:
         return Event(frozenset({WIN, LOSE}))
     raise InputError("cannot tell which outcome that is.")
 
@@ -146,13 +146,13 @@ def _side_event(bet: Bet, side_bet: SideBet, cues: Sequence[str]) -> Event:
     is_on_ties = all(line.is_tie for line in lines)
     if said <= {"other", "total"}:
         return Event(frozenset({LOSE}), paying, is_rest=True)
-    if "no tie" in said and said <= {"no tie", "lose", "other", "first"} and is_on_ties:
+    if "no_tie" in said and said <= {"no_tie", "lose", "other", "first"} and is_on_ties:
         return Event(frozenset({LOSE}))
     if "lose" in said and said <= {"lose", "other", "player"}:
         return Event(frozenset({LOSE}))
     if "win" in said and said <= {"win", "player", "total"}:
         return Event(paying)
-    if said & {"lose", "higher", "lower", "surrender", "no tie", "push", "half"} or (
+    if said & {"lose", "higher", "lower", "surrender", "no_tie", "push", "half"} or (
         "or" in cues and not is_of_a_side_bet(cues)
     ):
         raise InputError(f"cannot tell which outcome of the {bet.name} bet that is.")

@@ -26,6 +26,7 @@ _OF_THE_GAME = (
     *("rules", "titled", "paytable", "decks", "play", "stake", "bonus", "aces", "tie.surrender"),
     *("commission", "commission_on", "odds", "bet", "is_carried"),
 )
+_WORST = "worst"
 _BONUS_PRESET, _NET_WITH_BONUS = "tie-bonus", 2
 
 
@@ -82,6 +83,7 @@ class Games:
             facts,
         )
         play = self._agreed("strategy", facts.get("play"), self.strategy, facts)
+        is_worst = play == _WORST
         stake = facts.get("stake") and read_printed(facts["stake"], Kind.MONEY, mark=mark).number
         stake = self._agreed("stake", stake, self.stake, facts)
         base = self._base(facts, folder)
@@ -100,7 +102,8 @@ class Games:
                     "correct the claim."
                 )
             rules = vary(rules, {key: value}, note)
-        game = analyse(rules, strategy=play or BEST, stake=stake)
+        game = analyse(rules, strategy=BEST if is_worst else play or BEST, stake=stake)
+        game = game.played_for(bet, worst=True) if is_worst else game
         if facts.get("play", "") is None and game.depends_on_strategy(bet):
             raise InputError("more than one strategy is named for it: say which it is for.")
         # Rows that spell one game differently share its analysis, and its place in the output.
@@ -181,6 +184,8 @@ def _stated_rules(
         yield "tie.surrender", None, "no surrender"
     elif (stated == "offered" and share is None) or (stated == "1/2" and share != Rational(1, 2)):
         yield "tie.surrender", "1/2", "surrender loses half"
+    elif stated == "1" and share != 1:
+        yield "tie.surrender", 1, "surrender loses all"
     if "commission" in facts:
         rate = read_rate(facts["commission"].replace(",", ".").replace(" ", ""))
         dealer = rules.dealer

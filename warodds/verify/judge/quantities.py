@@ -61,6 +61,8 @@ def meaning_of(game: Analysis, bet: str, facts: Facts) -> Meaning:
     if bet == DEALER and figure in ("net", "payout") and cues:
         outcome = _one_outcome(game, MAIN, cues)
         return Meaning((_catalogued(game, bet, "net", outcome=outcome),))
+    if facts.get("given"):
+        return Meaning((_given_a_tie(game, bet, figure),))
     if cues and figure in ("payout", "odds", "net"):
         return Meaning((pay_of(game, bet, _one_outcome(game, bet, cues), "raise" in cues),))
     if figure == "probability":
@@ -93,20 +95,18 @@ def meaning_of(game: Analysis, bet: str, facts: Facts) -> Meaning:
 
 
 def _of_the_catalogue(game: Analysis, bet: str, name: str, facts: Facts) -> Meaning:
-    if bet == DEALER and name in ("house_edge", "expected_value"):
-        name = "edge"
-    entry, base = catalogue(bet).get(name), facts.get("base")
-    if entry and base == "wagered" and "wagered" not in entry.per and not entry.wagered:
-        if name in ("variance", "standard_deviation", "edge") and game.bet(bet).wagered.mean != 1:
-            raise InputError(f"the {entry.label} is known per initial bet only: give it so.")
     if (
-        entry
-        and base == "initial"
-        and "wagered" in entry.per
-        and game.bet(bet).wagered.mean != 1
-        and "is_inherited" not in facts
+        bet == DEALER
+        and name in ("house_edge", "expected_value")
+        and facts.get("base") != "wagered"
     ):
-        raise InputError(f"the {entry.label} is per amount wagered, not per initial bet.")
+        rival = {"the house edge": _catalogued(game, MAIN, "house_edge").measure}
+        return Meaning((replace(_catalogued(game, bet, "edge"), rivals=rival),))
+    entry, base = catalogue(bet).get(name), facts.get("base")
+    if entry and base and game.bet(bet).wagered.mean != 1:
+        is_spread = bool(entry.root_of) or name == "variance"
+        if (base == "wagered" and is_spread) or (base == "initial" and "wagered" in entry.per):
+            raise InputError(f"the {entry.label} is {entry.per_for(bet)}, and on no other base.")
     if entry and entry.wagered and base != "initial":
         wagered = _catalogued(game, bet, entry.wagered)
         if base == "wagered":
@@ -260,6 +260,22 @@ def _chance(game: Analysis, bet: str, cues: tuple[str, ...]) -> Quantity:
     if bet == MAIN and names.get(outcomes) in MAIN_FIGURES:
         own = _catalogued(game, bet, names[outcomes])
     return replace(own, rivals=rivals)
+
+
+def _given_a_tie(game: Analysis, bet: str, figure: str) -> Quantity:
+    """What the play on a tie is worth, once the cards have tied."""
+    if bet != MAIN or figure not in ("expected_value", "return", "net", "house_edge"):
+        raise InputError("given a tie, only the main bet's expected value is known.")
+    ties = frozenset(o.name for o in game.bet().outcomes) - {settlement.WIN, settlement.LOSE}
+    sign = -1 if figure == "house_edge" else 1
+
+    def measure(there: Analysis) -> Rational | None:
+        chance = total_of(MAIN, ties, lambda _: settlement.ONE, there)
+        return total_of(MAIN, ties, lambda net: sign * net / chance, there) if chance else None
+
+    return Quantity(
+        f"{'house edge' if sign < 0 else 'expected value'}, given a tie", Kind.RATE, measure
+    )
 
 
 def _in_words(outcomes: frozenset[str]) -> str:

@@ -1,0 +1,78 @@
+"""The parts of a file in turn: sheets and tables, paragraphs, and what cannot be read."""
+
+from warodds.errors import plural
+from warodds.reading.parts import Content, Grid, Paragraph, Unreadable
+from warodds.verify.claims import IGNORED, PROSE
+from warodds.verify.interpret.asides import Aside, put_in_force
+from warodds.verify.interpret.drafts import Desk
+from warodds.verify.interpret.grids import GridReader
+from warodds.verify.interpret.marks import is_footnote, plain_mark
+from warodds.verify.interpret.scopes import SHEET, TABLE
+
+_LONGEST_TITLE = 12  # words
+
+
+def read_parts(desk: Desk, content: Content) -> None:
+    """Add all that a file holds to the submission."""
+    for part in content.parts:
+        if isinstance(part, Unreadable):
+            _read_unreadable(desk, part)
+        elif isinstance(part, Paragraph):
+            _read_paragraph(desk, part)
+        else:
+            _read_grid(desk, part)
+    desk.scope.close(SHEET)
+    desk.finish()
+    taken = (desk.submission.taken.get(part.place) for part in content.parts)
+    if prose := sum(each is not None and each.how == PROSE for each in taken):
+        desk.submission.notes.append(
+            f"{content.source.path.name}: {plural(prose, 'paragraph')} of prose, with no figure "
+            "or setting, went unchecked."
+        )
+
+
+def _read_unreadable(desk: Desk, part: Unreadable) -> None:
+    if desk.language.lexicon.ignores(part.place, part.what):
+        desk.submission.pass_over(part.place, part.what, "ignored as asked", IGNORED)
+    else:
+        desk.submission.refuse(part.place, part.what, part.problem, name="")
+
+
+def _read_grid(desk: Desk, grid: Grid) -> None:
+    if desk.language.lexicon.ignores(grid.place, grid.name):
+        desk.submission.pass_over(grid.place, grid.name, "ignored as asked", IGNORED)
+        return
+    if grid.hidden:
+        desk.submission.notes.append(f"{grid.place}: it is hidden, and was read too.")
+    if grid.name:
+        title, is_sheet = Aside(desk, grid.place, grid.name), ", sheet " in grid.place
+        title.setting.is_general &= not is_sheet
+        put_in_force(desk, [title], SHEET if is_sheet else TABLE, is_listed=not is_sheet)
+    GridReader(desk, grid).read()
+
+
+def _read_paragraph(desk: Desk, paragraph: Paragraph) -> None:
+    text, scope = " ".join(paragraph.text.split()), desk.scope
+    is_note = is_footnote(text) or any(word in paragraph.place for word in ("footnote", "comment"))
+    is_note |= bool(paragraph.marks) and desk.cites(plain_mark(paragraph.marks[0]))
+    is_brief = len(text.split()) <= _LONGEST_TITLE and not text.endswith(".")
+    is_prose = not (paragraph.level or is_brief or is_note)
+    aside = Aside(
+        desk,
+        paragraph.place,
+        text,
+        is_prose=is_prose,
+        may_head=not (is_note or paragraph.is_margin),
+    )
+    if paragraph.is_margin:
+        scope.add_general(aside.setting)
+    elif is_note or aside.said.looks_back:
+        aside.setting.mark = aside.setting.mark or "".join(
+            map(plain_mark, paragraph.marks[:is_note])
+        )
+        scope.add_note(aside.setting)
+    else:
+        aside.setting.is_general |= paragraph.level == 1 and not scope.every
+        put_in_force(desk, [aside], paragraph.level or TABLE)
+        return
+    aside.record()

@@ -1,0 +1,216 @@
+"""What a line or a paragraph says: its claims, its settings, and what cannot be placed.
+
+Beside a table, any word of the game that is not understood leaves the text unread. In running
+prose only a figure does, or a sentence that seems to give a rule or an assumption.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from warodds.errors import listed, quoted
+from warodds.verify.claims import Facts
+from warodds.verify.interpret.language import Language, is_figure_like, segments
+from warodds.verify.interpret.parsing import TITLE, Phrase, merge
+from warodds.verify.interpret.phrases import parse
+from warodds.verify.interpret.tokens import Token
+
+MAX_SENTENCE = 1_500
+_NUMBERING = re.compile(
+    r"^(?:[\u2022#>-]+|[QA]:|\(?\d\d?(?:\.\d\d?){0,3}[.)]?(?= +[A-Z][a-z])(?! +(?:Deck|Pack))) +"
+)
+_SENTENCE_END = re.compile(
+    r"(?<=[\w%)\"][.!?])(?<!\b(?:vs|[nN]o|pp|cf|St)\.)(?<!\b\w\.\w\.)(?<!Std\.) +(?=[A-Z(\"])"
+)
+_VERBS = ("is", "are", "has", "have", "does", "pays", "pay", "wins", "will", "costs", "loses")
+_NAMING_ROLES = ("bet", "figure", "scenario", "paytable")  # "Wager: tie" is a title
+_OF_THE_GAME = {"decks", "rules", "bonus", "aces", "play", "best", "paytable", "tie.surrender"}
+_OF_THE_GAME |= {"commission", "commission_on"}
+_IN_WHOLE_NUMBERS = ("combinations", "minimum_bet", "maximum_bet", "max_win", "payout")
+
+
+@dataclass
+class Said:
+    """All that a text says."""
+
+    facts: Facts = field(default_factory=dict)
+    claims: list[Phrase] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    is_title: bool = False  # it names what follows, and makes no statement
+    looks_back: bool = False  # it speaks of what is above
+
+
+class SentenceReader:
+    """Reads one line or paragraph."""
+
+    def __init__(self, language: Language, text: str, is_prose: bool, may_head: bool) -> None:
+        self.language, self.text, self.is_prose = language, text, is_prose
+        sentences = _SENTENCE_END.split(_NUMBERING.sub("", " ".join(text.split())))
+        self.may_head = may_head and not is_prose and len(sentences) == 1
+        self.said = Said(is_title=self.may_head)
+        self.subject: Facts = {}  # the bet that the last sentence was about
+        for sentence in sentences:
+            if len(sentence) > MAX_SENTENCE:
+                self.said.problems.append(f"a sentence is longer than {MAX_SENTENCE:,} characters.")
+            else:
+                self._read(sentence)
+
+    def _read(self, sentence: str) -> None:
+        tokens, phrases = self.language.tokens(sentence), self.language.statements(sentence)
+        if any(token.text in ("game", "overall", "casino war") for token in tokens):
+            self.subject = {}
+        self.said.looks_back |= any(token.text in ("above", "preceding") for token in tokens)
+        if any(map(self._is_claim, phrases)):
+            self.said.is_title = False
+            is_sentence = any(token.has("verb") for token in tokens)
+            for phrase in phrases:
+                self._read_claim(phrase, is_sentence)
+        elif not sentence.endswith("?") or any(phrase.values for phrase in phrases):
+            parts = segments(tokens, (";",) if self.is_prose else (",", ";", "|", "-"))
+            for part in parts:
+                self._read_setting(part, is_alone=len(parts) == 1)
+        bets = [phrase.facts["bet"] for phrase in phrases if "bet" in phrase.facts]
+        self.subject = {"bet": bets[-1]} if bets else self.subject
+
+    def _is_claim(self, phrase: Phrase) -> bool:
+        """Whether it gives a figure. One with only a bet or a play may take its name from a title."""
+        facts = phrase.facts
+        if "figure" not in facts and any(re.match(r"\W[\d.,]+\.\.", v) for v in phrase.values):
+            facts["figure"] = "limits"
+        if facts.get("figure") in _IN_WHOLE_NUMBERS and not self.is_prose:
+            return bool(phrase.values)
+        is_named = facts.keys() & {"figure", "bet", "play", "decks"}
+        return bool(is_named) and any(map(is_figure_like, phrase.values))
+
+    def _read_claim(self, phrase: Phrase, is_sentence: bool) -> None:
+        if doubts := phrase.unplaced + (phrase.modifying if is_sentence else phrase.unknown):
+            self._doubt(doubts)
+        elif self._is_claim(phrase):
+            phrase.facts = self.subject | phrase.facts
+            self.said.claims.append(phrase)
+        elif self._has_no_stray_value(phrase):
+            merge(self.said.facts, self._with_odds_by_bet(phrase.facts, only_odds=True))
+
+    def _read_setting(self, tokens: list[Token], is_alone: bool) -> None:
+        texts = [token.text for token in tokens]
+        role = parse(tokens[: texts.index(":")], TITLE).role if ":" in texts else ""
+        phrase = parse(tokens, role or TITLE)
+        facts = self._with_odds_by_bet(phrase.facts)
+        if self._is_statement(tokens, phrase, role, is_alone):
+            self.said.is_title = False
+            facts.pop("bet", None)
+            if not any("always" in text or "never" in text for text in texts):
+                facts.pop("play", None)
+        self.said.is_title &= role in ("", *_NAMING_ROLES)
+        if role == "reference" and not facts.keys() - {"status", "unit"}:
+            phrase = Phrase(values=[v for v in phrase.values if "%" in v], unplaced=phrase.unplaced)
+        if self.is_prose:
+            facts = _from_prose(facts, phrase)
+            doubts = _doubts_in_prose(tokens, phrase, facts)
+        else:
+            facts = self._from_a_line(facts, phrase, role, len(tokens))
+            doubts = _doubts_in_a_line(tokens, phrase, role)
+        if doubts:
+            self._doubt(doubts)
+        elif self._has_no_stray_value(phrase):
+            merge(self.said.facts, facts)
+
+    def _is_statement(self, tokens: list[Token], phrase: Phrase, role: str, is_alone: bool) -> bool:
+        """Whether it says something of a bet or a play, and not that the figures are for it."""
+        words = [token for token in tokens if not token.has("break") or token.text in (":", "(")]
+        verb = next((n for n, token in enumerate(words) if n and token.text in (*_VERBS, ":")), 0)
+        has_odds, may_head = "odds" in phrase.facts, is_alone and self.may_head
+        if verb and not role and words[verb - 1].has("bet", "play") and not words[0].has("scope"):
+            if words[verb].text == ":":
+                return (
+                    has_odds
+                    or not phrase.kinds.isdisjoint(("remark", "denial"))
+                    or "tie.surrender" in phrase.facts
+                )
+            # "Tie bet pays 11 to 1" heads a table.
+            return not (has_odds and may_head and words[0].has("named"))
+        if remarks := [n for n, token in enumerate(words) if token.has("remark", "denial")]:
+            at = remarks[0]
+            return not (
+                may_head and words[at].text == "optional" and (not at or words[at - 1].text == "(")
+            )
+        is_rule = "tie.surrender" in phrase.facts and not may_head
+        return is_rule or (self.is_prose and "scope" not in phrase.kinds)
+
+    def _with_odds_by_bet(self, facts: Facts, only_odds: bool = False) -> Facts:
+        """Stated odds under the name of their own bet, so that other bets' figures pass them by."""
+        own = {} if only_odds else dict(facts)
+        bets = facts.get("bet") or self.subject.get("bet") or self.said.facts.get("bet")
+        if "odds" in facts and (bets or only_odds or self.is_prose):
+            own.pop("odds", None)
+            own |= {f"odds {bet}": facts["odds"] for bet in bets or ("main",)}
+        return own
+
+    def _from_a_line(self, facts: Facts, phrase: Phrase, role: str, length: int) -> Facts:
+        if "rules" in facts and role != "rules":
+            facts["titled"] = facts.pop("rules")
+        # Only a plain title may say that a whole table is simulated, and so goes unchecked.
+        if facts.get("status") != "measured" or not self.may_head or phrase.left_over or length > 4:
+            facts.pop("status", None)
+        return {
+            key: value
+            for key, value in facts.items()
+            if key not in ("rounds", "extreme") and (value or key not in ("base", "unit", "figure"))
+        }
+
+    def _has_no_stray_value(self, phrase: Phrase) -> bool:
+        def is_stray(value: str) -> bool:
+            if self.is_prose:  # where 2.1 is a section, and $5 an example
+                return is_figure_like(value) and not re.fullmatch(
+                    r"[1-9]\d*(\.\d+)+|\W[\d.,]+", value
+                )
+            return is_figure_like(value) or len(value) < (3 if "soft" in phrase.kinds else 2)
+
+        for value in filter(is_stray, phrase.values):
+            shown = value.replace("..", " to ")
+            self.said.problems.append(
+                f"{quoted(self.text)} has {shown}, but no known header or name says what that is."
+            )
+        return not any(map(is_stray, phrase.values))
+
+    def _doubt(self, words: Sequence[str]) -> None:
+        self.said.problems.append(not_placed(self.text, words))
+
+
+def not_placed(text: str, words: Sequence[str]) -> str:
+    """The problem with a text that has these words left over."""
+    named = listed(map(quoted, list(dict.fromkeys(words))[:4]))
+    return f"{quoted(text)} may bear on the game, and {named} was not understood in it."
+
+
+def _from_prose(facts: Facts, phrase: Phrase) -> Facts:
+    keys = _OF_THE_GAME | ({"bet", "figure", "base", "unit"} if "scope" in phrase.kinds else set())
+    keys -= {"decks", "bonus"} if "remark" in phrase.kinds else set()
+    facts = {k: x for k, x in facts.items() if x and (k in keys or k.startswith("odds "))}
+    return {"titled" if key == "rules" else key: value for key, value in facts.items()}
+
+
+def _doubts_in_a_line(tokens: list[Token], phrase: Phrase, role: str) -> list[str]:
+    if role in ("decks", "strategy", "bet", "base") and not phrase.facts:
+        return phrase.left_over
+    return phrase.doubts or [t.text for t in tokens if t.has("denial") and "bet" in phrase.facts]
+
+
+def _doubts_in_prose(tokens: list[Token], phrase: Phrase, facts: Facts) -> list[str]:
+    """Words that change the game, turn a setting round, or give a rule that was not read."""
+    if "assumption" in phrase.kinds and phrase.doubts:
+        return phrase.doubts
+    if grave := [t.text for t in tokens if t.has("grave") or (facts and t.has("doubt"))]:
+        return grave
+    cues = {cue for token in tokens for cue in token.senses.get("event", "").split()}
+    pays = [t.text for t in tokens if t.senses.get("figure") == "payout" or t.text == "push"]
+    is_of_an_outcome = (
+        cues & {"tie", "war", "gowar", "raise", "surrender"} or "includes" in phrase.kinds
+    )
+    if pays and is_of_an_outcome and "odds" not in phrase.facts and "bonus" not in facts:
+        return pays
+    settles_ties = "tie" in cues and (cues >= {"dealer", "win"} or cues & {"lose", "push"})
+    leaves_open = (
+        cues & {"war", "gowar", "surrender", "higher", "lower", "half"} or "named" in phrase.kinds
+    )
+    return phrase.unplaced if settles_ties and not leaves_open else []

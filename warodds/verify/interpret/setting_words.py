@@ -1,0 +1,92 @@
+"""The steps of parsing that find what a phrase says of the game: its numbers, and its rules."""
+
+import re
+from itertools import pairwise
+from typing import Any
+
+from warodds.verify.interpret.parsing import Parsing
+from warodds.verify.interpret.tokens import Token
+
+_BETWEEN = ("of", "is", "are", "at", "used", "in", "per", "on")
+_OTHER_PLAY = {"war": "surrender", "surrender": "war"}
+_HALF = ("1/2", "50%", "0.5", "-0.5", "-1/2")
+
+
+def read_numbers(parsing: Parsing) -> None:
+    """A role's word beside a number: "Decks: 8", "1.75% commission", "$10 bet"."""
+    words = [t for t in parsing.tokens if not t.has("break") and t.text not in _BETWEEN]
+    used: list[Token] = []
+    for first, second in pairwise(words):
+        setting = _number(first, second, is_after=True) or _number(second, first, is_after=False)
+        if setting and not (used and used[-1] is first):
+            parsing.state(*setting)
+            used += (first, second)
+    parsing.drop(used)
+    if parsing.facts.get("figure") == "volatility_index":
+        for level in parsing.take(lambda token: re.fullmatch(r"[89]\d(\.\d+)? ?%", token.text))[:1]:
+            parsing.facts.setdefault("confidence", level.text)
+    if "commission" in parsing.facts:
+        for base in parsing.take(lambda token: token.has("base")):
+            parsing.state("commission_on", base.senses["base"].replace("wagered", "total"))
+
+
+def _number(name: Token, value: Token, is_after: bool) -> tuple[str, Any] | None:
+    role, text = name.senses.get("role"), value.text
+    if role == "decks" and is_after and value.has("count"):
+        return "decks", (str(value.senses["count"]),)
+    if not value.has("value"):
+        return None
+    if role in ("commission", "confidence") or (role == "rounds" and is_after and "%" not in text):
+        return role, text
+    if re.search("[$£€¥]|usd|dollars", text) and ".." not in text:
+        is_bet = role == "bet" or name.text == "stake" or name.senses.get("base") == "initial"
+        return ("stake", text) if role == "stake" or (is_bet and not is_after) else None
+    return ("stake", text) if role == "stake" and is_after and value.has("count") else None
+
+
+def read_rules(parsing: Parsing) -> None:
+    """A statement of a rule, such as "Surrender: lose half" or "Tie bonus: no"."""
+    if any(token.text.startswith("burn") for token in parsing.tokens):
+        parsing.take(lambda token: token.has("count", "denial") or _is_timing(token))
+    if any("shuffl" in token.text for token in parsing.tokens):
+        parsing.take(lambda token: token.text in ("before", "between"))
+    for token in parsing.find("rule"):
+        if not token.has("bet") and (parsing.role, token.text) != ("rules", "tie bonus"):
+            key, value = token.senses["rule"].split("=")
+            is_denied = key == "bonus" and parsing.take(lambda each: each.has("denial"))
+            parsing.state(key, "no" if is_denied else value)
+            parsing.drop([token])
+    _read_advice(parsing)
+    if parsing.find("play", "surrender"):
+        _read_surrender(parsing)
+
+
+def _is_timing(token: Token) -> bool:
+    return token.text == "before" or token.senses.get("event") in ("war", "gowar", "first")
+
+
+def _read_advice(parsing: Parsing) -> None:
+    """Which play is said to be the better: "Surrendering is never the best choice"."""
+    plays = [t for t in parsing.tokens if t.senses.get("play") in _OTHER_PLAY or t.text == "war"]
+    has_verb = any(token.text == "is" for token in parsing.tokens)
+    if not (plays and (parsing.find("better") or (has_verb and parsing.find("play", "best")))):
+        return
+    praise = parsing.take(lambda token: token.has("better") or token.senses.get("play") == "best")
+    turns = parsing.take(lambda token: token.text in ("not", "never"))
+    play = plays[0].senses.get("play", "war")
+    is_turned = (len(turns) + sum(token.senses.get("better") == "worse" for token in praise)) % 2
+    parsing.state("best", _OTHER_PLAY[play] if is_turned else play)
+    parsing.drop(plays)
+    parsing.take(lambda token: token.text == "than")
+
+
+def _read_surrender(parsing: Parsing) -> None:
+    half = parsing.take(lambda token: token.senses.get("event") == "half" or token.text in _HALF)
+    if half or parsing.take(lambda token: token.has("whole")):
+        parsing.state("tie.surrender", "1/2" if half else "1")
+        parsing.take(lambda t: t.senses.get("event") in ("lose", "first") or t.has("base"))
+    elif parsing.take(lambda token: token.has("denial")):
+        parsing.state("tie.surrender", "none")
+        parsing.drop(parsing.find("play", "surrender"))
+    elif parsing.find("remark"):
+        parsing.state("tie.surrender", "offered")
