@@ -48,7 +48,7 @@ class Columns:
         for column in range(width + 1):
             if cell := head.cells.get(column):
                 role = "" if cell is corner else across or "decks" * cell.text.isdigit()
-                label = self.labeller.heading(self.grid.place_of(head, column), cell, role)
+                label = self.labeller.label(self.grid.place_of(head, column), cell, role)
             elif is_lowest or across or (label and label.name.role and label.text == corner.text):
                 label = None
             if label:
@@ -78,7 +78,7 @@ class Columns:
         return is_mostly or role not in ("bet", "strategy", "outcome")
 
     def _names_pays(self, heading: Label, column: int) -> bool:
-        """Whether numbers under "Win" or "Outcome" are the pays that name an outcome table's rows."""
+        """Whether numbers under "Win" or "Outcome" are pays that name the rows."""
         others = (
             own[0].name.facts.get("figure")
             for c, own in self.headings.items()

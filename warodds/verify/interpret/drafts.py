@@ -122,7 +122,7 @@ def _agreed(own: Facts, labels: Sequence[Setting]) -> tuple[Facts, _Origins]:
 def _inherit(facts: Facts, origins: _Origins, settings: Iterable[Setting]) -> None:
     for setting in settings:
         for key, value in setting.facts.items():
-            if key in ("event", "given") and origins.get("figure") is not setting:
+            if key in ("event", "given") and setting.facts.get("figure") != facts.get("figure"):
                 continue
             if key not in facts:
                 facts[key], origins[key] = value, setting

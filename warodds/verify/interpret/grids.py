@@ -113,17 +113,21 @@ class GridReader:
         self.table.rows.append((row, self.desk.scope.reach()))
 
     def _start(self, heads: list[Row] | None) -> None:
-        if self.table:
-            self.table.read()
+        self._close()
         self._flush(TABLE)
         self.desk.scope.start_table()
         self.table = None if heads is None else Table(self.desk, self.grid, heads, self.mark)
 
     def _end(self) -> None:
-        if self.table:
-            self.table.read()
+        self._close()
         self._flush(TABLE, is_end=True)
         self.table = None
+
+    def _close(self) -> None:
+        if self.table and self.table.rows:
+            self.table.read()
+        elif self.table:  # what looked like a header heads nothing, so it is only text
+            self.waiting, self.table = self.table.heads + self.waiting, None
 
     def _flush(self, level: int, is_end: bool = False) -> None:
         """Read the rows that are waiting: footnotes of the last table, then titles of the next."""

@@ -66,12 +66,13 @@ class Labeller:
     def __init__(self, desk: Desk) -> None:
         self.language, self.submission = desk.language, desk.submission
 
-    def heading(self, place: str, cell: Cell, role: str) -> Label:
-        """A cell of a header."""
-        label = self.label(place, cell, role)
-        if label.name.unplaced and label.event.left_over:
-            self._refuse(label, label.name)
-        return label
+    def check_unused(self, headings: Sequence[Label]) -> None:
+        """Refuse a heading that no claim stands under, if it may say something all the same."""
+        for heading in headings:
+            if not heading.settings and (doubts := heading.name.doubts or heading.name.values):
+                self.submission.refuse(
+                    heading.place, heading.text, not_placed(heading.text, doubts)
+                )
 
     def label(self, place: str, cell: Cell, role: str, said: str = "") -> Label:
         """A label that must be understood whole. `said` stands for its text, if that is given."""

@@ -70,6 +70,9 @@ class Layout:
             return False
         first, *rest = row.cells.values()
         is_indented = min(row.cells) > min(below.cells)
+        words = (cell for column, cell in row.cells.items() if column not in values)
+        if any(is_figure_like(x) for cell in words for x in self.language.name(cell.text).values):
+            return False
         if not rest:
             return is_indented and not values and self.values(below) == list(row.cells)
         if self.is_across(row):

@@ -7,6 +7,7 @@ prose only a figure does, or a sentence that seems to give a rule or an assumpti
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from warodds.errors import listed, quoted
 from warodds.verify.claims import Facts
@@ -63,7 +64,10 @@ class SentenceReader:
         if any(map(self._is_claim, phrases)):
             self.said.is_title = False
             is_sentence = any(token.has("verb") for token in tokens)
+            texts = {token.text for token in tokens}
             for phrase in phrases:
+                if "it" in texts and "by" not in texts and self.said.claims:  # "it rises to 3.70%"
+                    phrase.facts.setdefault("figure", self.said.claims[-1].facts.get("figure"))
                 self._read_claim(phrase, is_sentence)
         elif not sentence.endswith("?") or any(phrase.values for phrase in phrases):
             parts = segments(tokens, (";",) if self.is_prose else (",", ";", "|", "-"))
@@ -73,7 +77,7 @@ class SentenceReader:
         self.subject = {"bet": bets[-1]} if bets else self.subject
 
     def _is_claim(self, phrase: Phrase) -> bool:
-        """Whether it gives a figure. One with only a bet or a play may take its name from a title."""
+        """Whether it gives a figure. One with only a bet or a play may take a title's."""
         facts = phrase.facts
         if "figure" not in facts and any(re.match(r"\W[\d.,]+\.\.", v) for v in phrase.values):
             facts["figure"] = "limits"
@@ -193,6 +197,9 @@ def _from_prose(facts: Facts, phrase: Phrase) -> Facts:
 def _doubts_in_a_line(tokens: list[Token], phrase: Phrase, role: str) -> list[str]:
     if role in ("decks", "strategy", "bet", "base") and not phrase.facts:
         return phrase.left_over
+    is_sentence = any(token.text in _VERBS for token in tokens)
+    if "event" in phrase.facts and is_sentence:  # "A second tie pays the same as a win"
+        return [token.text for token in tokens if token.has("event", "figure")]
     return phrase.doubts or [t.text for t in tokens if t.has("denial") and "bet" in phrase.facts]
 
 
@@ -202,7 +209,15 @@ def _doubts_in_prose(tokens: list[Token], phrase: Phrase, facts: Facts) -> list[
         return phrase.doubts
     if grave := [t.text for t in tokens if t.has("grave") or (facts and t.has("doubt"))]:
         return grave
-    cues = {cue for token in tokens for cue in token.senses.get("event", "").split()}
+    spelt = [
+        a.text for a, b in pairwise(tokens) if a.has("count") and b.senses.get("unit") == "percent"
+    ]
+    if spelt := spelt + [
+        t.text for t in tokens if t.has("nought") and ("figure" in phrase.facts or "no " in t.text)
+    ]:
+        return spelt
+    cues = {"tie"} if "upon" in phrase.kinds else set()
+    cues |= {cue for token in tokens for cue in token.senses.get("event", "").split()}
     pays = [t.text for t in tokens if t.senses.get("figure") == "payout" or t.text == "push"]
     is_of_an_outcome = (
         cues & {"tie", "war", "gowar", "raise", "surrender"} or "includes" in phrase.kinds
@@ -213,4 +228,4 @@ def _doubts_in_prose(tokens: list[Token], phrase: Phrase, facts: Facts) -> list[
     leaves_open = (
         cues & {"war", "gowar", "surrender", "higher", "lower", "half"} or "named" in phrase.kinds
     )
-    return phrase.unplaced if settles_ties and not leaves_open else []
+    return ["tie"] if settles_ties and not leaves_open else []

@@ -56,6 +56,7 @@ def read_rules(parsing: Parsing) -> None:
             is_denied = key == "bonus" and parsing.take(lambda each: each.has("denial"))
             parsing.state(key, "no" if is_denied else value)
             parsing.drop([token])
+    _read_upon_a_tie(parsing)
     _read_advice(parsing)
     if parsing.find("play", "surrender"):
         _read_surrender(parsing)
@@ -63,6 +64,22 @@ def read_rules(parsing: Parsing) -> None:
 
 def _is_timing(token: Token) -> bool:
     return token.text == "before" or token.senses.get("event") in ("war", "gowar", "first")
+
+
+def _read_upon_a_tie(parsing: Parsing) -> None:
+    """The words "on a tie" go with a play. With none they may name the bet: "the edge on the tie"."""
+    is_of_play = parsing.role == "strategy" or any(
+        token.has("play", "remark", "better")
+        or token.text == "war"
+        or token.senses.get("role") == "strategy"
+        for token in parsing.whole
+    )
+    for token in parsing.find("upon"):
+        if is_of_play:
+            parsing.drop([token])
+        elif token.text == "on tie" and "figure" in parsing.facts:
+            parsing.drop([token])
+            parsing.state("bet", ("tie",))
 
 
 def _read_advice(parsing: Parsing) -> None:

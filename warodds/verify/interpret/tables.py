@@ -16,7 +16,6 @@ from warodds.verify.interpret.parsing import Phrase
 from warodds.verify.interpret.pays import Entry, read_pays
 from warodds.verify.interpret.phrases import ODDS
 from warodds.verify.interpret.scopes import Reach
-from warodds.verify.interpret.sentences import not_placed
 from warodds.verify.printed import not_a_number, pay_in_words
 
 _SPILL = 'put a value with a decimal comma in quotes, like "2,88%"'
@@ -88,6 +87,8 @@ class Table:
             for label in axis:
                 label.among_outcomes = has_outcomes
         entries = [entry for line in lines for entry in self._entries(*line)]
+        for headings in self.columns.headings.values():
+            self.labeller.check_unused(headings)
         self.desk.drafts += read_pays(self.desk, entries)
         if self.idle:
             names = listed(quoted(self.columns.headings[c][0].text) for c in sorted(self.idle))
@@ -123,12 +124,6 @@ class Table:
     def _label(self, row: Row, column: int, has_figure: bool) -> Label:
         place, cell = self.grid.place_of(row, column), row.cells[column]
         role, headings = self.columns.roles[column], self.columns.headings[column]
-        for heading in headings:
-            if heading.name.doubts and not heading.settings:
-                heading.settings[False] = None
-                self.submission.refuse(
-                    heading.place, heading.text, not_placed(heading.text, heading.name.doubts)
-                )
         is_unheaded = (
             not role and column > self.columns.first and (not headings or headings[0].name.unknown)
         )

@@ -135,11 +135,20 @@ class Lexicon:
         stems, start = _stems(" ".join(words)), 0
         while start < len(words):
             ends = range(min(start + self._longest, len(words)), start, -1)
-            end = next((end for end in ends if stems[start:end] in self._senses), start + 1)
+            end = next((end for end in ends if self._is_phrase(stems, start, end)), start + 1)
             text, senses = " ".join(words[start:end]), self._senses.get(stems[start:end], {})
             is_count = text in COUNTS or text in INFINITE
             yield Token(text, {**senses, "count": COUNTS.get(text, "inf")} if is_count else senses)
             start = end
+
+    def _is_phrase(self, stems: tuple[str, ...], start: int, end: int) -> bool:
+        """A phrase such as "on a tie" must not take the "tie" of "on a tie bet"."""
+        if (senses := self._senses.get(stems[start:end])) is None:
+            return False
+        is_named_next = stems[end : end + 1] in (("bet",), ("wager",), ("side",))
+        return "bet" in senses or not (
+            is_named_next and "bet" in self._senses.get(stems[end - 1 : end], {})
+        )
 
 
 def _any_of(texts: Iterable[str]) -> re.Pattern[str]:
