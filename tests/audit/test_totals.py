@@ -70,6 +70,14 @@ def test_bets_are_kept_apart_and_sums_are_not_added_twice(write):
     assert found[-2:] == [("all", "main", 2000), ("all", "all", 2500)]
 
 
+def test_a_total_row_with_summed_stakes_is_no_finding(write):
+    rows = "site,stake,rounds,turnover,win\nA,1,100,107,104\nB,5,100,540,520\nTotal,6,200,647,"
+    result = audit_files(write("t.csv", rows + "624"))
+    assert (result.passed, [x.name for x in result.tests]) == (True, ["A", "B", "all"])
+    notes = audit_files(write("t.csv", rows + "600")).sections[0].notes
+    assert any("not the sum of the others" in note for note in notes)
+
+
 def test_the_houses_win_is_not_taken_for_the_players(write, first):
     text = HEADER + "May,1000000,10739550,287713\n"
     assert "too low to be all that was paid back" in cli(f"audit {write('t.csv', text)}", 2)

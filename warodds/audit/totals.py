@@ -103,7 +103,10 @@ def _row(log: Log, place: str, cells: Mapping[str, Any]) -> Row | None:
 def audit_totals(rows: Sequence[Row], name: str, request: Request, book: Notebook) -> Section:
     """Each row's return, then that of each bet, and of all."""
     judge, kept, found = _Judge(request, book), [], []
-    for row in track(rows, len(rows), "Comparing"):
+    own = list(_without_sums(rows))
+    if sums := len(rows) - len(own):
+        book.notes.append(f"{plural(sums, 'row')} of sums: they add up, and are not counted again.")
+    for row in track(own, len(own), "Comparing"):
         try:
             found.append(judge.compared(row.label or row.place, [row]))
             kept.append(row)
@@ -111,9 +114,12 @@ def audit_totals(rows: Sequence[Row], name: str, request: Request, book: Noteboo
             book.problems.append(f"{row.place}: {error}")
     for index in sorted(range(len(kept)), key=lambda n: found[n].chance)[:MOST_EXACT]:
         found[index] = judge.refined(found[index], [kept[index]])
-    parts = [row for row in kept if not _SUM.search(row.label)]
-    if len(parts) < len(kept):
-        book.notes.append(f"{plural(len(kept) - len(parts), 'row')} of sums: not added in again.")
+    parts = [row for row in kept if not _SUM.search(row.label)] or kept
+    if others := len(kept) - len(parts):
+        book.notes.append(
+            f"{plural(others, 'row')} labelled as a total, but not the sum of the others: "
+            "tested alone, and not added in."
+        )
     by_bet = {bet: [row for row in parts if row.bet == bet] for bet in request.game.wagers}
     by_bet = {bet: own for bet, own in by_bet.items() if own}
     for own in by_bet.values():
@@ -133,7 +139,25 @@ def audit_totals(rows: Sequence[Row], name: str, request: Request, book: Noteboo
         if request.seats > 1
         else "No seats were taken to share a dealer's card; --seats widens the bands for that."
     )
-    return book.section(name, "totals", len(kept), sum(row.count for row in parts), returns=found)
+    return book.section(
+        name, "totals", len(kept) + sums, sum(row.count for row in parts), returns=found
+    )
+
+
+def _without_sums(rows: Sequence[Row]) -> Iterator[Row]:
+    """The rows but those labelled as a total that add up all, one bet, or the run above them."""
+    parts = [row for row in rows if not _SUM.search(row.label)]
+    bets = {row.bet for row in parts}
+    wholes = {_volumes(parts), *(_volumes([x for x in parts if x.bet == bet]) for bet in bets)}
+    run: list[Row] = []
+    for row in rows:
+        is_sum = _SUM.search(row.label)
+        if not is_sum or _volumes([row]) not in wholes | {_volumes(run)}:
+            yield row
+        if is_sum:
+            run = []
+        else:
+            run.append(row)
 
 
 class _Judge:
