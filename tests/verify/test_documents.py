@@ -67,8 +67,8 @@ def saved(blocks, folder, maker):
         made_up.save_reportlab(blocks, folder / "par.pdf")
         return folder / "par.pdf"
     if maker == "chromium":
-        no_header = '<style>@page {@top-left {content: ""}}</style>'
-        page.write_text(made_up.as_html(blocks) + no_header, "utf-8")
+        no_margins = '<style>@page {@top-left {content: ""} @bottom-left {content: ""}}</style>'
+        page.write_text(made_up.as_html(blocks) + no_margins, "utf-8")
         return printed(page)
     made_up.save_word(blocks, word)
     program, _, ending = maker.rpartition(" ")
@@ -80,9 +80,10 @@ RULINGS = [(maker, "grid") for maker in PLACES] + [
 ]
 
 
-@pytest.mark.xfail(strict=True, reason="the time is taken for odds of 12 to 32")
-def test_the_time_that_a_browser_prints_in_the_margin_is_harmless(write):
-    assert verify(write("par.html", "<title>12/25/26, 12:32 PM</title><p>House edge: 2.88%"))
+@pytest.mark.xfail(strict=True, reason="the time is taken for odds, and the page for a figure")
+@pytest.mark.parametrize("margin", ["12/25/26, 12:32 PM", "1/2"])
+def test_what_a_browser_prints_in_the_margin_is_harmless(write, margin):
+    assert verify(write("par.html", f"<title>{margin}</title><p>House edge: 2.88%"))
 
 
 @pytest.mark.parametrize(("maker", "ruling"), RULINGS)

@@ -141,7 +141,7 @@ def test_a_redrawn_chart_or_a_hidden_figure_is_unread(page, old, new):
 
 @pytest.mark.parametrize(
     ("old", "new"),
-    [(b"<v>0.463022508038585<", b"<v>0.47<"), (b"$B$3:$B$11", b"$B$4:$B$11"), (b"23/311", b"2/31")],
+    [(b"<v>0.46302250", b"<v>0.47302250"), (b"$B$3:$B$11", b"$B$4:$B$11"), (b"23/311", b"2/31")],
 )
 def test_a_changed_workbook_does_not_pass(old, new):
     repack(file := make("r.xlsx"), old, new)
@@ -191,8 +191,8 @@ def test_a_report_cannot_choose_its_own_game(made, given, cause):
 
 def test_a_paytable_may_be_chosen_and_other_changes_agreed_to():
     rules = f"--rules {shlex.quote(str(PARTYPOKER))}"
-    file = make("r.md", f"{rules} --paytable 'Bonus 11' --decks 2 --set war.tie=3")
-    assert cli(f"verify {file} {rules} --decks 2 --set war.tie=3").startswith("PASS")
+    file = make("r.md", f"{rules} --paytable 'Bonus 11' --decks 2 --set aces=low")
+    assert cli(f"verify {file} {rules} --decks 2 --set aces=low").startswith("PASS")
 
 
 def test_its_claims_are_checked_only_if_the_verifier_gives_their_file(write):

@@ -30,8 +30,9 @@ _RECORD = re.compile(rf".*(?:same bytes\. warodds report|options were:) (.{{1,99
 _FORMATS = {"report.html": "html", "report.md": "markdown", "report.xlsx": "xlsx"}
 _FILES = {form: file for file, form in _FORMATS.items()}
 _WAGER = re.compile(r'Side bet "(.+?)": |Main bet: ')
-_NO_VERDICT = "No claims were submitted, so this report gives no verdict."
-_OF_CLAIMS = re.compile(r"^Claims$|(PASS|FAIL|INCOMPLETE):|[0-9a-f]{40}")
+_WITHOUT_CLAIMS = ("No claims were submitted", "No file was read", "Run this with")
+_VERDICT = re.compile("(PASS|FAIL|INCOMPLETE):")
+_OF_CLAIMS = re.compile(rf"^Claims$|{_VERDICT.pattern}|[0-9a-f]{{40}}")
 _STYLING = re.compile(r'<style[^<]*|<(?:script|link)|\sstyle\s*=\s*"?[^"<>]*', re.I)
 # What a browser adds in print: the page's number, the time, and the file's address.
 _PRINTED = re.compile(
@@ -110,12 +111,16 @@ class Reports:
         topics, spoilt = list(_topics(wanted)), set()
         for word in found:
             submission.take(word.place, word.whole, CLAIM, "compared with the report made again")
+        lacks_claims = checked is None and any(_VERDICT.match(word.whole) for word in found)
         every = differences(wanted, found, is_printed)
         for each in islice(every, MAX_DIFFERENCES):
             at = min(each.at, len(wanted) - 1)
             theirs, ours = (" ".join(w.text for w in words) for words in (each.found, each.wanted))
-            is_verdict = wanted[at].whole == _NO_VERDICT or _OF_CLAIMS.search(theirs)
-            if checked is None and is_verdict and not _OF_CLAIMS.search(ours):
+            near = wanted[at - (not each.wanted) : at + 1]
+            is_verdict = _OF_CLAIMS.search(theirs) or any(
+                word.whole.startswith(_WITHOUT_CLAIMS) for word in near
+            )
+            if lacks_claims and is_verdict and not _OF_CLAIMS.search(ours):
                 problem = "its verdicts rest on claims that are not at hand: give their files too."
                 self._refuse(f"{file}, Claims", "", problem)
                 continue
