@@ -19,6 +19,7 @@ _LONGEST_NAME = 40
 _FACT_NAMES = {
     "play": "strategy",
     "titled": "rules",
+    "hint": "a mention of the bet",
     "bonus": "tie bonus",
     "tie.surrender": "surrender",
 }
@@ -34,7 +35,7 @@ def in_words(facts: Facts) -> str:
     return ", ".join(
         f"{fact_name(key)} {' '.join(x) if isinstance(x, tuple) else x or 'left open'}"
         for key, x in facts.items()
-        if key != "own"
+        if key not in ("own", "backs")
     )
 
 

@@ -219,7 +219,7 @@ def _read_meanings(given: object, known: list[Rules], submission: Submission) ->
             raise InputError(
                 f'{quoted(text)} needs a meaning in quotes, such as "main" or "ignore".'
             )
-        if meaning.lower() != IGNORE and all(p.unknown for p in language.label(meaning[:200])):
+        if meaning.lower() != IGNORE and all(p.unknown for p in language.label(meaning[:200], "")):
             raise InputError(
                 f"{quoted(meaning)}, the meaning given for {quoted(text)}, is not understood: "
                 'use a figure, a bet, an outcome, a heading such as "decks", or "ignore".'

@@ -136,7 +136,9 @@ def _verdict_tables(result: Verification) -> Iterator[Block]:
             ]
             for v in verdicts
         ]
-        yield Table(["where", "figure", "claimed", "correct", "verdict"], rows, "llrrl", name="claims")
+        yield Table(
+            ["where", "figure", "claimed", "correct", "verdict"], rows, "llrrl", name="claims"
+        )
         if notes := [
             f"{v.place.rpartition(', ')[2]}: {v.note}" for v in verdicts if v.holds and v.note
         ]:

@@ -7,13 +7,30 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from warodds.errors import InputError, quoted
+from warodds.game.rules import MAIN
 from warodds.verify.claims import CLAIM, Claim, Facts, Submission, fact_name
 from warodds.verify.interpret.figure_words import EXTREMES
 from warodds.verify.interpret.language import Language
 from warodds.verify.interpret.scopes import Reach, Scope, Setting
 
-_MAY_GO_UNUSED = {"figure", "event", "unit", "status", "titled", "confidence", "stake", "best"}
-_NOT_CLAIMED = {"measured": "simulated or measured", "required": "a requirement"}
+_MAY_GO_UNUSED = {
+    "figure",
+    "event",
+    "unit",
+    "status",
+    "titled",
+    "confidence",
+    "stake",
+    "best",
+    "hint",
+    "backs",
+}
+_NOT_CLAIMED = {
+    "measured": "simulated or measured",
+    "compared": "a comparison",
+    "required": "a requirement",
+}
+_OTHER_SIDE = {"player": "dealer", "dealer": "player"}
 _Origins = dict[str, Setting]
 
 
@@ -122,7 +139,8 @@ def _agreed(own: Facts, labels: Sequence[Setting]) -> tuple[Facts, _Origins]:
 def _inherit(facts: Facts, origins: _Origins, settings: Iterable[Setting]) -> None:
     for setting in settings:
         for key, value in setting.facts.items():
-            if key in ("event", "given") and setting.facts.get("figure") != facts.get("figure"):
+            is_its_figure = setting.facts.get("figure") == facts.get("figure") != "payout"
+            if key in ("event", "given") and not is_its_figure:
                 continue
             if key not in facts:
                 facts[key], origins[key] = value, setting
@@ -148,6 +166,16 @@ def _claims(claim: Claim, origins: _Origins) -> Iterator[Claim]:
     if "stated" in facts:
         stated = {}
         facts = {key: x for key, x in facts.items() if key not in ("event", "extreme", "given")}
+    elif (
+        (hint := facts.get("hint", (MAIN,))) != (MAIN,)
+        and not facts.get("bet")
+        and not facts.get("event")
+    ):
+        raise InputError(
+            f"the text before it speaks of the {hint[0]} bet: say which bet it is for."
+        )
+    if facts.get("backs") == "dealer" and facts.get("event"):  # events are from the backed side
+        facts["event"] = tuple(_OTHER_SIDE.get(cue, cue) for cue in facts["event"])
     for figure, text in _ends(claim.text, _figure(claim.text, facts)):
         for bet in facts.get("bet") or (None,):
             own = facts | {"figure": figure, "bet": bet}

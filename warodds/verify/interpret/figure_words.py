@@ -53,12 +53,16 @@ def read_figure(parsing: Parsing) -> Token | None:
 
 
 def _figure(parsing: Parsing, token: Token) -> str:
-    """An edge is the house's, unless the player is said to have it."""
+    """An edge is the house's and a return the player's, unless the other is said to have it."""
     clause = parsing.clause_of(token)
-    sides = [each.senses.get("event") for each in clause[: clause.index(token)]]
+    before = clause[: clause.index(token)]
+    sides = [each.senses.get("event") for each in before]
     owner = next((side for side in reversed(sides) if side in ("player", "dealer")), None)
     if owner == "player" and token.text in ("edge", "advantage"):
         return "expected_value"
+    is_the_houses = bool(before) and before[-1].text in ("house", "casino")
+    if is_the_houses and token.senses.get("figure") in ("expected_value", "return"):
+        return "house_edge"
     return str(token.senses.get("figure") or token.senses["heading"])
 
 

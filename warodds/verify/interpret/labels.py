@@ -110,15 +110,15 @@ class Labeller:
         if doubts := name.doubts or figures:
             self.submission.refuse(place, cell.text, not_placed(cell.text, doubts))
         elif not label.is_ignored:
-            names_bet = (
-                not name.left_over and len(cell.text.split()) < 5 and "scope" not in name.kinds
-            )
-            keys = {*_FROM_NOTES, *["bet"] * names_bet} - (
-                {"play", "bet"} if "remark" in name.kinds else set()
-            )
+            is_remark = "remark" in name.kinds
+            keys = _FROM_NOTES - {"play"} if is_remark else _FROM_NOTES
             facts = {
                 key: x for key, x in name.facts.items() if key in keys and (x or key == "play")
             }
+            if "bet" in name.facts and not is_remark:
+                facts["hint" if name.left_over or "verb" in name.kinds else "bet"] = name.facts[
+                    "bet"
+                ]
             self.submission.take(place, cell.text, LABEL if facts else HARMLESS, facts)
         return replace(label, name=(phrase := Phrase(facts)), event=phrase, is_ignored=False)
 
@@ -144,6 +144,14 @@ class Labeller:
         known = [setting for setting in settings if setting]
         if len(known) < len(settings):
             return None
+        # "Actual" sets a column beside another. On a figure's own row, or alone, it is the claim.
+        claiming = {x.place for x in labels if is_alone or (x in row and "figure" in x.name.facts)}
+        known = [
+            s.without("status")
+            if s.facts.get("status") == "compared" and s.place in claiming
+            else s
+            for s in known
+        ]
         if outcome and figure not in (*OF_AN_OUTCOME, *_SHARES):  # the whole bet's, on one row
             return Labelled([setting.without("event") for setting in known], figure, None)
         return Labelled(known, figure, outcome)

@@ -58,9 +58,20 @@ class Language:
         tokens = self.tokens(text)
         if role == "ties" and len(tokens) == 1 and tokens[0].has("count"):
             tokens = self.tokens(f"{text} ties in a row")
-        elif role in NUMBER_ROLES and tokens and tokens[0].has("value", "count"):
-            tokens = [Token(role, {"role": role}), *tokens]
-        name, event = self._without_index(text, tokens, role), parse(tokens, role, as_event=True)
+        elif (
+            role in NUMBER_ROLES
+            and role in parse(named := [Token(role, {"role": role}), *tokens]).facts
+        ):
+            tokens = named
+        event = parse(tokens, role, as_event=True)
+        if (
+            role == "paytable"
+            and "event" in event.facts
+            and not event.left_over
+            and len(tokens) > 1
+        ):
+            return self.label(text, "")  # a column headed "Paytable" may hold its lines
+        name = self._without_index(text, tokens, role)
         cues = event.facts.get("event")
         can_be_event = role == "ties" or role not in ("bet", "strategy", *NUMBER_ROLES)
         return Reading(name, event if cues == ("total",) or (cues and can_be_event) else name)

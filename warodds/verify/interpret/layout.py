@@ -57,6 +57,8 @@ class Layout:
             return sum(map(self.is_heading, rest)) < 2 and not any(map(self.is_heading, figures))
         if self.is_heading(rest[0]) and role != "base":
             return False
+        if role not in NUMBER_ROLES and any("%" in row.cells[c].text for c in self.values(row)):
+            return False
         if len(rest) == 1 or self.role(rest[1]) in (*_OF_A_GAME, *_ASIDE_ROLES):
             return True
         return role in NUMBER_ROLES and not any(

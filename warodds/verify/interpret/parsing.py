@@ -72,7 +72,10 @@ class Parsing:
 
     def state(self, key: str, value: Any) -> None:
         """Add a fact."""
+        plays = {self.facts.get(key), value} if key == "play" else set()
         merge(self.facts, {key: value})
+        if "best" in plays and self.facts["play"] not in ("best", "worst", None):
+            self.facts["best"] = self.facts["play"]  # "Optimal strategy (go to war)" is advice too
 
 
 def merge(facts: Facts, more: Facts) -> None:
@@ -81,7 +84,7 @@ def merge(facts: Facts, more: Facts) -> None:
         if key in ("bet", "decks") and key in facts:
             facts[key] = tuple(dict.fromkeys((*facts[key], *value)))
         elif key == "play" and {facts.get(key), value} in ({"best", "war"}, {"best", "surrender"}):
-            facts["play"] = facts["best"] = facts[key] if value == "best" else value
+            facts["play"] = facts[key] if value == "best" else value
         elif facts.setdefault(key, value) != value:
             facts[key] = None
 
@@ -93,7 +96,11 @@ def _joined(tokens: Sequence[Token]) -> Iterator[Token]:
         if is_taken:
             is_taken = False
         elif is_taken := token.has("bet") and bool(BET_WORD.fullmatch(after.text)):
-            yield Token(f"{token.text} {after.text}", {"bet": token.senses["bet"], "named": True})
+            senses = {"bet": token.senses["bet"], "named": True}
+            side = (
+                {"side": cue} if (cue := token.senses.get("event")) in ("player", "dealer") else {}
+            )
+            yield Token(f"{token.text} {after.text}", senses | side)
         elif token.senses.get("rules") == "player-dealer" and after.text in (":", ","):
             yield Token(token.text, {"rules": "player-dealer"})
         else:

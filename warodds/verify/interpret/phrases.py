@@ -54,6 +54,8 @@ def parse(tokens: Sequence[Token], role: str = "", as_event: bool = False) -> Ph
     if roles and "figure" not in parsing.facts and not parsing.phrase.unplaced:
         clear = set(roles) - set(_VAGUE_ROLES)
         parsing.phrase.role = "scenario" if len(clear) > 1 else min(clear, default=roles[0])
+    for token in () if "bet" in parsing.facts else parsing.find("sides"):  # "side bet" is any
+        parsing.state("bet", token.senses["sides"] or ("side",))
     if role != VALUE:
         _read_odds(parsing)
     return parsing.phrase
@@ -62,12 +64,16 @@ def parse(tokens: Sequence[Token], role: str = "", as_event: bool = False) -> Ph
 def _find_unknown_names(parsing: Parsing) -> None:
     """Unknown words that may be about the game: "Lucky Seven wager", "dealt from a big shoe"."""
     left = set(map(id, parsing.tokens))
+    if parsing.role == TITLE and "named" in parsing.phrase.kinds:  # "Tie wager at elevens"
+        after_at = (word for link, word in pairwise(parsing.whole) if link.text == "at")
+        parsing.phrase.modifying += [word.text for word in after_at if not word.senses]
     for clause in parsing.clauses:
         unknown = [token.text for token in clause if not token.senses]
         soft = [t for t in clause if id(t) in left and t.has("soft") and not t.has("common")]
-        parsing.phrase.beside_the_game += unknown * bool(soft)
-        if any(token.senses.get("role") == "decks" for token in soft):
-            parsing.phrase.modifying += unknown
+        is_of_shoe = any(id(t) in left and t.senses.get("role") == "decks" for t in clause)
+        is_of_a_rule = any(token.has("rule", "play", "inert") for token in clause)
+        parsing.phrase.beside_the_game += unknown * bool(soft or is_of_a_rule)
+        parsing.phrase.modifying += unknown * is_of_shoe
         parsing.phrase.modifying += [
             word.text
             for word, noun in pairwise(clause)
@@ -91,11 +97,13 @@ def _read_name(parsing: Parsing, token: Token) -> bool:
         parsing.state("bet", (MAIN,))
     elif kind in ("bet", "bets"):
         parsing.state("bet", (meaning,) if kind == "bet" else meaning)
+        if (side := token.senses.get("side") or token.senses.get("event")) in ("player", "dealer"):
+            parsing.state("backs", side)
     elif kind and (text != "standard" or _is_alone(parsing, token)):
         parsing.state(kind, meaning)
     elif text == "war" and figure in ("hit_frequency", "win_probability"):
         parsing.phrase.unplaced.append(text)  # it may be the chance of winning a war
-    elif text == "war" and (role != TITLE or _is_alone(parsing, token)):
+    elif (text == "war" and (role != TITLE or _is_alone(parsing, token))) or (text == "raise" and role == "strategy"):
         parsing.state("play", "war")
     elif text == "dealer" and (role == "bet" or figure):
         parsing.state("bet", (DEALER,))
@@ -110,7 +118,8 @@ def _is_alone(parsing: Parsing, token: Token) -> bool:
 
 def _leave_over(phrase: Phrase, token: Token) -> None:
     is_neutral = (
-        token.has(*_NEUTRAL, "role", "heading", "every") or token.senses.get("event") in LINKS
+        token.has(*_NEUTRAL, "role", "heading", "every", "sides", "condition", "regardless")
+        or token.senses.get("event") in LINKS
     )
     if token.has("value"):
         phrase.values.append(token.text)

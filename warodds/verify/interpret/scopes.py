@@ -8,7 +8,7 @@ from warodds.verify.claims import Facts
 
 SHEET, TABLE, SUBTABLE = 0, 8, 9  # headings have the levels from 1 to 6
 # These say what one table is about. Other facts are about the game, and may outlast it.
-_OF_A_TABLE = ("bet", "figure", "event", "unit", "status", "odds", "given")
+_OF_A_TABLE = ("bet", "figure", "event", "unit", "status", "odds", "given", "hint", "backs")
 _FAMILIES = {"titled": "bonus", "rules": "bonus", "paytable": "odds"}
 
 

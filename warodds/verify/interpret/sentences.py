@@ -14,6 +14,7 @@ from warodds.verify.claims import Facts
 from warodds.verify.interpret.language import Language, is_figure_like, segments
 from warodds.verify.interpret.parsing import TITLE, Phrase, merge
 from warodds.verify.interpret.phrases import parse
+from warodds.verify.interpret.prose import doubts_in_prose
 from warodds.verify.interpret.tokens import Token
 
 MAX_SENTENCE = 1_500
@@ -26,7 +27,7 @@ _SENTENCE_END = re.compile(
 _VERBS = ("is", "are", "has", "have", "does", "pays", "pay", "wins", "will", "costs", "loses")
 _NAMING_ROLES = ("bet", "figure", "scenario", "paytable")  # "Wager: tie" is a title
 _OF_THE_GAME = {"decks", "rules", "bonus", "aces", "play", "best", "paytable", "tie.surrender"}
-_OF_THE_GAME |= {"commission", "commission_on"}
+_OF_THE_GAME |= {"commission", "commission_on", "hint"}
 _IN_WHOLE_NUMBERS = ("combinations", "minimum_bet", "maximum_bet", "max_win", "payout")
 
 
@@ -102,15 +103,13 @@ class SentenceReader:
         facts = self._with_odds_by_bet(phrase.facts)
         if self._is_statement(tokens, phrase, role, is_alone):
             self.said.is_title = False
-            facts.pop("bet", None)
-            if not any("always" in text or "never" in text for text in texts):
-                facts.pop("play", None)
+            facts = _of_a_statement(facts, tokens, phrase, self.is_prose)
         self.said.is_title &= role in ("", *_NAMING_ROLES)
         if role == "reference" and not facts.keys() - {"status", "unit"}:
             phrase = Phrase(values=[v for v in phrase.values if "%" in v], unplaced=phrase.unplaced)
         if self.is_prose:
             facts = _from_prose(facts, phrase)
-            doubts = _doubts_in_prose(tokens, phrase, facts)
+            doubts = doubts_in_prose(tokens, phrase, facts)
         else:
             facts = self._from_a_line(facts, phrase, role, len(tokens))
             doubts = _doubts_in_a_line(tokens, phrase, role)
@@ -139,7 +138,11 @@ class SentenceReader:
                 may_head and words[at].text == "optional" and (not at or words[at - 1].text == "(")
             )
         is_rule = "tie.surrender" in phrase.facts and not may_head
-        return is_rule or (self.is_prose and "scope" not in phrase.kinds)
+        is_added = any(
+            link.text in ("with", "including", "plus") and bet.has("bet", "sides")
+            for link, bet in pairwise(words)
+        )
+        return is_rule or is_added or (self.is_prose and "scope" not in phrase.kinds)
 
     def _with_odds_by_bet(self, facts: Facts, only_odds: bool = False) -> Facts:
         """Stated odds under the name of their own bet, so that other bets' figures pass them by."""
@@ -187,9 +190,26 @@ def not_placed(text: str, words: Sequence[str]) -> str:
     return f"{quoted(text)} may bear on the game, and {named} was not understood in it."
 
 
+def _of_a_statement(facts: Facts, tokens: list[Token], phrase: Phrase, is_prose: bool) -> Facts:
+    """What is left of a statement's facts. Its bet does not govern the figures, but may seem to."""
+    texts = " ".join(token.text for token in tokens).split()
+    is_of_rules = phrase.kinds & {"remark", "denial", "condition"} or "tie.surrender" in facts
+    is_done = {"always", "never"} & set(texts) or (
+        is_prose and not is_of_rules and "is" not in texts
+    )
+    own = {key: x for key, x in facts.items() if key != "bet" and (key != "play" or is_done)}
+    is_hint = (
+        is_prose and "named" in phrase.kinds and not is_of_rules and "odds" not in phrase.facts
+    )
+    return own | ({"hint": facts["bet"]} if is_hint and len(facts.get("bet", ())) == 1 else {})
+
+
 def _from_prose(facts: Facts, phrase: Phrase) -> Facts:
     keys = _OF_THE_GAME | ({"bet", "figure", "base", "unit"} if "scope" in phrase.kinds else set())
-    keys -= {"decks", "bonus"} if "remark" in phrase.kinds else set()
+    if "remark" in phrase.kinds:  # "It can also be dealt from one to eight decks"
+        keys -= {"bonus"} | (
+            {"decks"} if "also" in phrase.kinds or facts.get("decks", ())[1:] else set()
+        )
     facts = {k: x for k, x in facts.items() if x and (k in keys or k.startswith("odds "))}
     return {"titled" if key == "rules" else key: value for key, value in facts.items()}
 
@@ -201,31 +221,3 @@ def _doubts_in_a_line(tokens: list[Token], phrase: Phrase, role: str) -> list[st
     if "event" in phrase.facts and is_sentence:  # "A second tie pays the same as a win"
         return [token.text for token in tokens if token.has("event", "figure")]
     return phrase.doubts or [t.text for t in tokens if t.has("denial") and "bet" in phrase.facts]
-
-
-def _doubts_in_prose(tokens: list[Token], phrase: Phrase, facts: Facts) -> list[str]:
-    """Words that change the game, turn a setting round, or give a rule that was not read."""
-    if "assumption" in phrase.kinds and phrase.doubts:
-        return phrase.doubts
-    if grave := [t.text for t in tokens if t.has("grave") or (facts and t.has("doubt"))]:
-        return grave
-    spelt = [
-        a.text for a, b in pairwise(tokens) if a.has("count") and b.senses.get("unit") == "percent"
-    ]
-    if spelt := spelt + [
-        t.text for t in tokens if t.has("nought") and ("figure" in phrase.facts or "no " in t.text)
-    ]:
-        return spelt
-    cues = {"tie"} if "upon" in phrase.kinds else set()
-    cues |= {cue for token in tokens for cue in token.senses.get("event", "").split()}
-    pays = [t.text for t in tokens if t.senses.get("figure") == "payout" or t.text == "push"]
-    is_of_an_outcome = (
-        cues & {"tie", "war", "gowar", "raise", "surrender"} or "includes" in phrase.kinds
-    )
-    if pays and is_of_an_outcome and "odds" not in phrase.facts and "bonus" not in facts:
-        return pays
-    settles_ties = "tie" in cues and (cues >= {"dealer", "win"} or cues & {"lose", "push"})
-    leaves_open = (
-        cues & {"war", "gowar", "surrender", "higher", "lower", "half"} or "named" in phrase.kinds
-    )
-    return ["tie"] if settles_ties and not leaves_open else []

@@ -4,11 +4,24 @@ import re
 from itertools import pairwise
 from typing import Any
 
-from warodds.verify.interpret.parsing import Parsing
+from warodds.verify.interpret.parsing import SENTENCE, TITLE, Parsing
 from warodds.verify.interpret.tokens import Token
 
 _BETWEEN = ("of", "is", "are", "at", "used", "in", "per", "on")
 _OTHER_PLAY = {"war": "surrender", "surrender": "war"}
+_OF_THE_BONUS = {
+    "tie",
+    "2",
+    "war",
+    "after",
+    "first",
+    "raise",
+    "given",
+    "then",
+    "player",
+    "push",
+    "win",
+}
 _HALF = ("1/2", "50%", "0.5", "-0.5", "-1/2")
 
 
@@ -56,6 +69,12 @@ def read_rules(parsing: Parsing) -> None:
             is_denied = key == "bonus" and parsing.take(lambda each: each.has("denial"))
             parsing.state(key, "no" if is_denied else value)
             parsing.drop([token])
+    if parsing.facts.get("figure") in (None, "payout"):
+        _read_bonus(parsing)
+    if any("joker" in t.text for t in parsing.tokens) and parsing.take(
+        lambda t: t.has("denial") or t.text == "0"
+    ):
+        parsing.take(lambda token: "joker" in token.text)
     _read_upon_a_tie(parsing)
     _read_advice(parsing)
     if parsing.find("play", "surrender"):
@@ -66,8 +85,31 @@ def _is_timing(token: Token) -> bool:
     return token.text == "before" or token.senses.get("event") in ("war", "gowar", "first")
 
 
+def _read_bonus(parsing: Parsing) -> None:
+    """Words that say what the tie bonus is: "the raise pays 2 to 1 on a second tie"."""
+    cues = {cue for token in parsing.tokens for cue in token.senses.get("event", "").split()}
+    cues |= {"tie"} if parsing.find("upon") else set()
+    values, facts = [token.text for token in parsing.find("value")], parsing.facts
+    is_two_to_one = values in (["2 to 1"], ["2:1"])
+    is_a_tied_war = cues <= _OF_THE_BONUS and "tie" in cues and not cues.isdisjoint(("2", "war"))
+    if (
+        is_a_tied_war
+        and is_two_to_one
+        and parsing.role in (TITLE, SENTENCE)
+        and not parsing.find("named")
+    ):
+        parsing.state("bonus", "yes")
+    if facts.get("bonus") and (
+        (is_a_tied_war and not values) or (is_two_to_one and cues <= _OF_THE_BONUS)
+    ):
+        facts.pop("figure", None)
+        parsing.take(lambda t: t.has("value", "upon", "event") and not t.has("named"))
+    elif "bonus" in facts and not parsing.find("bet"):  # a bonus of another size
+        parsing.phrase.unplaced += [value for value in values if re.search(":| to ", value)]
+
+
 def _read_upon_a_tie(parsing: Parsing) -> None:
-    """The words "on a tie" go with a play. With none they may name the bet: "the edge on the tie"."""
+    """The words "on a tie" go with a play, or else name the bet: "the edge on the tie"."""
     is_of_play = parsing.role == "strategy" or any(
         token.has("play", "remark", "better")
         or token.text == "war"

@@ -119,7 +119,11 @@ class Table:
                 elif not label.is_total:
                     self.above[column] = label
                 yield label
-                yield from (x for x in headings if x.name.facts.keys() - {"unit", "status"})
+                yield from (
+                    x
+                    for x in headings
+                    if x.name.facts.keys() - {"unit", "status"} and "sides" not in x.name.kinds
+                )
 
     def _label(self, row: Row, column: int, has_figure: bool) -> Label:
         place, cell = self.grid.place_of(row, column), row.cells[column]

@@ -137,6 +137,7 @@ class Lexicon:
             ends = range(min(start + self._longest, len(words)), start, -1)
             end = next((end for end in ends if self._is_phrase(stems, start, end)), start + 1)
             text, senses = " ".join(words[start:end]), self._senses.get(stems[start:end], {})
+            senses = {**senses, "sides": self.wagers[1:]} if "sides" in senses else senses
             is_count = text in COUNTS or text in INFINITE
             yield Token(text, {**senses, "count": COUNTS.get(text, "inf")} if is_count else senses)
             start = end
@@ -146,7 +147,7 @@ class Lexicon:
         if (senses := self._senses.get(stems[start:end])) is None:
             return False
         is_named_next = stems[end : end + 1] in (("bet",), ("wager",), ("side",))
-        return "bet" in senses or not (
+        return bool(senses.keys() & {"bet", "rules"}) or not (
             is_named_next and "bet" in self._senses.get(stems[end - 1 : end], {})
         )
 

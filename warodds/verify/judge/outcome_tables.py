@@ -99,6 +99,7 @@ class OutcomeTable:
                 else named
             )
 
+        is_side_bet = self.bet.name in self.game.rules.side_bets
         left, groups = set(self.nets), defaultdict(list)
         for row in rows:
             groups[_vagueness(row, pool(row)), pool(row)].append(row)
@@ -106,7 +107,9 @@ class OutcomeTable:
         for is_vague in (False, True):
             for (vagueness, named), alike in sorted(groups.items(), key=lambda group: group[0][0]):
                 if bool(vagueness[0]) == is_vague:
-                    self._share(named & left, alike)
+                    # "Tie" is every tie, even above rows for the ways that a war ends.
+                    is_a_sum = not (is_vague or is_side_bet or alike[0].pay is not None)
+                    self._share(named if is_a_sum else named & left, alike)
                     left -= named
             for row in rows:
                 if row.event and row.event.is_rest == is_vague:

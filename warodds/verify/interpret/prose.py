@@ -1,0 +1,59 @@
+"""The sentences of running prose that cannot be passed over, though they give no figure."""
+
+import re
+from itertools import pairwise
+
+from warodds.verify.claims import Facts
+from warodds.verify.interpret.parsing import Phrase
+from warodds.verify.interpret.tokens import Token
+
+_AT_A_TIE = {"tie", "war", "gowar", "raise", "surrender"}
+_LEAVES_A_TIE_OPEN = {"war", "gowar", "surrender", "higher", "lower", "half"}
+_SPELT_CHANCE = re.compile(r"\b(?:one|once) (?:\w+ )?(?:in|every) (?:every )?(?P<count>\w+)")
+
+
+def doubts_in_prose(tokens: list[Token], phrase: Phrase, facts: Facts) -> list[str]:
+    """Words that change the game, turn a setting round, or give a rule or a figure unread."""
+    if "assumption" in phrase.kinds and phrase.doubts:
+        return phrase.doubts
+    turning = [
+        token.text for token in tokens if token.has("grave") or (facts and token.has("doubt"))
+    ]
+    return turning or _figure_in_words(tokens, phrase) or _other_rule(tokens, phrase, facts)
+
+
+def _figure_in_words(tokens: list[Token], phrase: Phrase) -> list[str]:
+    """Such as "two per cent", "one hand in ten", "no house edge" or "$3 for every $100"."""
+    counts = [token.text for token in tokens if token.has("count")]
+    chance = _SPELT_CHANCE.search(" ".join(token.text for token in tokens))
+    return [
+        *([chance[0]] if chance and chance["count"] in counts else []),
+        *(
+            a.text
+            for a, b in pairwise(tokens)
+            if a.has("count") and b.senses.get("unit") == "percent"
+        ),
+        *(
+            t.text
+            for t in tokens
+            if t.has("nought") and ("figure" in phrase.facts or "no " in t.text)
+        ),
+        *(phrase.values if "stake" in phrase.kinds else []),
+    ]
+
+
+def _other_rule(tokens: list[Token], phrase: Phrase, facts: Facts) -> list[str]:
+    """What is said of pays, ties, suits or the raise, beyond what every game of War does."""
+    cues = {cue for token in tokens for cue in token.senses.get("event", "").split()}
+    cues |= {"tie"} if phrase.kinds & {"upon"} or "tie" in phrase.facts.get("bet", ()) else set()
+    is_read = "odds" in phrase.facts or "bonus" in facts
+    pays = [t.text for t in tokens if t.senses.get("figure") == "payout" or t.text == "push"]
+    if pays and not is_read and (cues & _AT_A_TIE or "includes" in phrase.kinds):
+        return pays
+    if "tie" in cues and not is_read and "inert" not in phrase.kinds:
+        if suits := [token.text for token in tokens if token.has("suits") and not token.has("bet")]:
+            return [] if "regardless" in phrase.kinds else suits
+        is_settled = cues >= {"dealer", "win"} or cues & {"lose", "push"}
+        if is_settled and not (cues & _LEAVES_A_TIE_OPEN or "named" in phrase.kinds):
+            return ["tie"]
+    return [t.text for t in tokens if t.has("multiple") and cues & {"gowar", "raise"}]
