@@ -210,6 +210,12 @@ def test_another_version_is_unread():
     assert "version 0.9.1" in verify(file).unread[0].problem
 
 
+def test_a_printed_command_may_break_inside_an_option():
+    file = edited(make("r.md", "--digits 3"), "--digits", "-- digits")
+    (unread,) = verify(file).unread
+    assert '"-- digits" where' in unread.problem  # only print may break it, but it was understood
+
+
 def test_its_record_writes_no_file():
     assert not verify(edited(make("r.md"), "--output", "--plot p.png --output"))
     assert not verify(edited(make("r.md"), "--output report.md", "--output other.md"))

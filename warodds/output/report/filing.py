@@ -37,11 +37,6 @@ class Listing(Paragraph):
     """Text whose lines and spaces are kept."""
 
 
-@dataclass(frozen=True)
-class Command(Listing):
-    """A command line."""
-
-
 class Section(NamedTuple):
     """A titled part of the report."""
 

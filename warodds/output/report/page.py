@@ -12,7 +12,7 @@ from warodds import exact
 from warodds.errors import visible
 from warodds.output.document import Block, Chart, Heading
 from warodds.output.formats import html_block, html_text
-from warodds.output.report.filing import Command, Filing, Listing, Notice
+from warodds.output.report.filing import Filing, Listing, Notice
 from warodds.output.report.sections import sections, title_block
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 44, 306, 12, 150
@@ -60,9 +60,6 @@ def _parts(blocks: list[Block]) -> list[list[str]]:
 
 def _written(block: Block) -> str:
     match block:
-        case Command(text):  # a line that broke at a hyphen would be typed wrongly from print
-            words = (f"<span>{w}</span>" if "-" in w else w for w in html_text(text).split(" "))
-            return f"<pre>{' '.join(words)}</pre>"
         case Listing(text):
             return "<pre>{}</pre>".format("\n".join(map(html_text, text.split("\n"))))
         case Notice(text, is_adverse):

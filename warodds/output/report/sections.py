@@ -14,7 +14,7 @@ from warodds.game.wording import describe
 from warodds.game.writing import to_toml
 from warodds.output.document import Block, Chart, Heading, Paragraph, Table
 from warodds.output.report import parts
-from warodds.output.report.filing import Command, Filing, Listing, Section
+from warodds.output.report.filing import Filing, Listing, Section
 from warodds.output.report.summary import summary_blocks
 from warodds.output.views.game import stakes_in_words
 from warodds.output.views.verify import summary, verdict_blocks
@@ -94,10 +94,10 @@ def _record(filing: Filing, ending: str) -> Iterator[Block]:
         yield Heading("To reproduce this report", 2)
         where = ", in a folder that holds those files" * bool(rows)
         yield Paragraph(f"Run this with warodds {__version__}{where}. It gives the same bytes.")
-        yield Command(command)
+        yield Listing(command)
     else:
         yield Paragraph("No command reproduces this report. Among its options were:")
-        yield Command(filing.options(ending))
+        yield Listing(filing.options(ending))
     yield Heading("The rules, as a rules file", 2)
     yield Listing(to_toml(filing.game.rules).rstrip())
 

@@ -54,12 +54,14 @@ def characters(text: Any, objects: Iterable[Any]) -> Iterator[Character]:
         if letter not in _MEANT and raw.FPDFText_HasUnicodeMapError(text, index):
             letter = UNKNOWN
         owner = bytes(raw.FPDFText_GetTextObject(text, index))
-        # An inferred space may have displaced a drawn one, and TeX draws none at all.
-        if index - 1 in inferred and (owner == last or not draws_spaces):
+        raw.FPDFText_GetCharOrigin(text, index, x, y)
+        # An inferred space may have displaced a drawn one, and TeX draws none at all. But on a
+        # page of bare numbers one may be inferred between digits that touch.
+        touches = abs(x.value - box.right) < 0.05 * (box.top - box.bottom)
+        if index - 1 in inferred and (owner == last or not (draws_spaces or touches)):
             spaces = spaces or 1
         if owner != last:
             spaces, last, type_ = spaces + blanks[owner], owner, _type(text, index)
-        raw.FPDFText_GetCharOrigin(text, index, x, y)
         raw.FPDFText_GetLooseCharBox(text, index, box)
         corners = box.left, box.bottom, box.right, box.top
         yield Character(_MEANT.get(letter, letter), spaces, (x.value, y.value), corners, type_)

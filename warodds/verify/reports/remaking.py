@@ -1,5 +1,6 @@
 """Making a report again from the options that it states. They are a stranger's text."""
 
+import re
 import shlex
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -26,13 +27,15 @@ _KNOWN = {
     *("rules", "paytable", "remove", "set", "strategy", "stake", "field", "confidence", "digits"),
     *("claims", "claim", "read", "output", "format", *_CHANGES, *_STANDARDS, *_FLAGS),
 }
+# A printed line may end after either hyphen.
+_BROKEN_FLAG = re.compile(rf"(?<!\S)- ?- ?(?={'|'.join(_KNOWN).replace('_', '-')})")
 
 
 def read_options(line: str) -> tuple[Options, tuple[str, ...]]:
     """The values of each option in a report's record, and the arguments that bear on it."""
     options, arguments = defaultdict[str, list[str]](list), []
     try:
-        items = iter(shlex.split(line))
+        items = iter(shlex.split(_BROKEN_FLAG.sub("--", line)))
         for flag in items:
             if (name := flag.removeprefix("--").replace("-", "_")) not in _KNOWN:
                 raise InputError(f"its record has {quoted(flag)}, which is no option of a report.")
