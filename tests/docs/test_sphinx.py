@@ -77,6 +77,15 @@ def test_each_fault_is_a_warning_at_its_line_until_it_is_mended(project):
     assert "index.rst:6" not in build(project)[1]
 
 
+def test_a_check_that_could_not_read_everything_is_shown_and_fails(project):
+    (project / "par.csv").write_text("figure,claimed\nhouse edge,2.88%\nwar zest,3.10%\n")
+    (project / "dealer.md").write_text("# T\n\n```{warodds} verify par.csv\n```\n")
+    code, errors = build(project)
+    assert code == 1
+    assert re.search(r"dealer.md:3: WARNING: .*INCOMPLETE.*zest", errors)
+    assert "holds" in [cell.text for cell in page(project, "dealer")("td")]
+
+
 def test_pages_in_folders_of_their_own_build_in_parallel(project):
     rules = (project / "table.toml").read_text()
     (project / "dealer.md").unlink()

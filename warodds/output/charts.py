@@ -103,6 +103,8 @@ def _draw_one(axes: Any, chart: Chart) -> None:
     else:
         along.get_major_locator().set_params(integer=all(x.is_integer() for x in xs), nbins=8)
         along.set_major_formatter(lambda x, _: _tick(x, visible(chart.currency)))
+    if chart.bars and len(xs) == 1:
+        axes.margins(**{along.axis_name: 3})  # or the one bar would fill the picture
     if chart.log:
         axes.set(**{f"{up.axis_name}scale": "log"})
         up.set_major_formatter(lambda y, _: _tick(y))  # the usual labels are TeX, which is off
