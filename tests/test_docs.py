@@ -87,10 +87,7 @@ def test_the_claims_and_rules_files_shown(write):
     files += [write(f"{n}.toml", code) for n, (_, code) in enumerate(snippets("toml", page))]
     assert [verify_claims(file).passed for file in files] == [True] * 4
     (_, rules), *_ = snippets("toml", [ROOT / "docs" / "rules-file.md"])
-    assert (
-        load_rules(write("rules.toml", rules)).to_dict()
-        == load_rules(settings={"note": None}).to_dict()
-    )
+    assert load_rules(write("rules.toml", rules)).to_dict() == load_rules().to_dict()
 
 
 def test_the_submission_has_its_one_planted_error():
