@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import groupby, islice
 from pathlib import Path
 
@@ -181,8 +182,12 @@ class Reports:
         hows = {taken.how for taken in trial.taken.values()}
         return not (trial.claims or trial.unread) and hows <= {HARMLESS, IGNORED, *others}
 
+    @cached_property
+    def _lexicon(self) -> Lexicon:
+        return Lexicon([self.games.chosen], self.meanings)
+
     def _refuse(self, place: str, text: str, problem: str) -> None:
-        if any(map(Lexicon([], self.meanings).ignores, (place, text))):
+        if any(map(self._lexicon.ignores, (place, text))):
             self.submission.pass_over(place, text or problem, "ignored as asked", IGNORED)
         else:
             self.submission.refuse(place, text, problem, name="")
