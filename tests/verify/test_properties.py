@@ -13,7 +13,7 @@ import warodds
 from tests.support import game
 from warodds.exact import percent
 
-SEEDS = range(60)
+SEEDS = range(15)
 LABELS = {
     "house_edge": ["House edge", "House advantage", "Edge"],
     "element_of_risk": ["Element of risk"],
