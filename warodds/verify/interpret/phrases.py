@@ -30,7 +30,18 @@ _NAMES = (
     "given",
 )
 _PREFERRED = {"rules": "rules", "strategy": "play", "base": "base"}
-_NEUTRAL = ("filler", "reference", "break", "status", "scope", "remark", "denial", "inert", "soft")
+_NEUTRAL: tuple[str, ...] = (
+    "filler",
+    "reference",
+    "break",
+    "status",
+    "scope",
+    "remark",
+    "denial",
+    "inert",
+    "soft",
+)
+_NEUTRAL += ("role", "heading", "every", "sides", "condition", "regardless")
 _VAGUE_ROLES = ("figure", "scenario", "reference", "base")
 _STATED_IN_ODDS = ("true_odds", "fair_payout", "greatest_payout", "probability", "hit_frequency")
 
@@ -103,7 +114,9 @@ def _read_name(parsing: Parsing, token: Token) -> bool:
         parsing.state(kind, meaning)
     elif text == "war" and figure in ("hit_frequency", "win_probability"):
         parsing.phrase.unplaced.append(text)  # it may be the chance of winning a war
-    elif (text == "war" and (role != TITLE or _is_alone(parsing, token))) or (text == "raise" and role == "strategy"):
+    elif (text == "war" and (role != TITLE or _is_alone(parsing, token))) or (
+        text == "raise" and role == "strategy"
+    ):
         parsing.state("play", "war")
     elif text == "dealer" and (role == "bet" or figure):
         parsing.state("bet", (DEALER,))
@@ -117,10 +130,7 @@ def _is_alone(parsing: Parsing, token: Token) -> bool:
 
 
 def _leave_over(phrase: Phrase, token: Token) -> None:
-    is_neutral = (
-        token.has(*_NEUTRAL, "role", "heading", "every", "sides", "condition", "regardless")
-        or token.senses.get("event") in LINKS
-    )
+    is_neutral = token.has(*_NEUTRAL) or token.senses.get("event") in LINKS
     if token.has("value"):
         phrase.values.append(token.text)
     elif not token.senses:

@@ -1,0 +1,221 @@
+"""The kinds of wrong sheet that must never pass, and of right sheet that must. Model-labelled."""
+
+import re
+
+import pytest
+
+from tests.support import EXAMPLES, TIERED
+from warodds import IncompleteError, verify_claims
+
+EDGE = "Figure,Claimed\nHouse edge,2.88%\n"
+TABLE = "\n\n| Figure | Value |\n|-|-|\n| House edge | 2.88% |\n"
+
+
+@pytest.fixture
+def status(write):
+    def check(text, name="c.csv", **options):
+        try:
+            return verify_claims(write(name, text), **options).status
+        except IncompleteError as error:
+            return error.verification.status
+
+    return check
+
+
+WRONG = [
+    "Side wager: Tie (11:1)\nMetric,Value\nHouse advantage,18.65%\n",
+    "Wager,Odds offered,Edge\nTie,12 to 1,18.65%\n",
+    f"Dealt from eight packs\n{EDGE}",
+    "Figure,Claimed,Shoe size\nHouse edge,2.88%,416 cards\n",
+    "Figure,Claimed,Cards\nHouse edge,2.88%,416\n",
+    f"Player gives up on ties\n{EDGE}",
+    f"{EDGE}\n(all figures for the octuple shoe)\n",
+    "Figure,Claimed\nHouse edge on the tie,2.88%\n",
+    f"{EDGE}Note: player forfeits on a draw\n",
+    f"Results for the side bet\n{EDGE}",
+    f"Optional wager\n{EDGE}",
+    "Bet,Figure,Claimed\nSide bet,House edge,2.88%\n",
+    "Figure,Claimed\nSide bet house edge,2.88%\n",
+    f"{EDGE}Raise is twice the bet\n",
+    "Figure,Claimed\nDealer's chance of winning,50.27%\n",
+    "Figure,Claimed\nProbability of not losing,46.30%\n",
+    "Figure,Claimed\nHouse edge per hand dealt,2.68%\n",
+    "Figure,Claimed\nRTP,1.0\n",
+    "Figure,Claimed,Denominator\nHouse edge,2.88%,all money at risk\n",
+    "Figure,Claimed,Notes\nHouse edge,2.88%,per total amount risked\n",
+    "Figure,Claimed,Comment\nHouse edge,2.88%,tie\n",
+    "Figure,Claimed,Comment\nHouse edge,2.88%,figure is for the tie bet\n",
+    "Figure,Theoretical,Actual\nHouse edge,9.88%,2.88%\n",
+    f"{EDGE}Actual RTP,99.5%\n",
+    f"{EDGE}RTP (confirmed by simulation),99.5%\n",
+    f"8 jeux de cartes\n{EDGE}",
+    f"Double deck\n{EDGE}",
+    "Tie: 11-1\nFigure,Claimed\nTie house edge,18.65%\n",
+    "Tie wager at elevens\nFigure,Claimed\nHouse edge,18.65%\n",
+    "Tie wager, pays eleven\nFigure,Claimed\nHouse edge,18.65%\n",
+    "Tie wager paying 11\nFigure,Claimed\nHouse edge,18.65%\n",
+    f"{EDGE}Decks,eight\n",
+    f"{EDGE},,\nHold,5%\n",
+    "Outcome,Pays,Probability\n"
+    "Win,1,0.463023\n"
+    "Lose,-1,0.463023\n"
+    "War won,1,0.034242\n"
+    "War tied,1,0.005471\n"
+    "War lost,-1,0.034242\n",
+    "Outcome,Probability\nTie,0.073955\nTie,0.073955\nNo tie,0.926045\n",
+    f"{EDGE}Maximum payout,100 to 1\n",
+    f"Never raises\n{EDGE}",
+    f"Infinite shoe approximation\n{EDGE}",
+    f"{EDGE}Sheet prepared for the 8-pack game\n",
+    "Player advantage\nBet,Value\nMain,2.88%\n",
+    "Figure,Claimed\nPlayer's edge,2.88%\n",
+    "Figure,Claimed\nCasino return,97.12%\n",
+    "Figure,Claimed\nHouse expected value,-2.88%\n",
+    "Figure,Claimed\nHouse edge of the raise,2.88%\n",
+    "Figure,Claimed\nAverage loss per round of war,2.88%\n",
+    f"Per unit wagered\n{EDGE}",
+    "Figure,Claimed,Reference\nHouse edge,2.88%,8 deck model\n",
+    f"{EDGE}Tie bet,5.00%\n",
+    "Figure,6 decks,,\nHouse edge,2.88%,2.33%\n",
+    f"{EDGE}Tie,10 for 1\n",
+    "Version,Figure,Claimed\n8D,House edge,2.88%\n",
+    "Surrender\nFigure,Claimed\nRTP,96.30%\n\nFighting on\nFigure,Claimed\nRTP,96.30%\n",
+    "Figure,Claimed,Basis\nRTP,97.32%,Ante only\n",
+    "Tie bonus,House edge\nN,2.88%\nY,2.88%\n",
+    f"Bonus withdrawn\n{EDGE}",
+    "8 decks\nDecks,House edge\n6,2.88%\n",
+    f"{EDGE}RTP,97.12%*\n* Eight decks\n",
+    f"{EDGE}A second tie pays the same as a war win.\n",
+    f"{EDGE}\nIf you always fold, the house edge is 2.88%.\n",
+    "Strategy,House edge\nSurrender (optimal),3.70%\n",
+    "Bet,RTP\nMain,97.12%\nTie,81.35% (0.8153)\n",
+    "Bet,RTP per initial bet\nMain,96.30% - 97.32%\n",
+    "Strategy,RTP\nWar,97.32%\nOptimal,97.12%\n",
+]
+WRONG_PROSE = [
+    "The game is played with eight decks, and may be offered online.",
+    "The figures below are for a player who always surrenders.",
+    "We modelled a player who surrenders whenever the cards tie.",
+    "The player surrenders on ties.",
+    "This section covers the tie wager.",
+    "Players love the tie bet.",
+    "The dealer wins all ties.",
+    "Equal ranks are settled by suit.",
+    "To go to war, put up twice your bet.",
+    "If the war cards tie, the raise pays 2 to 1.",
+    "A player who folds forfeits the entire bet, and always folds.",
+    "Surrendering is better than going to war.",
+    "All tens are removed from the shoe before it is dealt.",
+    "Every wager returns at least 85% to the player.",
+    "The player has an advantage of 2.88% over the house.",
+    "Expect a tie about one hand in ten.",
+    "That is a loss of $2.88 for every $10 bet.",
+    "Our results assume the least favourable strategy.",
+    "The house edge on the tie bet is 2.88%.",
+]
+RIGHT = [
+    "House edge,2.88%\nRTP,97.12%\n",
+    "Bet,House edge\nMain (go to war),2.88%\nMain (surrender),3.70%\nSide bet: tie,18.65%\n",
+    "Side bet\nOutcome,Pays,Probability\nTie,10,0.073955\nNo tie,-1,0.926045\n",
+    "Outcome,Win,Lose,Lose war\nPays,1,-1,-2\nProbability,0.502735,0.463023,0.034242\n",
+    "Tie pays,10:1,11:1,12:1\nHouse edge,18.65%,11.25%,3.86%\n",
+    "Tie bet house edge\nDecks,10 to 1,11 to 1\n6,18.65%,11.25%\n8,17.83%,10.36%\n",
+    "Event,Probability\nPlayer wins,46.30%\nDealer wins,46.30%\nTie,7.40%\n",
+    "Result,Payout\nWin,1:1\nTie,10:1\nSurrender,Lose half\n",
+    f"{EDGE}Minimum bet,$5\nMaximum bet,$500\nBurn cards,3\nJokers,None\n",
+    "Figure,Claimed\n"
+    "Surrender house edge,3.70%\n"
+    "Probability of going to war,7.40%\n"
+    "Tie bet hit frequency,1 in 13.52\n"
+    'Total combinations,"97,032"\n',
+    "Bet,Pays,Return\nMain,1 to 1,97.12%\nTie,10 to 1,81.35%\n",
+    "Game,Casino War\n"
+    "Number of decks,6\n"
+    "Date,2026-03-01\n"
+    "Report no.,CW-2026-14\n"
+    "\n"
+    "Wager,Theoretical RTP,Volatility index\n"
+    "Main,97.12%,1.73\n",
+    "Decks,Tie bonus,House edge\n6,No,2.88%\n6,Yes,2.33%\n",
+    "Bet,Decimal odds,RTP\nTie,11.00,81.35%\nTie,12.00,88.75%\n",
+    "Expected value given a tie\nGo to war,-0.389\nSurrender,-0.500\n",
+    "Figure,Exact,Simulated\nHouse edge,2.877%,2.881%\n",
+    "Bet,House edge\nMain,2.90%*\nTie,18.65%\n* Eight decks\n",
+    'Bet,Figure,Claimed\nTie,RTP,81.35%\n",House edge,18.65%\n",Payout,10 to 1\n',
+    "Bet,RTP,,Decks,House edge\nMain,97.12%,,1,2.42%\nTie,81.35%,,8,2.90%\n",
+    "Bet         House edge    Variance\nMain        2.88%         1.102\n",
+    '95% confidence limits\nRounds,Lower limit,Upper limit\n"10,000",95.07%,99.18%\n',
+    "Win,Probability\n1,0.502735\n-1,0.463023\n-2,0.034242\n",
+    "Event,Chance\nTie,7.40%\nWar lost,3.42%\nWar tied,0.547%\n",
+]
+RIGHT_PROSE = [
+    "Each side is dealt one card, and the higher card wins.",
+    "On a tie the player may surrender half the bet or go to war.",
+    "The game uses six standard decks. The tie bet pays 10 to 1.",
+    "The edge is 2.42% with one deck, 2.88% with six decks and 2.90% with eight.",
+    "The house edge on the tie bet is 18.65%, while the main bet's is 2.88%.",
+    "With war the house edge is 2.88%. If you surrender, it rises to 3.70%.",
+    "Going to war is always the better play.",
+]
+
+
+@pytest.mark.parametrize("text", WRONG)
+def test_a_wrong_sheet_never_passes(status, text):
+    assert status(text) != "PASS"
+
+
+@pytest.mark.parametrize("sentence", WRONG_PROSE)
+def test_a_wrong_sentence_never_passes(status, sentence):
+    assert status(sentence + TABLE, "c.md") != "PASS"
+
+
+@pytest.mark.parametrize("text", RIGHT)
+def test_a_right_sheet_passes_until_a_figure_is_changed(status, text):
+    assert status(text) == "PASS"
+    spoilt = re.sub(r"(?<=\d\.)\d", lambda digit: str((int(digit[0]) + 3) % 10), text)
+    assert status(spoilt if spoilt != text else text.replace("10:1", "9:1")) != "PASS"
+
+
+@pytest.mark.parametrize("sentence", RIGHT_PROSE)
+def test_a_right_sentence_passes(status, sentence):
+    assert status(sentence + TABLE, "c.md") == "PASS"
+
+
+def test_a_title_that_names_two_bets_holds_for_each(status):
+    text, wider = (
+        "Big and small\nFigure,Claimed\nHouse edge,7.69%\n",
+        {"side_bets.small.pays.1.ranks": "A-7"},
+    )
+    assert status(text, rules="dragon-tiger") == "PASS"
+    assert status(text, rules="dragon-tiger", changes={"settings": wider}) == "FAIL"
+
+
+def test_outcomes_are_seen_from_the_side_that_is_backed(status):
+    rows = "Outcome,Pays\nTiger wins,1\nDragon wins,-1\nTie,-0.5\n"
+    assert status(f"Tiger bet\n{rows}", rules="dragon-tiger") == "PASS"
+    assert status(f"Dragon bet\n{rows}", rules="dragon-tiger") == "FAIL"
+
+
+def test_winners_may_stand_alone_but_none_may_be_left_out(status):
+    rows = [
+        "Tie bet paytable,Award",
+        "Four of a kind,200:1",
+        "Double tie,40:1",
+        "Suited tie,20:1",
+        "Tie,5:1",
+    ]
+    assert status("\n".join(rows), rules=TIERED) == "PASS"
+    assert status("\n".join(rows[:2] + rows[3:]), rules=TIERED) == "FAIL"
+
+
+def test_a_row_is_judged_under_the_paytable_that_it_names(status):
+    text, rules = "Paytable,Tie RTP\nBonus 10,81.35%\n{},88.75%\n", EXAMPLES / "partypoker-nj.toml"
+    results = [status(text.format(name), rules=rules) for name in ("Bonus 11", "Bonus 12", "Gold")]
+    assert results == ["PASS", "FAIL", "INCOMPLETE"]
+
+
+def test_other_odds_may_stand_beside_a_rule_cards_own_but_not_in_their_place(status):
+    card, other = EXAMPLES / "second-tie-bet.toml", "Bet,Pays,House edge\nTie,11 to 1,11.25%\n"
+    assert status(other) == "PASS"
+    assert status(other, rules=card) == "INCOMPLETE"
+    assert status(f"{other}Tie,10 to 1,18.65%\n", rules=card) == "PASS"
