@@ -100,6 +100,7 @@ WRONG_PROSE = [
     "This section covers the tie wager.",
     "Players love the tie bet.",
     "The dealer wins all ties.",
+    "A second tie goes to the dealer.",
     "Equal ranks are settled by suit.",
     "To go to war, put up twice your bet.",
     "If the war cards tie, the raise pays 2 to 1.",
@@ -146,6 +147,12 @@ RIGHT = [
     "Bet         House edge    Variance\nMain        2.88%         1.102\n",
     '95% confidence limits\nRounds,Lower limit,Upper limit\n"10,000",95.07%,99.18%\n',
     "Win,Probability\n1,0.502735\n-1,0.463023\n-2,0.034242\n",
+    "Cards in shoe,416\nHouse edge,2.90%\n",
+    "Version,Standard,Tie bonus\nHouse edge,2.88%,2.33%\n",
+    "Event,Raise pays\nWar won,1 to 1\nWar tied,1 to 1\nHouse edge,2.88%\n",
+    "Event,Probability\nWar lost,3.42%\nSecond tie given a war,7.397%\n",
+    "Player-dealer analysis\nHouse edge,2.88%\nPlayer-dealer edge,0.998%\n",
+    "Bet,Edge,Notes\nMain,2.88%,Rises to 3.70% if the player always surrenders\n",
     "Event,Chance\nTie,7.40%\nWar lost,3.42%\nWar tied,0.547%\n",
 ]
 RIGHT_PROSE = [

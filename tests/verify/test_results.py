@@ -117,6 +117,7 @@ def test_a_floor_is_tested_at_the_greatest_stake_under_a_cap():
     capped = {"side_bets.tie.max_win": 500}
     with pytest.raises(InputError, match="no greatest stake"):
         verify_claims(rules=load_rules(settings=capped), min_rtp="75%")
+    assert not verify_claims(rules=load_rules(settings=capped), min_rtp="75%", stake=100).passed
     rules = load_rules(settings=capped | {"side_bets.tie.limits": {"maximum": 100}})
     assert {v.value for v in verify_claims(rules=rules, min_rtp="75%").limits if not v.holds} == {
         Rational(138, 311)

@@ -35,7 +35,7 @@ def in_words(facts: Facts) -> str:
     return ", ".join(
         f"{fact_name(key)} {' '.join(x) if isinstance(x, tuple) else x or 'left open'}"
         for key, x in facts.items()
-        if key not in ("own", "backs")
+        if key not in ("own", "backs", "whose")
     )
 
 

@@ -47,7 +47,11 @@ class Columns:
         label = None
         for column in range(width + 1):
             if cell := head.cells.get(column):
-                role = "" if cell is corner else across or "decks" * cell.text.isdigit()
+                role = (
+                    ""
+                    if cell is corner
+                    else across.replace("reference", "scenario") or "decks" * cell.text.isdigit()
+                )
                 label = self.labeller.label(self.grid.place_of(head, column), cell, role)
             elif is_lowest or across or (label and label.name.role and label.text == corner.text):
                 label = None

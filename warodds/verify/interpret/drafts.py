@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from warodds.errors import InputError, quoted
-from warodds.game.rules import MAIN
+from warodds.game.rules import DEALER, MAIN
 from warodds.verify.claims import CLAIM, Claim, Facts, Submission, fact_name
 from warodds.verify.interpret.figure_words import EXTREMES
 from warodds.verify.interpret.language import Language
@@ -31,6 +31,7 @@ _NOT_CLAIMED = {
     "required": "a requirement",
 }
 _OTHER_SIDE = {"player": "dealer", "dealer": "player"}
+_NOWHERE = Setting("", "", {})
 _Origins = dict[str, Setting]
 
 
@@ -174,6 +175,8 @@ def _claims(claim: Claim, origins: _Origins) -> Iterator[Claim]:
         raise InputError(
             f"the text before it speaks of the {hint[0]} bet: say which bet it is for."
         )
+    if "whose" in facts and facts.get("bet") == (DEALER,) and origins.get("bet", _NOWHERE).is_title:
+        facts["bet"] = (MAIN,)  # the house edge, on a page about the player-dealer
     if facts.get("backs") == "dealer" and facts.get("event"):  # events are from the backed side
         facts["event"] = tuple(_OTHER_SIDE.get(cue, cue) for cue in facts["event"])
     for figure, text in _ends(claim.text, _figure(claim.text, facts)):

@@ -47,6 +47,8 @@ def read_figure(parsing: Parsing) -> Token | None:
     for token in named:
         if token.senses.get("unit") == "for":
             parsing.state("unit", "for")
+        if token.text.startswith("house"):
+            parsing.facts["whose"] = "house"
     for name in _with_extreme(parsing, names):
         parsing.state("figure", name)
     return next(iter(named), None)
@@ -108,7 +110,10 @@ def read_event(parsing: Parsing, figure_at: Token | None) -> None:
     cues = [cue for token in taken for cue in _cues(token)]
     while cues and cues[-1] in ("then", "or", "after", "/"):
         cues.pop()
-    if set(cues) - {*LINKS, "dealer"} or cues in (["player"], ["dealer"]):
+    if cues == ["raise"] and figure_at:  # "Raise pays" may head a column of outcomes
+        parsing.facts["of"] = "raise"
+        parsing.drop(taken)
+    elif set(cues) - {*LINKS, "dealer"} or cues in (["player"], ["dealer"]):
         parsing.facts["event"] = tuple(cues)
         parsing.drop(taken)
     parsing.tokens += names

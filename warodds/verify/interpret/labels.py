@@ -152,6 +152,9 @@ class Labeller:
             else s
             for s in known
         ]
+        # A column's own outcome goes with its own figure, and not with a row's other figure.
+        others = {x.place for x in labels if x.name.facts.get("figure", figure) != figure}
+        known = [s.without("event") if others and s.place in others else s for s in known]
         if outcome and figure not in (*OF_AN_OUTCOME, *_SHARES):  # the whole bet's, on one row
             return Labelled([setting.without("event") for setting in known], figure, None)
         return Labelled(known, figure, outcome)

@@ -13,7 +13,8 @@ from warodds.verify.interpret.tokens import Lexicon, Token, levelled
 from warodds.verify.printed import tidy
 
 # Roles of columns whose numbers are labels, and not claims.
-NUMBER_ROLES = ("decks", "stake", "commission", "rounds", "confidence", "paytable", "table", "ties")
+NUMBER_ROLES: tuple[str, ...] = ("decks", "cards", "stake", "commission", "rounds", "confidence")
+NUMBER_ROLES += ("paytable", "table", "ties")
 _PLAIN_NUMBER = re.compile(r"[-+]?[\d.,]*\d(%|/\d+| (to|for) 1)?")
 _NO_VALUE = re.compile(r"(?i)[-\u2013\u2014.]{1,3}|n[./] ?a\.?|na|undefined|not applicable")
 _INDEX = re.compile(r"([A-Z]|[IVX]+)\b\W*(\(.*\)|\d.*)?")
@@ -58,17 +59,15 @@ class Language:
         tokens = self.tokens(text)
         if role == "ties" and len(tokens) == 1 and tokens[0].has("count"):
             tokens = self.tokens(f"{text} ties in a row")
-        elif (
-            role in NUMBER_ROLES
-            and role in parse(named := [Token(role, {"role": role}), *tokens]).facts
-        ):
-            tokens = named
+        elif role in NUMBER_ROLES and tokens and tokens[0].has("value", "count"):
+            named = [Token(role, {"role": role}), *tokens]
+            tokens = tokens if parse(named).role else named  # unless the role's word is left over
         event = parse(tokens, role, as_event=True)
         if (
             role == "paytable"
             and "event" in event.facts
             and not event.left_over
-            and len(tokens) > 1
+            and not tokens[0].has("value")
         ):
             return self.label(text, "")  # a column headed "Paytable" may hold its lines
         name = self._without_index(text, tokens, role)

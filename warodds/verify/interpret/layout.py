@@ -42,7 +42,12 @@ class Layout:
     def is_across(self, row: Row) -> bool:
         """Whether a row's first cell says what its others are: "Decks, 6, 8"."""
         first, *rest = row.cells.values()
-        if len(rest) < 2 or self.role(first) not in (*_OF_A_GAME, "outcome", "scenario"):
+        if len(rest) < 2 or self.role(first) not in (
+            *_OF_A_GAME,
+            "outcome",
+            "scenario",
+            "reference",
+        ):
             return False
         return not any(map(self.is_heading, rest)) and not self.is_setting(row)
 
@@ -53,6 +58,8 @@ class Layout:
         if not rest or role not in (*_OF_A_GAME, *_ASIDE_ROLES):
             return False
         if role in _ASIDE_ROLES:
+            if role == "reference" and self._name_games(rest):
+                return False
             figures = (cell for cell in rest if "figure" in self.language.name(cell.text).facts)
             return sum(map(self.is_heading, rest)) < 2 and not any(map(self.is_heading, figures))
         if self.is_heading(rest[0]) and role != "base":
@@ -64,6 +71,11 @@ class Layout:
         return role in NUMBER_ROLES and not any(
             self.language.label(c.text, role).name.facts for c in rest[1:]
         )
+
+    def _name_games(self, cells: list[Cell]) -> bool:
+        """Whether each cell names a game of its own: "Version, Standard, Tie bonus"."""
+        keys = {"rules", "bonus", "decks", "play", "paytable", "odds"}
+        return len(cells) > 1 and all(keys & self.language.name(c.text).facts.keys() for c in cells)
 
     def is_header(self, row: Row, below: Row | None, is_apart: bool) -> bool:
         """Whether a row heads those below it. Amid a table's rows it needs a known heading."""

@@ -9,7 +9,7 @@ COUNTS = {word: count for count, word in enumerate(_ONE_TO_TWELVE.split(), 1)}
 COUNTS |= {"single": 1, "double": 2, "fifteen": 15, "twenty": 20, "forty": 40, "fifty": 50}
 INFINITE = ("infinite", "infinity", "inf", "unlimited", "∞")
 WORD = "word"
-_CARDS_IN_A_DECK = 52
+CARDS_IN_A_DECK = 52
 
 _COUNT = rf"(?:\d{{1,9}}|{'|'.join((*COUNTS, *INFINITE))})"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -101,7 +101,7 @@ def _senses(kind: str, text: str) -> dict[str, Any]:
     if kind == "decks":
         return {"decks": _deck_counts(text)}
     if kind == "cards":
-        decks, odd = divmod(int(re.split("[ -]", text)[0]), _CARDS_IN_A_DECK)
+        decks, odd = divmod(int(re.split("[ -]", text)[0]), CARDS_IN_A_DECK)
         return {"grave": True} if odd else {"decks": (str(decks),)} if decks > 1 else {"soft": True}
     if kind == "stake":
         return {"stake": text.split()[-1]}

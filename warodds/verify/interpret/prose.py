@@ -53,6 +53,8 @@ def _other_rule(tokens: list[Token], phrase: Phrase, facts: Facts) -> list[str]:
     if "tie" in cues and not is_read and "inert" not in phrase.kinds:
         if suits := [token.text for token in tokens if token.has("suits") and not token.has("bet")]:
             return [] if "regardless" in phrase.kinds else suits
+        if "takes" in phrase.kinds:
+            return [token.text for token in tokens if token.has("takes")]
         is_settled = cues >= {"dealer", "win"} or cues & {"lose", "push"}
         if is_settled and not (cues & _LEAVES_A_TIE_OPEN or "named" in phrase.kinds):
             return ["tie"]

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from warodds.verify.interpret.parsing import SENTENCE, TITLE, Parsing
+from warodds.verify.interpret.patterns import CARDS_IN_A_DECK
 from warodds.verify.interpret.tokens import Token
 
 _BETWEEN = ("of", "is", "are", "at", "used", "in", "per", "on")
@@ -45,8 +46,13 @@ def read_numbers(parsing: Parsing) -> None:
 
 def _number(name: Token, value: Token, is_after: bool) -> tuple[str, Any] | None:
     role, text = name.senses.get("role"), value.text
-    if role == "decks" and is_after and value.has("count"):
-        return "decks", (str(value.senses["count"]),)
+    if role in ("decks", "cards") and is_after and value.has("count"):
+        count = value.senses["count"]
+        is_of_cards = (
+            count != "inf" and not count % CARDS_IN_A_DECK and not re.search("deck|pack", name.text)
+        )
+        if is_of_cards or role == "decks":
+            return "decks", (str(count // CARDS_IN_A_DECK if is_of_cards else count),)
     if not value.has("value"):
         return None
     if role in ("commission", "confidence") or (role == "rounds" and is_after and "%" not in text):

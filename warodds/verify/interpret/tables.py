@@ -198,7 +198,8 @@ class Table:
         settings, figure, outcome = labelled
         is_pay = figure in PAYS and pay_in_words(cell.text) is not None
         phrases = [Phrase(values=[cell.text])] if is_pay else self.language.values(cell.text)
-        if any(phrase.left_over or not phrase.values for phrase in phrases):
+        is_note = any(heading.name.role == "notes" for heading in headings)
+        if any((x.doubts if is_note else x.left_over) or not x.values for x in phrases):
             self.submission.refuse(place, cell.text, not_a_number(cell.text), name="")
             return
         if cell.hidden:

@@ -19,7 +19,7 @@ from warodds.verify.judge.quantities import Meaning, meaning_of
 from warodds.verify.judge.verdicts import HOLDS, WRONG, Case, Judge, Verdict
 from warodds.verify.printed import Fit
 
-_OF_THE_MEANING = ("figure", "base", "event", "confidence", "rounds", "table", "given")
+_OF_THE_MEANING = ("figure", "base", "event", "confidence", "rounds", "table", "given", "of")
 _PARTS = {("win",), ("lose",), ("tie",)}
 
 
@@ -92,6 +92,8 @@ class Bench:
         )
         for claim in claims:
             facts, cues = claim.facts, claim.facts.get("event")
+            if cues and "given" in cues[1:]:  # a chance given a war is no part of a sum
+                claim.line = ""
             if has_bonus and facts.get("titled") == "standard":
                 facts.setdefault("bonus", "no")
             if not claim.line and (

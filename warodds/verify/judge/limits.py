@@ -35,9 +35,24 @@ def limit_verdicts(game: Analysis, sign: str, limit: Rational) -> Iterator[Verdi
     for rules in every_paytable(game.rules).values():
         own = replace(game, rules=rules)
         for bet in own.wagers:
+            if sign == FLOOR:
+                _require_greatest_stake(own, bet)
             for staked in own.across_stakes(bet):
                 for name in ("rtp", "rtp_wagered"):
                     yield _verdict(_played(staked, bet, sign, name), bet, name, sign, limit)
+
+
+def _require_greatest_stake(game: Analysis, bet: str) -> None:
+    side_bet = game.rules.side_bets.get(bet)
+    if (
+        side_bet
+        and capped_above(side_bet)
+        and not (game.stake or game.rules.limits_of(bet).maximum)
+    ):
+        raise InputError(
+            f"the {bet} bet has a cap and no greatest stake, so a large enough stake is under any "
+            "floor: give its limits, or a stake."
+        )
 
 
 def _played(game: Analysis, bet: str, sign: str, name: str) -> Analysis:
@@ -49,18 +64,8 @@ def _played(game: Analysis, bet: str, sign: str, name: str) -> Analysis:
 
 
 def _verdict(game: Analysis, bet: str, name: str, sign: str, limit: Rational) -> Verdict:
-    rtp, side_bet = game.figure(full_name(bet, name)), game.rules.side_bets.get(bet)
+    rtp = game.figure(full_name(bet, name))
     holds = rtp is not None and (rtp >= limit if sign == FLOOR else rtp <= limit)
-    if (
-        sign == FLOOR
-        and side_bet
-        and capped_above(side_bet)
-        and not (game.stake or game.rules.limits_of(bet).maximum)
-    ):
-        raise InputError(
-            f"the {bet} bet has a cap and no greatest stake, so a large enough stake is under any "
-            "floor: give its limits, or a stake."
-        )
     correct = "undefined" if rtp is None else exact.percent(rtp, 4)
     claimed, status = f"{sign}{exact.plain_rate(limit)}", HOLDS if holds else WRONG
     return Verdict(PLACE, game, bet, full_name(bet, name), claimed, status, rtp, correct)

@@ -209,7 +209,7 @@ class OutcomeTable:
         if column == "pays":
             if len({self.nets[each] for each in outcomes}) > 1:
                 raise InputError(f"cannot tell which outcome {quoted(claim.label)} is.")
-            is_of_raise = "raise" in claim.facts.get("event", ())
+            is_of_raise = "raise" in (*claim.facts.get("event", ()), claim.facts.get("of"))
             return Meaning(
                 (
                     replace(

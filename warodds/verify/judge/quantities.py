@@ -58,6 +58,8 @@ class Meaning:
 def meaning_of(game: Analysis, bet: str, facts: Facts) -> Meaning:
     """What a claim that is not a row of an outcome table measures."""
     figure, base, cues = facts["figure"], facts.get("base"), facts.get("event")
+    is_of_raise = facts.get("of") == "raise" and figure in ("payout", "odds", "net")
+    cues = (*(cues or ()), "raise") if is_of_raise else cues
     if bet == DEALER and figure in ("net", "payout") and cues:
         outcome = _one_outcome(game, MAIN, cues)
         return Meaning((_catalogued(game, bet, "net", outcome=outcome),))
@@ -65,6 +67,8 @@ def meaning_of(game: Analysis, bet: str, facts: Facts) -> Meaning:
         return Meaning((_given_a_tie(game, bet, figure),))
     if cues and figure in ("payout", "odds", "net"):
         return Meaning((pay_of(game, bet, _one_outcome(game, bet, cues), "raise" in cues),))
+    if facts.get("of") and figure in ("probability", "return"):
+        raise InputError("that figure is not known for the raise alone.")
     if figure == "probability":
         return Meaning((_chance(game, bet, cues or ("win",)),))
     if cues and cues != ("total",):
