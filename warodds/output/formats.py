@@ -23,7 +23,7 @@ from warodds.output.document import (
 )
 from warodds.output.latex import latex_block
 from warodds.output.numbers import Numbers
-from warodds.output.terminal import padded, screen_width, to_text
+from warodds.output.terminal import screen_width, to_text
 
 SCHEMA = 1
 FORMATS = {
@@ -115,11 +115,19 @@ def _markdown_line(text: str) -> str:
     return re.sub(r"^[-+=:%(]", _markdown_escape, escaped)
 
 
+def _padded(cells: Sequence[str], side: str, least: int = 0) -> list[str]:
+    """A column's cells, equally wide. tabulate's padding changes if wcwidth is installed."""
+    sizes = list(map(screen_width, cells))
+    width = max(least, *sizes)
+    pad = str.rjust if side == "r" else str.ljust
+    return [pad(cell, len(cell) + width - size) for cell, size in zip(cells, sizes, strict=True)]
+
+
 def _markdown_table(table: Table) -> str:
     columns = []
     for cells, side in zip(zip(table.headers, *table.rows, strict=True), table.align, strict=True):
         texts = [markdown_text(cell).strip() for cell in cells]
-        header, *body = padded(texts, side, screen_width(texts[0]) + 2)
+        header, *body = _padded(texts, side, screen_width(texts[0]) + 2)
         dashes = "-" * (screen_width(header) + 1)
         rule = f"{dashes}:" if side == "r" else f":{dashes}"
         columns.append([f" {header} ", rule, *(f" {cell} " for cell in body)])

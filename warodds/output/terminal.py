@@ -4,7 +4,8 @@ import textwrap
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import zip_longest
+
+from tabulate import tabulate
 
 from warodds.errors import visible
 from warodds.output.document import (
@@ -20,7 +21,7 @@ from warodds.output.document import (
 
 WIDTH = 80
 _GAP = 2
-_HEADER_PADDING = 2  # a column is this much wider than its header
+_HEADER_PADDING = 2  # tabulate adds this to each header
 _NARROWEST_TEXT = 16
 
 
@@ -39,14 +40,6 @@ def wrapped(text: str, first: str = "", rest: str = "", width: int = WIDTH) -> s
         break_long_words=False,
         break_on_hyphens=False,
     )
-
-
-def padded(cells: Sequence[str], side: str, least: int = 0) -> list[str]:
-    """A column's cells, all as wide on a screen as the widest."""
-    sizes = list(map(screen_width, cells))
-    width = max(least, *sizes)
-    pad = str.rjust if side == "r" else str.ljust
-    return [pad(cell, len(cell) + width - size) for cell, size in zip(cells, sizes, strict=True)]
 
 
 def screen_width(text: str) -> int:
@@ -122,22 +115,19 @@ def _lay_out(table: Table) -> str:
         ):
             widths[max(slack, key=widths.__getitem__)] -= 1
 
-    def lines(cells: Sequence[str], padding: int = 0) -> list[Sequence[str]]:
-        fitted = [
-            [cell]
-            if len(cell) + padding <= width
-            else wrapped(cell, width=width - padding).split("\n")
-            for cell, width in zip((visible(cell).strip() for cell in cells), widths, strict=True)
+    def fitted(cells: Sequence[str], padding: int = 0) -> list[str]:
+        return [
+            cell if len(cell) + padding <= width else wrapped(cell, width=width - padding)
+            for cell, width in zip(map(visible, cells), widths, strict=True)
         ]
-        return list(zip_longest(*fitted, fillvalue=""))
 
-    head = [] if table.bare else lines(table.headers, _HEADER_PADDING)
-    body = [line for row in table.rows for line in lines(row)]
-    columns = []
-    for cells, side in zip(zip(*head, *body, strict=True), table.align, strict=False):
-        header = max((screen_width(x) + _HEADER_PADDING for x in cells[: len(head)]), default=0)
-        column = padded(cells, side, header)
-        if head:
-            column.insert(len(head), "-" * screen_width(column[0]))
-        columns.append(column)
-    return "\n".join((" " * _GAP).join(line).rstrip() for line in zip(*columns, strict=True))
+    text = tabulate(
+        list(map(fitted, table.rows)),
+        [] if table.bare else fitted(table.headers, _HEADER_PADDING),
+        "plain" if table.bare else "simple",
+        disable_numparse=True,  # no cell may pass through a float
+        colalign=["right" if side == "r" else "left" for side in table.align]
+        if table.rows
+        else None,
+    )
+    return "\n".join(line.rstrip() for line in text.split("\n"))

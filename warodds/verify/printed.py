@@ -6,6 +6,8 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import lru_cache
+from typing import NamedTuple
 
 from sympy import Expr, Rational
 
@@ -100,50 +102,69 @@ class Printed:
 
     def convert(self, value: Expr) -> Expr | None:
         """The number that would be printed for a value, before rounding."""
-        if self.form in (Form.ONE_IN, Form.AGAINST):
-            return 1 / value - (1 if self.form is Form.AGAINST else 0) if value else None
-        if self.form is Form.PERCENT:
-            return value * 100
-        return value + 1 if self.form is Form.FOR else value
+        shown = _shown(value, self.form, self.places)
+        return None if shown is None else shown.true
 
     def fit(self, value: Expr | None) -> Fit:
         """Judge it at the precision that it is printed with."""
-        true = None if value is None else self.convert(value)
-        if true is None:
+        if (shown := _shown(value, self.form, self.places)) is None:
             return Fit.WRONG
         if self.bound:
-            return Fit.HOLDS if _BOUNDS[self.bound](true, self.number) else Fit.WRONG
-        if true == self.number:
+            return Fit.HOLDS if _BOUNDS[self.bound](shown.true, self.number) else Fit.WRONG
+        if shown.true == self.number:
             return Fit.HOLDS
         if self.places is None:
             return Fit.WRONG
         units = exact.truncated(self.number, self.places)
-        if units not in (exact.rounded(true, self.places), exact.truncated(true, self.places)):
+        if units not in (shown.rounded, shown.truncated):
             return Fit.WRONG
         if abs(units) < 10 and self.form is not Form.MONEY:
             return Fit.TOO_COARSE
-        return Fit.HOLDS if units == exact.rounded(true, self.places) else Fit.TRUNCATED
+        return Fit.HOLDS if units == shown.rounded else Fit.TRUNCATED
 
     def corrected(self, value: Expr | None) -> str:
         """What should have been printed, in the same form and with two digits at least."""
-        true = None if value is None else self.convert(value)
-        if true is None:
-            return "undefined"
-        if self.form is Form.MONEY:
-            return exact.money(true)
-        layout: str = self.form.value
-        if self.places is None and true.is_Rational:
-            return layout.format(exact.fraction(true))
-        places = 6 if self.places is None else max(self.places, 0)
-        while abs(exact.rounded(true, places)) < 10 and not (true * 10**places).is_Integer:
-            places += 1
-        return layout.format(exact.decimal(true, places))
+        shown = _shown(value, self.form, self.places)
+        return "undefined" if shown is None else shown.text
 
     def exactly(self) -> "Printed":
         """The same number, with no rounding allowed."""
         return replace(self, places=None)
 
 
+class _Shown(NamedTuple):
+    true: Expr
+    rounded: int
+    truncated: int
+    text: str
+
+
+@lru_cache(maxsize=2**14)
+def _shown(value: Expr | None, form: Form, places: int | None) -> _Shown | None:
+    """A value in a form, to so many places. Long lists ask for the same ones again and again."""
+    if value is None or (form in (Form.ONE_IN, Form.AGAINST) and not value):
+        return None
+    if form in (Form.ONE_IN, Form.AGAINST):
+        true = 1 / value - (1 if form is Form.AGAINST else 0)
+    else:
+        true = value * 100 if form is Form.PERCENT else value + 1 if form is Form.FOR else value
+    digits = exact.rounded(true, places or 0), exact.truncated(true, places or 0)
+    return _Shown(true, *digits, _written(true, form, places))
+
+
+def _written(true: Expr, form: Form, places: int | None) -> str:
+    if form is Form.MONEY:
+        return exact.money(true)
+    layout: str = form.value
+    if places is None and true.is_Rational:
+        return layout.format(exact.fraction(true))
+    places = 6 if places is None else max(places, 0)
+    while abs(exact.rounded(true, places)) < 10 and not (true * 10**places).is_Integer:
+        places += 1
+    return layout.format(exact.decimal(true, places))
+
+
+@lru_cache(maxsize=2**14)
 def read_printed(
     text: str, kind: Kind, unit: Form | None = None, mark: str | None = None
 ) -> Printed:

@@ -32,6 +32,13 @@ class Columns:
         for column, headings in self.headings.items():
             lent = headings[: 1 if column in counts else None]  # a group's role is not its columns'
             self.roles[column] = next(filter(None, (each.name.role for each in lent)), "")
+        if heads and self.layout.is_across(heads[-1]) and self.roles[self.first] == "reference":
+            self.roles[self.first] = ""  # that role is the header row's own
+        # Over a column of labels, these say something of every row: "Result (always war)".
+        self.qualifying: dict[int, list[Label]] = defaultdict(list)
+        for column, headings in self.headings.items():
+            saying = (each for each in headings if each.name.facts.keys() - {"unit", "status"})
+            self.qualifying[column] = [each for each in saying if "sides" not in each.name.kinds]
         self.of_values = {
             column
             for column, count in counts.items()
@@ -73,12 +80,14 @@ class Columns:
         ):
             headings[0].name = headings[0].event = Phrase({"figure": "payout"})
             return True
+        if column == self.first and not is_mostly:
+            return False
         if role == "reference":  # "Manufacturer's value" is no reference
             return column != self.first and ("status" in said or any("%" in text for text in texts))
         if role in (*NUMBER_ROLES, "notes"):
             return column != self.first and len(headings) > 1 and "figure" in said
         if column == self.first and said.isdisjoint(("figure", "status")):
-            return not all(ODDS.fullmatch(text) for text in texts) and is_mostly
+            return not all(ODDS.fullmatch(text) for text in texts)
         return is_mostly or role not in ("bet", "strategy", "outcome")
 
     def _names_pays(self, heading: Label, column: int) -> bool:

@@ -56,6 +56,7 @@ class Desk:
     scope: Scope = field(default_factory=Scope)
     drafts: list[Draft] = field(default_factory=list)
     checks: list[tuple[Setting, Draft]] = field(default_factory=list)
+    gathered: dict[object, tuple[Facts, _Origins]] = field(default_factory=dict)
 
     def check(self, setting: Setting, labels: Sequence[Setting], reach: Reach) -> None:
         """A setting's advice is a claim too. So are its odds, unless a figure is for them."""
@@ -90,13 +91,24 @@ class Desk:
     def _refuse(self, setting: Setting, problem: str) -> None:
         self.submission.refuse(setting.place, setting.text, f"{quoted(setting.text)} {problem}")
 
-    def _add(self, draft: Draft, footnotes: dict[Setting, None], general: list[Setting]) -> bool:
-        claim, reach = draft.claim, draft.reach
-        own = [note for note in footnotes if note.mark in draft.marks] if draft.marks else []
-        farther = [s for s in (*reach.notes, *reach.above) if s not in footnotes]
-        try:
-            facts, origins = _agreed(claim.facts, draft.labels)
+    def _gathered(
+        self, draft: Draft, footnotes: dict[Setting, None], general: list[Setting]
+    ) -> tuple[Facts, _Origins]:
+        """A value's facts, nearest first. Values with the same labels are worked out once."""
+        key = (*draft.claim.facts.items(), *draft.labels, draft.reach, draft.marks)
+        if key not in self.gathered:
+            own = [note for note in footnotes if note.mark in draft.marks]
+            farther = [s for s in (*draft.reach.notes, *draft.reach.above) if s not in footnotes]
+            facts, origins = _agreed(draft.claim.facts, draft.labels)
             _inherit(facts, origins, [*own, *farther, *general])
+            self.gathered[key] = facts, origins
+        facts, origins = self.gathered[key]
+        return dict(facts), origins
+
+    def _add(self, draft: Draft, footnotes: dict[Setting, None], general: list[Setting]) -> bool:
+        claim = draft.claim
+        try:
+            facts, origins = self._gathered(draft, footnotes, general)
             if (kind := _NOT_CLAIMED.get(facts.get("status", ""))) and "stated" not in facts:
                 self.submission.pass_over(claim.place, claim.text, f"{kind}, so not checked")
                 return False

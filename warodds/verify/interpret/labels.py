@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from warodds.engine.figures import MAIN_FIGURES
@@ -33,6 +34,7 @@ class Label:
     name: Phrase
     event: Phrase
     is_ignored: bool = False
+    is_answer: bool = False  # a yes or a no, which has been read together with its heading
     among_outcomes: bool = False
     settings: dict[bool, Setting | None] = field(default_factory=dict)  # as a name, as an event
 
@@ -41,7 +43,7 @@ class Label:
         """Its words."""
         return self.cell.text
 
-    @property
+    @cached_property
     def is_total(self) -> bool:
         """Whether it names the sum of the outcomes."""
         return self.event.facts.get("event") == ("total",)
@@ -65,6 +67,7 @@ class Labeller:
 
     def __init__(self, desk: Desk) -> None:
         self.language, self.submission = desk.language, desk.submission
+        self.settle = cache(self._settle)
 
     def check_unused(self, headings: Sequence[Label]) -> None:
         """Refuse a heading that no claim stands under, if it may say something all the same."""
@@ -98,6 +101,7 @@ class Labeller:
         facts = {key: x for key, x in label.name.facts.items() if key not in ("play", "bet")}
         is_lost = word == "no" and facts.get("bonus") != "no" and "tie.surrender" not in facts
         label.name = label.event = Phrase(facts, unplaced=[cell.text] * is_lost)
+        label.is_answer = True
         return label
 
     def remark(self, place: str, cell: Cell, role: str) -> Label:
@@ -122,7 +126,7 @@ class Labeller:
             self.submission.take(place, cell.text, LABEL if facts else HARMLESS, facts)
         return replace(label, name=(phrase := Phrase(facts)), event=phrase, is_ignored=False)
 
-    def settle(
+    def _settle(
         self,
         row: Sequence[Label],
         column: Sequence[Label],

@@ -31,7 +31,7 @@ _KINDS = {
         rf"(?<![\w.]){_COUNT}(?: ?(?:-|to|or|and|/|,|&) ?{_COUNT})*(?: ?\(\d\))?(?: ?x)?[ -]*"
         r"(?:(?:standard|full|french|regular|complete|ordinary|52[ -]cards?|card)[ ,-]+)*"
         r"(?:decks?|packs?|dks?)\b",
-        r"\b\d{1,2}d\b|\binfinite shoe\b|\b\d{1,2} ?x ?52\b",
+        r"\b\d{1,2}d\b|\binfinite shoe\b|\b\d{1,2} ?x ?52\b(?:[ -]cards?)?",
     ),
     "cards": (r"\b\d{2,4}[ -]cards?\b",),
     "rounds": (

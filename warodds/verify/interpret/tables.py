@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from warodds.errors import listed, quoted
 from warodds.reading.parts import Cell, Grid, Row
-from warodds.verify.claims import HARMLESS, IGNORED, UNREAD, Claim
+from warodds.verify.claims import HARMLESS, IGNORED, UNREAD, Claim, Taken
 from warodds.verify.interpret.columns import Columns
 from warodds.verify.interpret.drafts import Desk, Draft
 from warodds.verify.interpret.figure_words import PAYS
@@ -79,9 +79,11 @@ class Table:
         self.columns.of_values |= set() if claimed is None else {claimed}
         self.idle: set[int] = set()
         self.above: dict[int, Label] = {}
+        self.known: dict[tuple[int, Cell, bool], Label] = {}
+        self.repeats: list[tuple[str, Label]] = []
         self.name = self.grid.place_of(self.rows[0][0]) if self.rows else ""
-        lines = [(row, reach, list(self._labels(row))) for row, reach in self.rows]
-        down = [label for *_, labels in lines for label in labels]
+        lines = [(row, reach, tuple(self._labels(row))) for row, reach in self.rows]
+        down = list({label: None for *_, labels in lines for label in labels})
         for axis in (down, [label for own in self.columns.headings.values() for label in own]):
             has_outcomes = any(label.is_only_an_event for label in axis)
             for label in axis:
@@ -89,6 +91,8 @@ class Table:
         entries = [entry for line in lines for entry in self._entries(*line)]
         for headings in self.columns.headings.values():
             self.labeller.check_unused(headings)
+        for place, label in self.repeats:
+            self.submission.taken[place] = Taken(place, *self.submission.taken[label.place][1:])
         self.desk.drafts += read_pays(self.desk, entries)
         if self.idle:
             names = listed(quoted(self.columns.headings[c][0].text) for c in sorted(self.idle))
@@ -100,34 +104,39 @@ class Table:
         """A row's labels, and the headings over them that say something of every row."""
         has_figure = False
         for column in sorted({*row.cells, *self.above} - self.columns.of_values):
-            cell, headings = row.cells.get(column), self.columns.headings[column]
-            if cell is None:
+            if column not in row.cells:
                 yield from self._from_above(row, column)
-            elif any(heading.is_ignored for heading in headings):
-                self.submission.take(self.grid.place_of(row, column), cell.text, IGNORED)
-            elif self._is_note_with_a_value(column, cell):
-                continue
-            elif answer := headings and self.labeller.answer(
-                self.grid.place_of(row, column), cell, headings[0]
-            ):
-                yield answer
-            else:
-                label = self._label(row, column, has_figure)
+            elif label := self._label(row, column, has_figure):
                 has_figure |= "figure" in label.name.facts
                 if label.is_total and label.role == "bet" and column in self.above:
                     yield self.above[column]
                 elif not label.is_total:
                     self.above[column] = label
                 yield label
-                yield from (
-                    x
-                    for x in headings
-                    if x.name.facts.keys() - {"unit", "status"} and "sides" not in x.name.kinds
-                )
+                yield from () if label.is_answer else self.columns.qualifying[column]
 
-    def _label(self, row: Row, column: int, has_figure: bool) -> Label:
+    def _label(self, row: Row, column: int, has_figure: bool) -> Label | None:
+        """A cell's label. Cells that repeat another in their column share its label."""
         place, cell = self.grid.place_of(row, column), row.cells[column]
+        if (
+            label := self.known.get((column, cell, has_figure))
+        ) and not self.language.lexicon.ignores(place):
+            self.repeats.append((place, label))
+            return label
+        label = self._new_label(place, cell, column, has_figure)
+        if label and not label.is_ignored and label.name.facts.keys().isdisjoint(("odds", "best")):
+            self.known[column, cell, has_figure] = label
+        return label
+
+    def _new_label(self, place: str, cell: Cell, column: int, has_figure: bool) -> Label | None:
         role, headings = self.columns.roles[column], self.columns.headings[column]
+        if any(heading.is_ignored for heading in headings):
+            self.submission.take(place, cell.text, IGNORED)
+            return None
+        if self._is_note_with_a_value(column, cell):
+            return None
+        if answer := headings and self.labeller.answer(place, cell, headings[0]):
+            return answer
         is_unheaded = (
             not role and column > self.columns.first and (not headings or headings[0].name.unknown)
         )
@@ -159,7 +168,7 @@ class Table:
         phrases = self.language.statements(cell.text)
         return any(is_figure_like(value) for phrase in phrases for value in phrase.values)
 
-    def _entries(self, row: Row, reach: Reach, labels: list[Label]) -> Iterator[Entry]:
+    def _entries(self, row: Row, reach: Reach, labels: tuple[Label, ...]) -> Iterator[Entry]:
         if self._refuses_spill(row):
             return
         for column, cell in row.cells.items():
@@ -167,7 +176,7 @@ class Table:
                 place, headings = self.grid.place_of(row, column), self.columns.headings[column]
                 if self._holds_a_claim(place, cell, [*labels, *headings], bool(headings)):
                     is_down = any(x.name.facts.get("figure") in PAYS for x in headings)
-                    drafts = self._drafts(place, cell, reach, labels, headings)
+                    drafts = self._drafts(row, column, reach, labels)
                     yield from (Entry(x, row.number, column, is_down, bool(labels)) for x in drafts)
 
     def _holds_a_claim(self, place: str, cell: Cell, labels: list[Label], is_headed: bool) -> bool:
@@ -188,8 +197,10 @@ class Table:
         return False
 
     def _drafts(
-        self, place: str, cell: Cell, reach: Reach, labels: list[Label], headings: list[Label]
+        self, row: Row, column: int, reach: Reach, labels: tuple[Label, ...]
     ) -> Iterator[Draft]:
+        place, cell = self.grid.place_of(row, column), row.cells[column]
+        headings = tuple(self.columns.headings[column])
         is_alone, is_odds = len(self.columns.of_values) == 1, bool(ODDS.fullmatch(cell.text))
         labelled = self.labeller.settle(labels, headings, reach, is_alone, is_odds)
         if labelled is None:
@@ -205,7 +216,9 @@ class Table:
         if cell.hidden:
             self.submission.notes.append(f"{place}: the cell is hidden; it was read too.")
         marks = frozenset(cell.marks).union(*(x.cell.marks for x in (*labels, *headings)))
-        line = (outcome.place, outcome.text) if outcome else ("", "")
+        line = ("", "")
+        if outcome:
+            line = self.grid.place_of(row) if outcome in labels else outcome.place, outcome.text
         for phrase in phrases:
             facts = {
                 "is_aside": not self.heads,
