@@ -36,6 +36,23 @@ def test_what_a_round_pays(line, net, returned):
     assert "The main bet: " in cli(f"settle {line}")
 
 
+@pytest.mark.parametrize(
+    ("cards", "ties", "odds"),
+    [
+        ("9h 9s 9c 9d", 2, 200),
+        ("9h 9s 4c 4d", 2, 40),
+        ("9h 9s 9c 4d", 2, 5),
+        ("9h 9s 9c 9d 4c Kd", 3, 200),
+        ("9h 9s 4c 4d 9c 9d", 3, 40),
+        ("9h 9s 4c 4d 4h 4s", 3, 40),
+    ],
+)
+def test_four_of_a_kind_is_the_first_four_cards_and_no_others(cards, ties, odds):
+    rules = load_rules(TIERED, settings={"war.max_ties": ties})
+    hand = settle(analyse(rules, stake=1, side_stakes={"tie": 1}), cards)
+    assert hand.payments["tie"].net == odds
+
+
 def test_the_player_dealers_published_example():
     text = flat(cli('settle "9 Q" --rules player-dealer --stake 300'))
     assert (
