@@ -176,3 +176,22 @@ def test_the_least_variance_has_one_solution():
     mean = sum(o.net * o.combinations for o in others) / sum(o.combinations for o in others)
     least = war.vary({"war.tie": mean}).figure("variance")
     assert values(solve(war, "war.tie", "variance", least)) == [mean]
+
+
+@pytest.mark.parametrize(("unknown", "push"), [("war.tie", 0), ("war.lose.bet", 1)])
+def test_a_range_ends_where_a_result_turns_from_a_loss_into_a_win(unknown, push):
+    war = game(strategy="war")
+    lost, won = (war.vary({unknown: push + step}).figure("hit_frequency") for step in (-1, 1))
+    (below,), (above,) = (solve(war, unknown, "hit_frequency", x).solutions for x in (lost, won))
+    assert (below.low, below.high, below.includes_high) == (push - 2, push, True)
+    assert (above.low, above.high, above.includes_low) == (push, oo, False)
+
+
+@pytest.mark.parametrize("ties", [2, 3, 4])
+def test_a_change_of_play_far_from_the_decks_sampled_is_found(ties):
+    settings = {"war.max_ties": ties}
+    before, after = (game(decks=n, settings=settings).choices[0].war for n in (299, 300))
+    settings["tie.surrender"] = -(before + after) / 2
+    first, last = (game(decks=n, settings=settings).play for n in (299, 300))
+    assert first != last
+    assert formula(game(settings=settings), "rtp").best_plays[-1] == (300, last)

@@ -101,7 +101,7 @@ def _read_target(figure: Figure, value: Number) -> Rational:
 
 def _turning_points(game: Analysis, unknown: Unknown) -> Iterator[Rational]:
     """Where the best line, the best play or the sign of a result can change."""
-    yield from (Rational(0), *unknown.rivals)
+    yield from unknown.rivals
     for name, bet in game.rules.side_bets.items():
         if bet.max_win and (stake := game.stake_on(name)):
             yield bet.max_win / stake
