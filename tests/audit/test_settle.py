@@ -20,6 +20,7 @@ DEALT_ON = "--rules repeated-war --set side_bets.tie.dealt_after_surrender=true 
         ("9 9 K 4 --stake 10", "10", "30"),
         ("9 9 4 4 --stake 10 --rules tie-bonus", "20", "40"),
         ("9 9 --choice fold --stake 5", "-5/2", "5/2"),
+        ("9 9 --strategy surrender --stake 5", "-5/2", "5/2"),
         ("A 2 --rules dragon-tiger", "-1", "0"),
         ("7h 7h --rules dragon-tiger --stake 2 --side suited_tie=1 --side suit=1", "48", "52"),
         ("9s 9h --rules dragon-tiger --set 'suit_order=s h c d'", "1", "2"),

@@ -45,7 +45,7 @@ def settle(game: GameLike, cards: str | Sequence[str], *, choice: str | None = N
     """What a dealt round pays at the game's stakes.
 
     `cards` are in pairs, the player's first and without burns: "9h 9s 4c Kd". `choice` is
-    "surrender" where a tie was given up.
+    "surrender" where a tie was given up; a strategy of surrender implies it if no war is dealt.
     """
     game, pairs = game_of(game), _read_pairs(cards)
     rules, is_tie = game.rules, pairs[0][0].rank == pairs[0][1].rank
@@ -56,9 +56,12 @@ def settle(game: GameLike, cards: str | Sequence[str], *, choice: str | None = N
         why = "the first two cards do not tie" if rules.war else "these rules have none"
         raise InputError(f"there can be no war: {why}.")
     if not chosen and is_tie and len(pairs) == 1 and rules.war and rules.tie.surrender is not None:
-        raise InputError(
-            'too few cards: the first two tie, so give the war\'s cards or the choice "surrender".'
-        )
+        if game.strategy != SURRENDER:
+            raise InputError(
+                "too few cards: the first two tie, so give the war's cards "
+                'or the choice "surrender".'
+            )
+        chosen = SURRENDER
     gave_up = chosen == SURRENDER
     hands.check_round(rules, pairs, gave_up, game.stakes)
     hands.check_copies(rules.shoe, (card for pair in pairs for card in pair))
