@@ -158,6 +158,33 @@ def test_an_input_is_never_replaced_and_bad_input_keeps_the_old_file(write):
     assert sorted(path.name for path in Path().iterdir()) == ["house.toml", "old.txt"]
 
 
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("odds tie-bonus", '"tie-bonus" follows no option: put --rules before it. See'),
+        ("seats 7 house.toml", '"house.toml" follows no option: put --rules before it. See'),
+        ("bankroll 200 10", '"10" follows no option. See "warodds bankroll --help".'),
+        ("compare edge", 'Did you mean "house_edge"?'),
+        ("compare tie.edge", 'Did you mean "tie.house_edge"?'),
+        ("compare net", 'Did you mean "dealer.net"?'),
+    ],
+)
+def test_a_natural_mistake_is_pointed_the_right_way(command, words):
+    assert words in cli(command, code=2)
+
+
+def test_compare_divides_a_list_of_presets_but_not_the_name_of_a_file(write):
+    apart = cli("compare rtp --rules standard --rules tie-bonus")
+    assert cli("compare rtp --rules standard,tie-bonus") == apart
+    named = write("standard,new.toml", cli("rules tie-bonus --format toml"))
+    assert "97.6699%" in cli(f"compare rtp --rules {named}")
+
+
+def test_diff_deals_both_sides_from_the_decks_asked_for():
+    edge = cli_json("diff standard tie-bonus --decks 1")["figures"]["house_edge"]
+    assert (edge["old"]["decimal"], edge["new"]["decimal"]) == ("0.024154", "0.020624")
+
+
 def test_a_negative_count_is_explained():
     assert "cannot be negative" in cli("rounds -5", code=2)
 

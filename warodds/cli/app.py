@@ -14,7 +14,8 @@ from warodds import __version__
 from warodds.cli.options import with_groups
 from warodds.cli.printing import Reply
 from warodds.cli.progress_bar import progress_bar
-from warodds.errors import InputError
+from warodds.errors import InputError, quoted
+from warodds.game.loading import presets
 from warodds.output.terminal import WIDTH
 
 BAD_INPUT = 2
@@ -146,6 +147,9 @@ def _usage_fault(error: Any) -> str:
     message = " ".join(error.format_message().split())
     if negative := re.match(r"No such option.*?(-\d)", message):
         return f'a number here cannot be negative, but one starts with "{negative[1]}".'
+    if extra := re.fullmatch(r"Got unexpected extra argument\S* \((.*)\)", message):
+        is_rules = extra[1] in presets() or extra[1].lower().endswith(".toml")
+        message = f"{quoted(extra[1])} follows no option" + ": put --rules before it" * is_rules
     path = error.ctx.command_path if getattr(error, "ctx", None) else "warodds"
     stop = "" if message.rstrip(")")[-1] in ".?" else "."
     return f'{message[0].lower()}{message[1:]}{stop} See "{path} --help".'

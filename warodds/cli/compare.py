@@ -58,7 +58,7 @@ def compare(
     """
     result = warodds.compare(
         *figures,
-        rules=rules or [DEFAULT_RULES],
+        rules=[name for each in rules or [DEFAULT_RULES] for name in _names(each)],
         decks=",".join(decks) if decks else None,
         strategies=split(strategy) or [BEST],
         tie_pays=split(tie_pays),
@@ -69,6 +69,12 @@ def compare(
         vary={key: _values(key, text) for key, text in pairs(vary, "war.tie=1,2").items()},
     )
     return out.reply(result)
+
+
+def _names(text: str) -> list[str]:
+    """A list of presets is divided, and a file's name is not, since it may hold a comma."""
+    names = split([text])
+    return names if set(names) <= set(presets()) else [text]
 
 
 def _values(key: str, text: str) -> list[object]:

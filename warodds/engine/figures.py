@@ -237,7 +237,6 @@ def find_figure(
     if short in catalogue(bet):
         return bet, catalogue(bet)[short]
     if owners := [other for other in rules.bets if short in catalogue(other)]:
-        raise InputError(
-            f"unknown figure {quoted(name)}. Did you mean {quoted(full_name(owners[0], short))}?"
-        )
+        meant = full_name(bet, "house_edge") if short == "edge" else full_name(owners[0], short)
+        raise InputError(f"unknown figure {quoted(name)}. Did you mean {quoted(meant)}?")
     raise InputError(unknown("figure", name, (full_name(bet, known) for known in catalogue(bet))))
