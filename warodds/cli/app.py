@@ -30,7 +30,7 @@ GROUPS = {
         "seats",
     ),
     "For regulators": ("rules", "verify", "report", "diff", "settle", "audit"),
-    "For designers and writers": ("compare", "solve", "formula", "explain"),
+    "For documentation builds and designers": ("compare", "solve", "formula", "explain"),
 }
 COMMANDS = tuple(
     getattr(import_module(f"warodds.cli.{name}"), name) for name in chain(*GROUPS.values())
@@ -110,7 +110,8 @@ def _top(
 ) -> None:
     """Exact odds for the card game Casino War.
 
-    Start with "warodds odds". Exit codes: 0 success, 1 a check failed, 2 bad input.
+    Start with "warodds odds". Any table can be had alone (--only) and in other formats (--format).
+    Exit codes: 0 success, 1 a check failed, 2 bad or unread input.
     """
 
 

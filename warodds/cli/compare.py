@@ -41,7 +41,7 @@ def compare(
         option(
             "--vary",
             "KEY=A,B,C",
-            "Sweep a key of the rules, paytable, commission or stake. Repeatable.",
+            "Sweep a key of the rules, commission, stake or paytable: paytable=A,B. Repeatable.",
         ),
     ] = None,
     changes: Changes,

@@ -24,6 +24,8 @@ def formula(
 ) -> Reply:
     """A figure as a closed form in the number of decks, d.
 
+    Where the best play on a tie depends on d, --decks picks the play.
+
     Example: warodds formula tie.house_edge --keep tie-pays
     """
     return out.reply(warodds.formula(options.analyse(), figure, keep=split(keep)))

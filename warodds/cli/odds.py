@@ -5,7 +5,7 @@ from warodds.cli.printing import Output, Reply
 
 
 def odds(options: GameWithSideBets, out: Output) -> Reply:
-    """Every outcome of every bet, and the headline figures.
+    """Each bet's edge and outcomes, and whether to surrender.
 
     Example: warodds odds --rules tie-bonus --decks 8
     """

@@ -99,7 +99,7 @@ RulesName = Annotated[str | None, option("--rules", "NAME|FILE", RULES_HELP, pre
 Decks = Annotated[str | None, option("--decks", "N|inf", "Decks in the shoe.")]
 Strategy = Annotated[str | None, option("--strategy", "CHOICE", STRATEGY_HELP, STRATEGIES)]
 TiePays = Annotated[str | None, option("--tie-pays", "ODDS", TIE_PAYS_HELP)]
-Stake = Annotated[str | None, option("--stake", "AMOUNT", "Show money for this initial bet.")]
+Stake = Annotated[str | None, option("--stake", "AMOUNT", "The initial bet, to work in money.")]
 
 
 @dataclass
@@ -108,7 +108,7 @@ class Changes:
 
     paytable: Annotated[
         list[str] | None,
-        option("--paytable", "NAME", "One of the rules' paytables. Repeatable, in order."),
+        option("--paytable", "NAME", "One of the rules' paytables. Several are combined."),
     ] = None
     remove: Annotated[
         list[str] | None, option("--remove", "CARDS", 'Cards already seen: "A A 10 Kh 7x3".')

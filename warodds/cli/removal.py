@@ -14,13 +14,13 @@ def removal(
         option(
             "--left",
             "LIST",
-            "Instead: how often a side bet is favoured with so many cards left: 26,52-60.",
+            "Instead, a counter's gain with so many cards left: 26,52-60.",
         ),
     ] = None,
     options: GameOptions,
     out: OutputWithPlot,
 ) -> Reply:
-    """What removed cards do to each bet.
+    """What removed cards do to each bet, and whether counting pays.
 
     Example: warodds removal --left 26,52,78 --tie-pays 11
     """

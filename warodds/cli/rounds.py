@@ -25,7 +25,7 @@ def rounds(
     options: GameWithSideBets,
     out: OutputWithPlot,
 ) -> Reply:
-    """The result of N rounds.
+    """The chance of being ahead after N rounds, and the likely totals.
 
     Example: warodds rounds 1000 --at-least 50
     """

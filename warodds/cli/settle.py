@@ -5,6 +5,7 @@ from typing import Annotated
 import warodds
 from warodds.cli.options import GameWithSideBets, argument, option
 from warodds.cli.printing import Output, Reply
+from warodds.engine.strategy import SURRENDER, WAR
 
 
 def settle(
@@ -14,7 +15,7 @@ def settle(
     ],
     choice: Annotated[
         str | None,
-        option("--choice", "CHOICE", "surrender, where a tie was given up.", ["war", "surrender"]),
+        option("--choice", "CHOICE", "What was done on a tie: surrender or war.", [SURRENDER, WAR]),
     ] = None,
     options: GameWithSideBets,
     out: Output,
