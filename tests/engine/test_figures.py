@@ -59,7 +59,7 @@ def test_the_dealers_amounts_are_in_money_after_commission_and_fee():
         (1, "dealer.net", {}, "needs a stake and the outcome"),
         (None, "dealer.net", {"outcome": "lose"}, "needs a stake and the outcome"),
         (None, "dealer.required_balance", {}, "needs a table; the rules have I, II or III"),
-        (None, "edge", {}, 'Did you mean "dealer.edge"'),
+        (None, "edge", {}, 'Did you mean "house_edge" or "dealer.edge"'),
         (None, "combined.rtp", {}, 'unknown bet "combined"'),
     ],
 )

@@ -237,6 +237,7 @@ def find_figure(
     if short in catalogue(bet):
         return bet, catalogue(bet)[short]
     if owners := [other for other in rules.bets if short in catalogue(other)]:
-        meant = full_name(bet, "house_edge") if short == "edge" else full_name(owners[0], short)
-        raise InputError(f"unknown figure {quoted(name)}. Did you mean {quoted(meant)}?")
+        meant = [full_name(bet, "house_edge")] * (short == "edge") + [full_name(owners[0], short)]
+        choices = " or ".join(map(quoted, meant))
+        raise InputError(f"unknown figure {quoted(name)}. Did you mean {choices}?")
     raise InputError(unknown("figure", name, (full_name(bet, known) for known in catalogue(bet))))
