@@ -125,7 +125,7 @@ def test_the_difference_is_new_less_old_in_points_and_exactly():
     text = flat(cli("diff standard tie-bonus"))
     assert "These games differ in 3 rules." in text
     assert "house edge 2.8771% 2.3301% -0.5471 pp -27163/4965115" in text
-    assert "RTP, wagered 97.3210% 97.8304% +0.5094 pp" in text
+    assert "RTP (wagered) 97.3210% 97.8304% +0.5094 pp" in text
     assert "The tie bet keeps its figures: house edge 18.6495%" in text
     assert "Only the old rules have the player-dealer: edge 0.9977%." in text
     assert cli_json("diff standard tie-bonus")["figures"]["rtp"]["difference"]["exact"] == (

@@ -146,7 +146,10 @@ def test_what_is_not_covered_is_named():
     second = EXAMPLES / "second-tie-bet.toml"
     assert list(shoe(game(second, "surrender"), counting=False).not_covered) == ["second_tie"]
     assert not shoe(game(TIERED, remove="As")).not_covered
-    assert "Not counted, since wars make rounds differ in length: tie." in flat(cli("shoe"))
+    assert (
+        "No gain is worked out for the tie bet, since wars make rounds differ in length. "
+        'For the gain at the cut card, give this game to "warodds removal --left 78".'
+    ) in flat(cli("shoe"))
 
 
 @pytest.mark.parametrize("rules", EVERY_GAME)

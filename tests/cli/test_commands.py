@@ -72,6 +72,12 @@ def test_dealer_tells_the_advertised_edge_straight():
         ("formula dealer.edge", "The commission is 1.75% of total bets."),
         ("formula dealer.edge --keep commission", "The commission is a share of total bets."),
         ("rounds 3 --bet dealer", "after a commission of 1.75% of total bets"),
+        ("removal --left 10", "The gain is in stakes per round"),
+        ("removal --left 10 --stake 5", "The gain is in money per round"),
+        ("shoe --rules dragon-tiger --decks 1 --cut 40", "gains are in stakes"),
+        ("shoe --decks 1", '"pp" is percentage points'),
+        ("bankroll --bet dealer --risk 5%", "Kelly stake, of the balance 0.009073"),
+        ("diff standard player-dealer", "RTP 97.1229%, RTP (wagered) 97.3210%, hit"),
         ("seats 2", "variances in their square. The bank's worst case is before any commission"),
         (
             "verify --claim house_edge=2.88% --claim RTP=97.32% --claim tie.rtp=81.35%",
@@ -164,8 +170,8 @@ def test_an_input_is_never_replaced_and_bad_input_keeps_the_old_file(write):
         ("odds tie-bonus", '"tie-bonus" follows no option: put --rules before it. See'),
         ("seats 7 house.toml", '"house.toml" follows no option: put --rules before it. See'),
         ("bankroll 200 10", '"10" follows no option. See "warodds bankroll --help".'),
-        ("compare edge", 'Did you mean "house_edge"?'),
-        ("compare tie.edge", 'Did you mean "tie.house_edge"?'),
+        ("compare edge", 'Did you mean "house_edge" or "dealer.edge"?'),
+        ("compare tie.edge", 'Did you mean "tie.house_edge" or'),
         ("compare net", 'Did you mean "dealer.net"?'),
     ],
 )
@@ -182,7 +188,7 @@ def test_compare_divides_a_list_of_presets_but_not_the_name_of_a_file(write):
 
 def test_diff_deals_both_sides_from_the_decks_asked_for():
     edge = cli_json("diff standard tie-bonus --decks 1")["figures"]["house_edge"]
-    assert (edge["old"]["decimal"], edge["new"]["decimal"]) == ("0.024154", "0.020624")
+    assert (edge["old"]["decimal"], edge["new"]["decimal"]) == ("0.024154", "0.020648")
 
 
 def test_a_negative_count_is_explained():

@@ -109,11 +109,10 @@ def _figures(result: Bankroll, numbers: Numbers) -> Table:
         shown = estimates.number(average, numbers.places(2))
         rows.append(["average rounds", shown, estimates.exactness(average)])
     if result.enough:
-        rows.append(["enough", _amount(result, result.enough), ""])
+        rows.append(["balance for that risk", _amount(result, result.enough), ""])
     if result.risk and result.kelly:
-        rows.append(
-            ["Kelly share", probability(result.kelly, numbers), estimates.exactness(result.kelly)]
-        )
+        share = probability(result.kelly, numbers)
+        rows.append(["Kelly stake, of the balance", share, estimates.exactness(result.kelly)])
     return Table(["figure", "value", "exact"], rows, "lrl", name="figures")
 
 

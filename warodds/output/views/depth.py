@@ -34,7 +34,8 @@ def view(result: Depths, numbers: Numbers) -> Document:
         blocks.append(Table(headers, rows, "rrrl", name=name))
     note = (
         "Over all shoes with that many random cards left, all the others having been seen. The "
-        "gain is per round dealt at that depth, for one stake bet only when it is favoured."
+        f"gain is {gain_unit(game)} per round dealt at that depth, for a counter who makes the bet "
+        "only when it is favoured."
     )
     if result.not_covered:
         others = listed(result.not_covered)
@@ -56,3 +57,8 @@ def gain_in_words(game: Analysis, bet: str, gain: Rational, numbers: Numbers) ->
     """A counter's gain, in money if the bet has a stake."""
     stake = game.stake_on(bet)
     return numbers.money(gain * stake) if stake else numbers.decimal(gain)
+
+
+def gain_unit(game: Analysis) -> str:
+    """What a counter's gain is measured in."""
+    return "in money" if game.stake else "in stakes"

@@ -13,7 +13,7 @@ from warodds.output.views.game import bet_title, favour_notices, game_data, stak
 
 _BASES = (
     "Figures are per initial bet, or on a side bet per unit staked, and variances in the square "
-    'of that. "RTP, wagered" is per amount wagered, and a hit frequency is per bet placed. '
+    'of that. "RTP (wagered)" is per amount wagered, and a hit frequency is per bet placed. '
     "A player-dealer's edge is after commission and fees. A difference is new less old, and "
     '"pp" is percentage points. Decimals are rounded.'
 )
@@ -87,7 +87,7 @@ def _bet_blocks(
 
 
 def _label(change: FigureChange) -> str:
-    return change.figure.label + ", wagered" * change.figure.repeats
+    return change.figure.label + " (wagered)" * change.figure.repeats
 
 
 def _row(change: FigureChange, numbers: Numbers) -> list[str]:

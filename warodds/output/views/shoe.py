@@ -11,14 +11,14 @@ from warodds.errors import InputError, listed, plural
 from warodds.game.rules import MAIN
 from warodds.output.document import Block, Chart, Document, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers
-from warodds.output.views.depth import gain_in_words
+from warodds.output.views.depth import gain_in_words, gain_unit
 from warodds.output.views.game import game_document
 
 _REPORT_WORK = 10**10  # a fraction of a second
 _ASSUMED = (
     "One seat makes the same bet every round, and a round starts while more than the cut is "
-    "left. An edge is a shoe's expected loss over its expected number of bets. All are exact, "
-    "and shown rounded."
+    "left. An edge is a shoe's expected loss over its expected number of bets, and "
+    '"pp" is percentage points. All are exact, and shown rounded.'
 )
 
 
@@ -89,9 +89,9 @@ def _edges(result: DealtShoe, numbers: Numbers) -> Iterator[Block]:
         for cut in result.cuts
         for bet, edge in cut.edges.items()
     ]
-    headers = ["cut", "bet", "rounds", "house edge", "shuffled", "change, points"]
+    headers = ["cut", "bet", "rounds", "house edge", "shuffled", "change, pp"]
     yield Table(headers, rows, "rlrrrr", keys=2, name="edges")
-    yield Paragraph(_ASSUMED + _left_out("Not covered", result.not_covered))
+    yield Paragraph(_ASSUMED + _left_out("No edge is worked out", result.not_covered))
 
 
 def _points(change: Rational, numbers: Numbers) -> str:
@@ -99,10 +99,11 @@ def _points(change: Rational, numbers: Numbers) -> str:
 
 
 def _left_out(lead: str, reasons: Mapping[str, str]) -> str:
-    return "".join(
-        f" {lead}, since {why}: {listed(bet for bet in reasons if reasons[bet] == why)}."
-        for why in dict.fromkeys(reasons.values())
-    )
+    sentences = []
+    for why in dict.fromkeys(reasons.values()):
+        bets = [bet for bet in reasons if reasons[bet] == why]
+        sentences.append(f" {lead} for the {listed(bets)} bet{'s' * (len(bets) > 1)}, since {why}.")
+    return "".join(sentences)
 
 
 def _counting(result: DealtShoe, numbers: Numbers) -> Iterator[Block]:
@@ -127,14 +128,16 @@ def _counting(result: DealtShoe, numbers: Numbers) -> Iterator[Block]:
         ]
         headers = ["cut", "bet", "share of rounds", "gain per 100 rounds"]
         yield Table(headers, rows, "rlrr", keys=2, name="closed" if last else "counting")
-    left_out = _left_out("Not counted", result.not_counted)
+    left_out = _left_out("No gain is worked out", result.not_counted)
     if closings:
         yield Paragraph(
             "A counter who has seen every card makes one bet whenever it is favoured. Shares and "
-            f"gains are over all the rounds dealt. The main bet is not counted.{left_out}"
+            f"gains are over all the rounds dealt, and gains are {gain_unit(game)}. No gain is "
+            f"worked out for the main bet.{left_out}"
         )
     else:
-        hint = ' "warodds removal --left" gives the counter\'s gain at a given depth.'
+        left = max(result.cuts[0].cut, 2)
+        hint = f' For the gain at the cut card, give this game to "warodds removal --left {left}".'
         yield Paragraph(left_out.strip() + hint * bool(depth.countable(game)))
 
 
