@@ -23,6 +23,7 @@ def main() -> None:
         from warodds.cli.app import BAD_INPUT, run
 
         gc.freeze()
+        gc.set_threshold(100_000)  # a long list's claims are many, and none is garbage
         gc.enable()
         warnings.simplefilter("ignore")  # libraries warn of styles and glyphs that they pass over
 

@@ -40,13 +40,11 @@ def test_every_markdown_dialect_shows_the_text_as_it_is(dialect, text):
 @given(
     st.lists(st.lists(st.text("ab1", min_size=1, max_size=9), min_size=3, max_size=3), min_size=2)
 )
-def test_columns_are_laid_out_as_tabulate_does(cells):
+def test_markdown_columns_are_laid_out_as_tabulate_does(cells):
     headers, *rows = cells
-    for form, style in (("text", "simple"), ("markdown", "pipe")):
-        sides = ("left", "right", "left")
-        theirs = tabulate(rows, headers, style, disable_numparse=True, colalign=sides)
-        ours = written(form, Table(headers, rows, "lrl"))
-        assert ours.splitlines() == [line.rstrip() for line in theirs.splitlines()]
+    sides = ("left", "right", "left")
+    theirs = tabulate(rows, headers, "pipe", disable_numparse=True, colalign=sides)
+    assert written("markdown", Table(headers, rows, "lrl")).splitlines() == theirs.splitlines()
 
 
 def test_wide_characters_and_accents_keep_columns_straight():

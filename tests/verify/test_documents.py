@@ -80,7 +80,6 @@ RULINGS = [(maker, "grid") for maker in PLACES] + [
 ]
 
 
-@pytest.mark.xfail(strict=True, reason="the time is taken for odds, and the page for a figure")
 @pytest.mark.parametrize("margin", ["12/25/26, 12:32 PM", "1/2"])
 def test_what_a_browser_prints_in_the_margin_is_harmless(write, margin):
     assert verify(write("par.html", f"<title>{margin}</title><p>House edge: 2.88%"))

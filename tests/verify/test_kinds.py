@@ -81,6 +81,7 @@ WRONG = [
     "Version,Figure,Claimed\n8D,House edge,2.88%\n",
     "Surrender\nFigure,Claimed\nRTP,96.30%\n\nFighting on\nFigure,Claimed\nRTP,96.30%\n",
     "Figure,Claimed,Basis\nRTP,97.32%,Ante only\n",
+    "Item,Value,Comment\nRTP,97.32%,Measured against the ante alone\n",
     "Tie bonus,House edge\nN,2.88%\nY,2.88%\n",
     f"Bonus withdrawn\n{EDGE}",
     "8 decks\nDecks,House edge\n6,2.88%\n",
@@ -100,6 +101,7 @@ WRONG_PROSE = [
     "This section covers the tie wager.",
     "Players love the tie bet.",
     "The dealer wins all ties.",
+    "Win the war and both your original bet and your raise are paid even money.",
     "A second tie goes to the dealer.",
     "Equal ranks are settled by suit.",
     "To go to war, put up twice your bet.",
@@ -147,6 +149,9 @@ RIGHT = [
     "Bet         House edge    Variance\nMain        2.88%         1.102\n",
     '95% confidence limits\nRounds,Lower limit,Upper limit\n"10,000",95.07%,99.18%\n',
     "Win,Probability\n1,0.502735\n-1,0.463023\n-2,0.034242\n",
+    "Figure,Tie\nVolatility index (90%),4.74\nVariance,8.287\n",
+    "Quantity,Value\nP(war),7.40%\n",
+    "Client: Big Casino Ltd, 12 High St\nHouse edge,2.88%\n",
     "Cards in shoe,416\nHouse edge,2.90%\n",
     "Version,Standard,Tie bonus\nHouse edge,2.88%,2.33%\n",
     "Event,Raise pays\nWar won,1 to 1\nWar tied,1 to 1\nHouse edge,2.88%\n",
@@ -212,6 +217,7 @@ def test_winners_may_stand_alone_but_none_may_be_left_out(status):
         "Tie,5:1",
     ]
     assert status("\n".join(rows), rules=TIERED) == "PASS"
+    assert status("\n".join(["Tie bet", *rows[1:]]), rules=TIERED) == "PASS"
     assert status("\n".join(rows[:2] + rows[3:]), rules=TIERED) == "FAIL"
 
 

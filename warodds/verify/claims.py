@@ -1,10 +1,11 @@
 """Claims as they were read, and an account of everything else that the files hold."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from warodds.errors import InputError, quoted
 from warodds.files import Source
@@ -23,6 +24,15 @@ _FACT_NAMES = {
     "bonus": "tie bonus",
     "tie.surrender": "surrender",
 }
+_CELL = re.compile(r", (?:([A-Z]+)|row )(\d+)$")
+
+
+class _HasPlace(Protocol):
+    @property
+    def place(self) -> str: ...
+
+
+_Placed = TypeVar("_Placed", bound=_HasPlace)
 
 
 def fact_name(key: str) -> str:
@@ -117,6 +127,20 @@ class Submission:
         """Record something as unread."""
         self.unread[Unread(place, problem, text if name is None else name)] = None
         self.taken[place] = Taken(place, text, UNREAD, problem)
+
+    def in_order(self, items: Iterable[_Placed]) -> list[_Placed]:
+        """Things with a `place`, in the order in which they stand in the files."""
+        grids: dict[str, int] = {}
+
+        def position(place: str) -> tuple[int, int, int, str]:
+            cell = _CELL.search(place)
+            grid, column, row = (
+                (place[: cell.start()], cell[1] or "", cell[2]) if cell else (place, "", "0")
+            )
+            return grids.setdefault(grid, len(grids)), int(row), len(column), column
+
+        positions = {place: position(place) for place in self.taken}
+        return sorted(items, key=lambda item: positions.get(item.place) or position(item.place))
 
     @contextmanager
     def refusing(self, place: str, text: str) -> Iterator[None]:

@@ -157,7 +157,7 @@ def verify_claims(
         tuple(dict.fromkeys(submission.faults)),
         bool(allow_unread),
         tuple(meanings.items()),
-        tuple(submission.taken.values()) if show_reading else None,
+        tuple(submission.in_order(submission.taken.values())) if show_reading else None,
     )
     if result.problems:
         error = IncompleteError(*result.problems)

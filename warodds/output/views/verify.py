@@ -189,7 +189,7 @@ def _failure(verdict: Verdict, numbers: Numbers) -> str:
             else numbers.decimal(verdict.value)
         )
         words += f" and is {verdict.correct}" + f" ({exact})" * (exact != verdict.correct)
-    elif verdict.figure == "best play":
+    elif verdict.status != NO_BASE and verdict.correct not in ("", "undefined"):
         words += f" and is {verdict.correct}"
     return f"{words} under {game_in_words(verdict.game)}. {_remarks(verdict)}".strip()
 

@@ -1,5 +1,7 @@
 """The parts of a file in turn: sheets and tables, paragraphs, and what cannot be read."""
 
+import re
+
 from warodds.errors import plural
 from warodds.reading.parts import Content, Grid, Paragraph, Unreadable
 from warodds.verify.claims import IGNORED, PROSE
@@ -53,6 +55,8 @@ def _read_grid(desk: Desk, grid: Grid) -> None:
 
 def _read_paragraph(desk: Desk, paragraph: Paragraph) -> None:
     text, scope = " ".join(paragraph.text.split()), desk.scope
+    if paragraph.is_margin:
+        text = re.sub(r"(?<!\S)(\d+)/(\d+)$", r"page \1 of \2", text)
     is_note = is_footnote(text) or any(word in paragraph.place for word in ("footnote", "comment"))
     is_note |= bool(paragraph.marks) and desk.cites(plain_mark(paragraph.marks[0]))
     is_brief = len(text.split()) <= _LONGEST_TITLE and not text.endswith(".")

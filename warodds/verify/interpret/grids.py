@@ -90,7 +90,9 @@ class GridReader:
         if self.layout.is_setting(row):
             return False
         if not (self.table and self.table.heads):
-            return self.layout.is_data_without_header(row)
+            return self.layout.is_data_without_header(
+                row, self.table is not None and not self.waiting
+            )
         values = self.layout.values(row)
         if len(values) != 1 or len(row.cells) == 1:
             return bool(values) or self.table.has_pay_in_words(row)

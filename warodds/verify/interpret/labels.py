@@ -137,7 +137,7 @@ class Labeller:
         """What the labels of a cell's row and column come to; None if any is unread."""
         labels = [*row, *column]
         named = _figure(labels, is_odds)
-        figure = reach.figure if named is None else named
+        figure = reach.figure or ("odds" if is_odds else None) if named is None else named
         outcome = None
         if not any("event" in label.name.facts for label in labels):
             outcome = next((label for label in labels if _is_outcome(label, figure)), None)

@@ -17,7 +17,7 @@ NUMBER_ROLES: tuple[str, ...] = ("decks", "cards", "stake", "commission", "round
 NUMBER_ROLES += ("paytable", "table", "ties")
 _PLAIN_NUMBER = re.compile(r"[-+]?[\d.,]*\d(%|/\d+| (to|for) 1)?")
 _NO_VALUE = re.compile(r"(?i)[-\u2013\u2014.]{1,3}|n[./] ?a\.?|na|undefined|not applicable")
-_INDEX = re.compile(r"([A-Z]|[IVX]+)\b\W*(\(.*\)|\d.*)?")
+_INDEX = re.compile(r"(?!P\()([A-Z]|[IVX]+)\b\W*(\(.*\)|\d.*)?")
 _JOINS = ("and", "but", "while", "whereas", "or", "versus", "vs", ";", "/", "|")
 _BREAKS = (*_JOINS, ",", "(", ")", "=", "≈", "[", "]")
 _SHARED = ("decks", "play", "base", "bonus")

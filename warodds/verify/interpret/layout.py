@@ -132,13 +132,17 @@ class Layout:
             or (len(row.cells) > 2 and row.cells.keys() >= header.cells.keys())
         )
 
-    def is_data_without_header(self, row: Row) -> bool:
+    def is_data_without_header(self, row: Row, follows_data: bool) -> bool:
         """Whether a row names what its own numbers are, so that it needs no header."""
         values = [row.cells[column].text for column in self.values(row)]
         names = [self.language.name(c.text) for c in row.cells.values() if c.text not in values]
         figures = {name.facts["figure"] for name in names if name.facts.get("figure")}
         if len(values) == 1 and figures <= {"payout", "odds"} and ODDS.fullmatch(values[0]):
-            return False  # "Tie pays, 11 to 1" is a setting
+            # "Tie pays, 11 to 1" is a setting, but "Suited tie, 20 to 1" starts a paytable.
+            name, event = self.language.label(first_of(row).text, "")
+            return (
+                name is not event and not event.left_over and (follows_data or bool(name.left_over))
+            )
         is_of_a_game = any(name.facts.keys() & {"bet", "play", "decks", "bonus"} for name in names)
         is_named = figures or (is_of_a_game and any(map(is_figure_like, values)))
         return bool(values and is_named) and not any(name.values for name in names)

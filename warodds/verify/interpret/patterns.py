@@ -48,10 +48,11 @@ _KINDS = {
         rf"(?:\b(?:{_NUMBERED})\.? ?|[§#] ?)\d+(?:[.-]\d+)*[a-z]?\b"
         rf"(?: ?(?:of|/) ?\d+)?{_NOT_A_FIGURE}",
         r"\b\d{3,}(?:-\d+)+\b(?! ?%)|\b(?:19|20)\d\d\b(?![.,/]\d| ?%)",
-        r"[^\s@]{1,64}@\S+|https?://\S+|\b(?=\d*[a-f])[0-9a-f]{16,}\b",
+        r"[^\s@]{1,64}@\S+|(?:https?|file)://\S+|\b(?=\d*[a-f])[0-9a-f]{16,}\b",
         r"\b(?!tie|war|pays?|rtp|edge|decks?|x\d)[a-z]+[-/]?\d+(?:[-/.]?[a-z\d])*\b"
         r"(?! ?%|[.:]\d|[ -](?:deck|to))",
-        r"\b\d+ ?(?:decimal places|decimals|d\.?p\b\.?|significant (?:figures|digits))",
+        r"\b\d\d?:\d\d(?::\d\d)? ?[ap]m\b",
+        rf"\b{_COUNT} ?(?:decimal places|decimals|d\.?p\b\.?|significant (?:figures|digits))",
     ),
     "unit": (
         r"(?<![\d.] )(?<![\d.])(?:\b(?:[xn][ -]?)?(?:to|for)[ -]1\b|\b[xn]:1\b)(?![.,]?\d)",
@@ -85,6 +86,7 @@ _MARKS: dict[str, dict[str, Any]] = {
 def scan(text: str) -> Iterator[tuple[str, dict[str, Any] | None]]:
     """Each piece of a levelled text with its senses, or with None if it is a word to look up."""
     text = _SPELT_ODDS.sub(lambda odds: f"{COUNTS[odds[1]]} {odds[2]} {COUNTS[odds[3]]}", text)
+    text = re.sub(r"\b(?:p|pr|prob)\(([^()]*)\)", r"probability of \1", text)
     for match in _PATTERN.finditer(re.sub(r"\bone in (?=\d)", "1 in ", text)):
         kind, piece = str(match.lastgroup), match[0]
         if kind in (WORD, "ordinal"):

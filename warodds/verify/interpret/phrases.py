@@ -102,7 +102,10 @@ def _read_name(parsing: Parsing, token: Token) -> bool:
     role, text, figure = parsing.role, token.text, parsing.facts.get("figure")
     kind = next((kind for kind in (_PREFERRED.get(role, ""), *_NAMES) if token.has(kind)), "")
     meaning = token.senses.get(kind)
-    if role == "base" and (kind, meaning) == ("bet", MAIN):
+    is_per = text == "ante" and any(
+        t.senses.get("role") == "base" for t in parsing.clause_of(token)
+    )
+    if (role == "base" or is_per) and (kind, meaning) == ("bet", MAIN):
         parsing.state("base", "initial")
     elif role == "bet" and not figure and (kind == "base" or text in ("war", "casino war")):
         parsing.state("bet", (MAIN,))

@@ -71,7 +71,8 @@ class SentenceReader:
                     phrase.facts.setdefault("figure", self.said.claims[-1].facts.get("figure"))
                 self._read_claim(phrase, is_sentence)
         elif not sentence.endswith("?") or any(phrase.values for phrase in phrases):
-            parts = segments(tokens, (";",) if self.is_prose else (",", ";", "|", "-"))
+            is_whole = self.is_prose or _role(tokens) == "reference"  # as an address is
+            parts = segments(tokens, (";",) if is_whole else (",", ";", "|", "-"))
             for part in parts:
                 self._read_setting(part, is_alone=len(parts) == 1)
         bets = [phrase.facts["bet"] for phrase in phrases if "bet" in phrase.facts]
@@ -97,8 +98,7 @@ class SentenceReader:
             merge(self.said.facts, self._with_odds_by_bet(phrase.facts, only_odds=True))
 
     def _read_setting(self, tokens: list[Token], is_alone: bool) -> None:
-        texts = [token.text for token in tokens]
-        role = parse(tokens[: texts.index(":")], TITLE).role if ":" in texts else ""
+        role = _role(tokens)
         phrase = parse(tokens, role or TITLE)
         facts = self._with_odds_by_bet(phrase.facts)
         if self._is_statement(tokens, phrase, role, is_alone):
@@ -106,7 +106,10 @@ class SentenceReader:
             facts = _of_a_statement(facts, tokens, phrase, self.is_prose)
         self.said.is_title &= role in ("", *_NAMING_ROLES)
         if role == "reference" and not facts.keys() - {"status", "unit"}:
-            phrase = Phrase(values=[v for v in phrase.values if "%" in v], unplaced=phrase.unplaced)
+            phrase = Phrase(
+                values=[v for v in phrase.values if "%" in v],
+                unplaced=[t.text for t in tokens if t.has("grave")],
+            )
         if self.is_prose:
             facts = _from_prose(facts, phrase)
             doubts = doubts_in_prose(tokens, phrase, facts)
@@ -182,6 +185,12 @@ class SentenceReader:
 
     def _doubt(self, words: Sequence[str]) -> None:
         self.said.problems.append(not_placed(self.text, words))
+
+
+def _role(tokens: list[Token]) -> str:
+    """What the name before a colon says that the rest is."""
+    texts = [token.text for token in tokens]
+    return parse(tokens[: texts.index(":")], TITLE).role if ":" in texts else ""
 
 
 def not_placed(text: str, words: Sequence[str]) -> str:

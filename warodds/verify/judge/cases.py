@@ -36,12 +36,9 @@ class Bench:
         for claim in claims:
             tables[claim.table or id(claim)].append(claim)
         verdicts = [verdict for own in tables.values() for verdict in self._table(own)]
-        order = {place: number for number, place in enumerate(self.submission.taken)}
-        return (
-            sorted(verdicts, key=lambda verdict: order.get(verdict.place, len(order)))
-            if any("stated" in c.facts for c in claims)
-            else verdicts
-        )
+        # Stated odds and advice are judged last, since they wait for the figures that use them.
+        is_mixed = any("stated" in claim.facts for claim in claims)
+        return self.submission.in_order(verdicts) if is_mixed else verdicts
 
     def _table(self, claims: list[Claim]) -> Iterator[Verdict]:
         cases: list[Case] = []

@@ -229,6 +229,12 @@ def _slips(printed: Printed, value: Expr | None) -> Iterator[str]:
     if true is None or not printed.number:
         return
 
+    if printed.places is not None and printed.form in (Form.PLAIN, Form.PERCENT):
+        typed, right = (exact.rounded(x, printed.places) for x in (printed.number, true))
+        if abs(typed - right) * 2 < abs(right):  # so neither its sign nor its point is astray
+            yield from _digit_slips(str(typed), str(right))
+            return
+
     def holds_times(factor: Rational) -> bool:
         places = printed.places
         if places is not None and abs(factor) != 1:

@@ -7,7 +7,7 @@ from functools import partial
 from sympy import Expr, Rational
 
 from warodds import exact
-from warodds.analysis.volatility import margin, read_confidence, round_variance
+from warodds.analysis.volatility import margin, read_confidence, round_variance, z_score
 from warodds.engine import settlement
 from warodds.engine.figures import MAIN_FIGURES, Kind, catalogue, find_figure, full_name
 from warodds.engine.game import Analysis
@@ -18,7 +18,7 @@ from warodds.verify.judge.events import event_of
 
 Measure = Callable[[Analysis], Expr | None]
 
-BASE, STAKE = "base", "stake"  # the conventions that a table may leave open
+BASE, STAKE, Z = "base", "stake", "z"  # the conventions that a table may leave open
 _INDEX_CONFIDENCE = "90%"
 _WARS = frozenset(settlement.WAR_OUTCOMES.values())
 _OF_MONEY = ("house_edge", "expected_value", "rtp", "standard_deviation", "average_wager")
@@ -81,7 +81,7 @@ def meaning_of(game: Analysis, bet: str, facts: Facts) -> Meaning:
         rival = {"the true odds against": _catalogued(game, bet, "true_odds").measure}
         return Meaning((replace(_catalogued(game, bet, "payout"), rivals=rival),))
     if figure == "volatility_index":
-        return Meaning((_volatility_index(bet, facts.get("confidence")),))
+        return _volatility_index(bet, _level(facts.get("confidence") or _INDEX_CONFIDENCE))
     if figure in ("minimum_rtp", "maximum_rtp") and facts.get("rounds"):
         ends = (_band_end(bet, figure, facts, per_wagered) for per_wagered in _bases(base))
         return Meaning(tuple(ends), BASE)
@@ -193,6 +193,8 @@ def pay_of(game: Analysis, bet: str, outcome: str, is_of_raise: bool = False) ->
 
 def _one_outcome(game: Analysis, bet: str, cues: tuple[str, ...]) -> str:
     """The outcome that a pay is for. "Win" and "war" mean the plainest win that they cover."""
+    if {"first", "raise"} <= set(cues) and "push" not in cues:
+        raise InputError("cannot tell whether that pay is on the bet, the raise or both.")
     table = game.bet(bet)
     named = event_of(table, cues).outcomes
     side_bet = game.rules.side_bets.get(bet)
@@ -300,15 +302,23 @@ def _level(typed: str) -> Rational:
     return read_confidence(typed.replace(",", ".").replace(" ", "") + "%" * bool(typed.isdigit()))
 
 
-def _volatility_index(bet: str, typed: str | None) -> Quantity:
-    level = _level(typed or _INDEX_CONFIDENCE)
-    return Quantity(
-        full_name(bet, "volatility_index"),
-        Kind.NUMBER,
-        lambda game: margin(game.placed_bet(bet).net.variance, level),
-        level,
-        is_approximate=True,
-        note=f"It is z times the standard deviation, at {exact.plain_rate(level)} confidence.",
+def _volatility_index(bet: str, level: Rational) -> Meaning:
+    """So many standard deviations: the normal z itself, or that of a table, such as 1.645."""
+    z = z_score(level)
+
+    def index(factor: Rational, words: str) -> Quantity:
+        return Quantity(
+            full_name(bet, "volatility_index"),
+            Kind.NUMBER,
+            lambda game: exact.square_root(factor**2 * game.placed_bet(bet).net.variance),
+            factor,
+            is_approximate=True,
+            note=f"It is {words} standard deviations, for {exact.plain_rate(level)} confidence.",
+        )
+
+    tabled = exact.unscale(exact.rounded(z, 3), 3)
+    return Meaning(
+        (index(z, f"about {exact.decimal(z, 6)}"), index(tabled, exact.plain(tabled))), Z
     )
 
 
