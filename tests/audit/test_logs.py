@@ -255,3 +255,9 @@ def test_nothing_to_audit_is_an_error(audit):
     for text in ("", HEADER, "just,some\nwords,here\n"):
         with pytest.raises(InputError):
             audit(text)
+
+
+def test_a_theory_below_the_games_own_rtp_is_explained():
+    text = " ".join(audit_files(EXAMPLE).as_text().split())
+    assert " 97.2892% " in text  # always war returns 97.3210%, and the log has surrenders
+    assert "the theory is for the share of ties really given up" in text

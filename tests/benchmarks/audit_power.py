@@ -1,6 +1,7 @@
 """How often `audit` accuses a fair game, and how much play it needs to catch each fault.
 
-Run it with `python -m tests.benchmarks.audit_power`. It is seeded, and takes about a quarter of an hour.
+Run it with `python -m tests.benchmarks.audit_power`. It is seeded, and takes about a quarter
+of an hour.
 """
 
 import sys

@@ -223,6 +223,7 @@ def _method(audit: Audit) -> str:
         "A chance is that of a fair game straying as far, either way; ~ marks an approximation. "
         f"To hold false alarms to {plain_rate(1 - audit.confidence)} over "
         f"{plural(len(audit.tests), 'test')}, a chance under {level:.2g} is a finding. Bands "
-        "are approximate, and at that level. A test of ranks or suits shows the one that strays "
-        "most. A game that passes may still have a fault too small for this much play to show."
+        "are approximate, and at that level. In a hand log, the theory is for the share of ties "
+        "really given up. A test of ranks or suits shows the one that strays most. A game that "
+        "passes may still have a fault too small for this much play to show."
     )
