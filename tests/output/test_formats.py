@@ -47,9 +47,10 @@ def test_markdown_columns_are_laid_out_as_tabulate_does(cells):
     assert written("markdown", Table(headers, rows, "lrl")).splitlines() == theirs.splitlines()
 
 
-def test_wide_characters_and_accents_keep_columns_straight():
-    table = Table(["", ""], [["龍虎", "1"], ["e\u0301", "2"], ["abcde", "3"]], "lr", bare=True)
-    assert written("text", table).splitlines() == ["龍虎   1", "e\u0301      2", "abcde  3"]
+def test_wide_characters_and_accents_keep_markdown_columns_straight():
+    table = Table(["a", "b"], [["龍虎", "1"], ["e\u0301", "2"], ["abcde", "3"]], "lr")
+    rows = written("markdown", table).splitlines()[2:]
+    assert rows == ["| 龍虎  |   1 |", "| e\u0301     |   2 |", "| abcde |   3 |"]
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")

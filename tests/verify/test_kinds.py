@@ -92,6 +92,10 @@ WRONG = [
     "Bet,RTP\nMain,97.12%\nTie,81.35% (0.8153)\n",
     "Bet,RTP per initial bet\nMain,96.30% - 97.32%\n",
     "Strategy,RTP\nWar,97.32%\nOptimal,97.12%\n",
+    "Section 4: Optional Tie Wager,\nRTP,97.12%\n",
+    "Bet,Figure,Claimed\nMain,House edge,2.88%\nMain,RTP,\nMain,Variance,tbd\n",
+    "Figure,Claimed\nExpected value,0.0288\nHouse edge,2.88%-\n",
+    "Figure,Claimed\nDealer net,0.00998\n",
 ]
 WRONG_PROSE = [
     "The game is played with eight decks, and may be offered online.",
@@ -115,6 +119,9 @@ WRONG_PROSE = [
     "That is a loss of $2.88 for every $10 bet.",
     "Our results assume the least favourable strategy.",
     "The house edge on the tie bet is 2.88%.",
+    "If the war cards also match, both bets are simply handed back.",
+    "Both cards must also be of the same suit.",
+    "With eight decks the house edge is 2.90%. The tie bet has a house edge of 18.65%.",
 ]
 RIGHT = [
     "House edge,2.88%\nRTP,97.12%\n",
@@ -158,6 +165,8 @@ RIGHT = [
     "Event,Probability\nWar lost,3.42%\nSecond tie given a war,7.397%\n",
     "Player-dealer analysis\nHouse edge,2.88%\nPlayer-dealer edge,0.998%\n",
     "Bet,Edge,Notes\nMain,2.88%,Rises to 3.70% if the player always surrenders\n",
+    "Figure,Claimed\nExpected value,2.88%-\n",
+    "Decks,House edge\n8.0,2.90%\n",
     "Event,Chance\nTie,7.40%\nWar lost,3.42%\nWar tied,0.547%\n",
 ]
 RIGHT_PROSE = [
@@ -168,6 +177,7 @@ RIGHT_PROSE = [
     "The house edge on the tie bet is 18.65%, while the main bet's is 2.88%.",
     "With war the house edge is 2.88%. If you surrender, it rises to 3.70%.",
     "Going to war is always the better play.",
+    "The edge is 2.88%. With eight decks it is 2.90%. The tie bet has an edge of 18.65%.",
 ]
 
 
@@ -232,3 +242,28 @@ def test_other_odds_may_stand_beside_a_rule_cards_own_but_not_in_their_place(sta
     assert status(other) == "PASS"
     assert status(other, rules=card) == "INCOMPLETE"
     assert status(f"{other}Tie,10 to 1,18.65%\n", rules=card) == "PASS"
+
+
+def test_odds_in_a_list_are_one_item_and_head_nothing(status):
+    items = ["- House edge: 2.88%", "- Tie bet pays: 10 to 1", "- RTP: 97.12%"]
+    assert status("\n".join(items), "c.md") == "PASS"
+    assert status("\n".join(items[:2]), "c.md") == "PASS"
+    assert status("\n".join(items).replace("10 to", "11 to"), "c.md") == "FAIL"
+
+
+def test_a_paragraph_keeps_the_decks_that_it_opens_with(status):
+    text = "With eight decks, the house edge is 2.90%. The tie bet has a house edge of 17.83%."
+    assert status(text, "c.md") == "PASS"
+
+
+def test_money_in_another_currency_is_not_the_games(status):
+    changes = {"settings": {"currency": "£", "limits": {"minimum": 5, "maximum": 500}}}
+    assert status("Maximum bet,£500\n", changes=changes) == "PASS"
+    assert status("Maximum bet,€500\n", changes=changes) == "INCOMPLETE"
+
+
+def test_a_paytable_that_no_claim_is_for_is_named(write):
+    sheet = write("c.csv", "Paytable,Tie RTP\nBonus 10,81.35%\nBonus 11,88.75%\n")
+    result = verify_claims(sheet, rules=EXAMPLES / "partypoker-nj.toml")
+    assert [bet for label, bet in result.unclaimed if label.endswith("No Bonus 12")] != []
+    assert not any(bet == "tie" and label.endswith("11") for label, bet in result.unclaimed)

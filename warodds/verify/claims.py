@@ -16,6 +16,7 @@ Facts: TypeAlias = dict[str, Any]
 
 CLAIM, LABEL, SETTING, HARMLESS, UNREAD = "claim", "label", "setting", "harmless", "unread"
 PROSE, IGNORED = "prose", "ignored"
+TYPED = "claim"  # the place of a claim given as FIGURE=VALUE
 _LONGEST_NAME = 40
 _FACT_NAMES = {
     "play": "strategy",
@@ -83,13 +84,18 @@ class Unread(NamedTuple):
     @property
     def sentence(self) -> str:
         """The problem with its place, and the way out."""
+        if self.place == TYPED:  # it is mended by typing it again
+            return f"{self.place}: {self.problem}"
         name = (
             self.name
             if 0 < len(self.name) <= _LONGEST_NAME and "=" not in self.name
             else self.place
         )
         meaning = f"{_option(name, 'MEANING')} or " * (name != self.place and name[0].isalpha())
-        return f"{self.place}: {self.problem} To go on, give {meaning}{_option(name, 'ignore')}."
+        return (
+            f"{self.place}: {self.problem} To go on as it is, give "
+            f"{meaning}{_option(name, 'ignore')}."
+        )
 
 
 def _option(name: str, meaning: str) -> str:

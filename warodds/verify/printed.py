@@ -56,6 +56,7 @@ _SPELLINGS = [
         (r"^(under|below|less than)", "<"),
         (r" ?(per ?cent|pct\.?)$", "%"),
         (r"^(\$?) ?\(([^()]*)\)(%?)$", r"-\1\2\3"),
+        (r"^([\d.,]+%?)-$", r"-\1"),
         (r"^one in ", "1 in "),
         (r"^even( money)?$|^evens$", "1 to 1"),
         (r" against$", ""),

@@ -18,7 +18,7 @@ from warodds.verify.interpret.tokens import IGNORE, Lexicon
 from warodds.verify.judge import limits
 from warodds.verify.judge.cases import Bench
 from warodds.verify.judge.games import Games
-from warodds.verify.judge.standing import for_own_rules
+from warodds.verify.judge.standing import for_own_rules, unclaimed_paytables
 from warodds.verify.judge.verdicts import Judge, Verdict
 from warodds.verify.reports.checking import Reports
 
@@ -140,12 +140,14 @@ def verify_claims(
     judged = list(dict.fromkeys(verdict.game for verdict in verdicts)) or [games.own]
     standing = for_own_rules(own, verdicts, submission) if own and rules is not None else verdicts
     checked = [own] if own and rules is not None else []
+    is_partial = checked and verdicts and not reports.verdicts  # a report covers every paytable
+    alternatives = unclaimed_paytables(checked[0], verdicts) if is_partial else []
     for sign, limit in bounds.items():
         for game in _limited([*checked, *judged], games.strategy):
             verdicts += limits.limit_verdicts(game, sign, limit)
     result = Verification(
         tuple(verdicts),
-        _unclaimed(judged, standing),
+        tuple(dict.fromkeys([*_unclaimed(judged, standing), *alternatives])),
         tuple(dict.fromkeys(submission.notes)),
         tuple(
             dict.fromkeys(

@@ -59,7 +59,10 @@ def summary(result: Verification) -> str:
 def _tally(verdicts: Sequence[Verdict], noun: str) -> str:
     held = sum(verdict.holds for verdict in verdicts)
     failed = len(verdicts) - held
-    words = f"{held:,} of {plural(len(verdicts), noun)} {'holds' if held == 1 else 'hold'}"
+    words = (
+        f"{held:,} of {plural(len(verdicts), noun)} "
+        f"{'holds' if 1 in (held, len(verdicts)) else 'hold'}"
+    )
     return (
         words + f", {failed:,} {'does' if failed == 1 else 'do'} not" * bool(failed)
         if verdicts
@@ -188,7 +191,9 @@ def _failure(verdict: Verdict, numbers: Numbers) -> str:
             if verdict.value.is_Rational
             else numbers.decimal(verdict.value)
         )
-        words += f" and is {verdict.correct}" + f" ({exact})" * (exact != verdict.correct)
+        words += f" and is {verdict.correct}" + f" ({exact})" * (
+            not verdict.value.is_Integer and exact != verdict.correct
+        )
     elif verdict.status != NO_BASE and verdict.correct not in ("", "undefined"):
         words += f" and is {verdict.correct}"
     return f"{words} under {game_in_words(verdict.game)}. {_remarks(verdict)}".strip()

@@ -12,7 +12,7 @@ from warodds.game.loading import load_rules, presets
 from warodds.game.rules import FORMAT, Rules, read_format
 from warodds.reading.limits import MAX_TEXT_BYTES
 from warodds.reading.parts import Cell, Content, Grid, Paragraph, Row
-from warodds.verify.claims import Submission
+from warodds.verify.claims import TYPED, Submission
 from warodds.verify.interpret.documents import read_parts
 from warodds.verify.interpret.drafts import Desk
 from warodds.verify.interpret.language import Language
@@ -84,7 +84,7 @@ class Interpreter:
         if label.endswith(("<", ">")):
             label, value = label[:-1], f"{label[-1]}={value}"
         if equals and label.strip() and value.strip():
-            self._read_listed({"claim": {"figure": label.strip(), "claimed": value.strip()}})
+            self._read_listed({TYPED: {"figure": label.strip(), "claimed": value.strip()}})
         else:
             self.submission.faults.append(
                 f"{quoted(text)} is not a claim: write it like house_edge=2.88%."

@@ -32,6 +32,7 @@ class GridReader:
         )
         self.table: Table | None = None
         self.waiting: list[Row] = []  # asides, until it is known whether they end or head a table
+        self.is_headed = self.lists_figures = False  # of the last table
         self.last = 0  # the number of the last row of a table
 
     def read(self) -> None:
@@ -101,7 +102,7 @@ class GridReader:
         if (
             name.facts.get("play") == "surrender"
             and "figure" not in name.facts
-            and self.table.lists_figures
+            and self.lists_figures
         ):
             return "tie.surrender" not in self.desk.language.name(joined(row)).facts
         is_limits = not name.facts and re.match(r"[$£€¥][\d.,]+ ?(-|\u2013|to) ?\W?\d", value)
@@ -119,6 +120,10 @@ class GridReader:
         self._flush(TABLE)
         self.desk.scope.start_table()
         self.table = None if heads is None else Table(self.desk, self.grid, heads, self.mark)
+        self.is_headed, self.lists_figures = (
+            bool(heads),
+            bool(self.table and self.table.lists_figures),
+        )
 
     def _end(self) -> None:
         self._close()
@@ -146,7 +151,7 @@ class GridReader:
             )
             aside.setting.hidden = first_of(row).hidden or self.grid.hidden
             aside.setting.mark = marks[0] if marks and is_note else aside.setting.mark
-            self._check_whole(row, aside)
+            self._check_whole(row, aside, self.is_headed and row.number - index <= self.last + 1)
             if aside.setting.mark or (self.table and level == TABLE and (is_note or is_last)):
                 self.desk.scope.add_note(aside.setting, is_last=is_end)
                 aside.record()
@@ -156,21 +161,23 @@ class GridReader:
         for row in rows:
             self._account(row)
 
-    def _check_whole(self, row: Row, aside: Aside) -> None:
+    def _check_whole(self, row: Row, aside: Aside, is_inside: bool) -> None:
         """Refuse a figure's name that stands where its value should be beside it."""
         (first, *rest), said = row.cells.values(), aside.said
         if self.layout.role(first) != "reference":  # a date is a fault only in a figure
             said.problems += [cell.problem for cell in row.cells.values() if cell.problem]
-        name = self.desk.language.name(first.text)
-        if (
-            name.facts.get("figure") in (None, "limits", *OF_AN_OUTCOME)
-            or name.left_over
-            or said.claims
-        ):
+        names = [self.desk.language.name(cell.text) for cell in (first, *rest * is_inside)]
+        figures = {name.facts.get("figure") for name in names if not name.left_over} - {
+            None,
+            "limits",
+        }
+        if not (is_inside and rest):
+            figures -= set(OF_AN_OUTCOME)
+        if not figures or said.claims or any(key.startswith("odds") for key in said.facts):
             return
-        if rest and all(is_blank(cell.text) for cell in rest):
+        if rest and is_blank(rest[-1].text):
             said.facts.clear()
-        elif rest or (self.table and self.table.lists_figures and row.number == self.last + 1):
+        elif rest or (is_inside and self.lists_figures):
             said.problems.append(
                 f"{quoted(aside.text)} is not a whole claim: cannot read a value for it."
             )

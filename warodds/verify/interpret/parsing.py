@@ -40,7 +40,7 @@ class Parsing:
     """The tokens that are still to be understood, and the phrase so far."""
 
     def __init__(self, tokens: Sequence[Token], role: str) -> None:
-        self.role, self.whole = role, list(_joined(tokens))
+        self.role, self.whole = role, list(with_named_bets(tokens))
         self.tokens = list(self.whole)
         self.phrase = Phrase(kinds={kind for token in self.whole for kind in token.senses})
         self.facts = self.phrase.facts
@@ -89,7 +89,7 @@ def merge(facts: Facts, more: Facts) -> None:
             facts[key] = None
 
 
-def _joined(tokens: Sequence[Token]) -> Iterator[Token]:
+def with_named_bets(tokens: Sequence[Token]) -> Iterator[Token]:
     """Fresh tokens, with "tie bet" as one that can only be a bet."""
     is_taken = False
     for token, after in zip(tokens, [*tokens[1:], Token("", {})], strict=False):

@@ -111,8 +111,8 @@ def _senses(kind: str, text: str) -> dict[str, Any]:
         return {"paytable": re.sub(f"^{_PAYTABLE}", "", text)}
     if kind == "unit":
         return {"unit": "one_in" if text[0] == "1" else "for" if "for" in text else "to"}
-    if kind == "value" and text.isdigit() and len(text) < 10:
-        return {"value": text, "count": int(text)}
+    if kind == "value" and (whole := re.fullmatch(r"(\d{1,9})(\.0)?", text)):
+        return {"value": text, "count": int(whole[1])}
     return _MARKS.get(text, {"break": text}) if kind == "mark" else {kind: text}
 
 

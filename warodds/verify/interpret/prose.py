@@ -47,9 +47,11 @@ def _other_rule(tokens: list[Token], phrase: Phrase, facts: Facts) -> list[str]:
     cues = {cue for token in tokens for cue in token.senses.get("event", "").split()}
     cues |= {"tie"} if phrase.kinds & {"upon"} or "tie" in phrase.facts.get("bet", ()) else set()
     is_read = "odds" in phrase.facts or "bonus" in facts
-    pays = [t.text for t in tokens if t.senses.get("figure") == "payout" or t.text == "push"]
+    pays = [t.text for t in tokens if _is_a_payment(t)]
     if pays and not is_read and (cues & _AT_A_TIE or "includes" in phrase.kinds):
         return pays
+    if "suited" in cues and "regardless" not in phrase.kinds:
+        return [token.text for token in tokens if token.senses.get("event") == "suited"]
     if "tie" in cues and not is_read and "inert" not in phrase.kinds:
         if suits := [token.text for token in tokens if token.has("suits") and not token.has("bet")]:
             return [] if "regardless" in phrase.kinds else suits
@@ -59,3 +61,7 @@ def _other_rule(tokens: list[Token], phrase: Phrase, facts: Facts) -> list[str]:
         if is_settled and not (cues & _LEAVES_A_TIE_OPEN or "named" in phrase.kinds):
             return ["tie"]
     return [t.text for t in tokens if t.has("multiple") and cues & {"gowar", "raise"}]
+
+
+def _is_a_payment(token: Token) -> bool:
+    return token.senses.get("figure") == "payout" or token.text == "push" or token.has("refund")

@@ -12,7 +12,7 @@ from itertools import pairwise
 from warodds.errors import listed, quoted
 from warodds.verify.claims import Facts
 from warodds.verify.interpret.language import Language, is_figure_like, segments
-from warodds.verify.interpret.parsing import TITLE, Phrase, merge
+from warodds.verify.interpret.parsing import TITLE, Phrase, merge, with_named_bets
 from warodds.verify.interpret.phrases import parse
 from warodds.verify.interpret.prose import doubts_in_prose
 from warodds.verify.interpret.tokens import Token
@@ -92,10 +92,15 @@ class SentenceReader:
         if doubts := phrase.unplaced + (phrase.modifying if is_sentence else phrase.unknown):
             self._doubt(doubts)
         elif self._is_claim(phrase):
-            phrase.facts = self.subject | phrase.facts
+            phrase.facts = self._opening_decks() | self.subject | phrase.facts
             self.said.claims.append(phrase)
         elif self._has_no_stray_value(phrase):
             merge(self.said.facts, self._with_odds_by_bet(phrase.facts, only_odds=True))
+
+    def _opening_decks(self) -> Facts:
+        """A paragraph that opens with one shoe is about that shoe until it names another."""
+        named = {claim.facts.get("decks") for claim in self.said.claims}
+        return {"decks": named.pop()} if len(named) == 1 and None not in named else {}
 
     def _read_setting(self, tokens: list[Token], is_alone: bool) -> None:
         role = _role(tokens)
@@ -123,7 +128,11 @@ class SentenceReader:
 
     def _is_statement(self, tokens: list[Token], phrase: Phrase, role: str, is_alone: bool) -> bool:
         """Whether it says something of a bet or a play, and not that the figures are for it."""
-        words = [token for token in tokens if not token.has("break") or token.text in (":", "(")]
+        words = [
+            token
+            for token in with_named_bets(tokens)
+            if not token.has("break") or token.text in (":", "(")
+        ]
         verb = next((n for n, token in enumerate(words) if n and token.text in (*_VERBS, ":")), 0)
         has_odds, may_head = "odds" in phrase.facts, is_alone and self.may_head
         if verb and not role and words[verb - 1].has("bet", "play") and not words[0].has("scope"):
@@ -133,13 +142,14 @@ class SentenceReader:
                     or not phrase.kinds.isdisjoint(("remark", "denial"))
                     or "tie.surrender" in phrase.facts
                 )
-            # "Tie bet pays 11 to 1" heads a table.
-            return not (has_odds and may_head and words[0].has("named"))
+            # "Tie bet pays 11 to 1" heads a table, but "Tie bet pays: 11 to 1" is one of a list.
+            is_item = any(token.text == ":" for token in words[verb:])
+            return is_item or not (has_odds and may_head and words[0].has("named"))
         if remarks := [n for n, token in enumerate(words) if token.has("remark", "denial")]:
+            is_a_name = not verb or words[verb].text == ":"  # "Section 4: Optional tie bet"
             at = remarks[0]
-            return not (
-                may_head and words[at].text == "optional" and (not at or words[at - 1].text == "(")
-            )
+            opens = not at or words[at - 1].text in ("(", ":") or words[at - 1].has("reference")
+            return not (may_head and words[at].text == "optional" and opens and is_a_name)
         is_rule = "tie.surrender" in phrase.facts and not may_head
         is_added = any(
             link.text in ("with", "including", "plus") and bet.has("bet", "sides")

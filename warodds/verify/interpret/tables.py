@@ -219,6 +219,9 @@ class Table:
         line = ("", "")
         if outcome:
             line = self.grid.place_of(row) if outcome in labels else outcome.place, outcome.text
+        if is_note and figure is None and is_alone:  # "Rises to 3.70% if ...", beside an edge
+            beside = self.columns.headings[min(self.columns.of_values)]
+            figure = next(filter(None, (each.name.facts.get("figure") for each in beside)), None)
         for phrase in phrases:
             facts = {
                 "is_aside": not self.heads,

@@ -33,12 +33,12 @@ class Bench:
     def verdicts(self) -> list[Verdict]:
         """A verdict on every claim that can be judged, in the order of the files."""
         tables, claims = defaultdict(list), self.submission.claims
-        for claim in claims:
+        stated = {(c.place, c.text, c.facts["bet"]): c for c in claims if "stated" in c.facts}
+        for claim in (*(c for c in claims if "stated" not in c.facts), *stated.values()):
             tables[claim.table or id(claim)].append(claim)
         verdicts = [verdict for own in tables.values() for verdict in self._table(own)]
         # Stated odds and advice are judged last, since they wait for the figures that use them.
-        is_mixed = any("stated" in claim.facts for claim in claims)
-        return self.submission.in_order(verdicts) if is_mixed else verdicts
+        return self.submission.in_order(verdicts) if stated else verdicts
 
     def _table(self, claims: list[Claim]) -> Iterator[Verdict]:
         cases: list[Case] = []
@@ -91,6 +91,12 @@ class Bench:
             facts, cues = claim.facts, claim.facts.get("event")
             if cues and "given" in cues[1:]:  # a chance given a war is no part of a sum
                 claim.line = ""
+            if (
+                facts["figure"] == "greatest_payout"
+                and claim.text[:1] in "$£€¥"
+                and "stake" not in facts
+            ):
+                facts["figure"] = "max_win"
             if has_bonus and facts.get("titled") == "standard":
                 facts.setdefault("bonus", "no")
             if not claim.line and (

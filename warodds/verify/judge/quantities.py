@@ -95,7 +95,8 @@ def meaning_of(game: Analysis, bet: str, facts: Facts) -> Meaning:
         return Meaning(
             (Quantity(full_name(bet, figure), Kind.MONEY, partial(_limit, bet, figure)),)
         )
-    return _of_the_catalogue(game, bet, "expected_value" if figure == "net" else figure, facts)
+    is_an_average = figure == "net" and bet != DEALER
+    return _of_the_catalogue(game, bet, "expected_value" if is_an_average else figure, facts)
 
 
 def _of_the_catalogue(game: Analysis, bet: str, name: str, facts: Facts) -> Meaning:

@@ -77,3 +77,18 @@ def _say(submission: Submission, is_all: bool, fault: str, advice: str) -> None:
         submission.faults.append(f"{fault}: correct one of them, or {advice}.")
     else:
         submission.notes.append(f"{fault}.")
+
+
+def unclaimed_paytables(card: Analysis, verdicts: Sequence[Verdict]) -> list[tuple[str, str]]:
+    """The wagers that a paytable changes, and that no claim is made for under it."""
+    judged = [
+        (bet, _terms(game.rules, bet), game.shoe)
+        for game, bet in {(v.game, v.bet) for v in verdicts}
+    ]
+    return [
+        (rules.label, bet)
+        for rules in every_paytable(card.rules).values()
+        for bet in rules.wagers
+        if (terms := (bet, _terms(rules, bet), rules.shoe)) not in judged
+        and terms != (bet, _terms(card.rules, bet), card.shoe)
+    ]

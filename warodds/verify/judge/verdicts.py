@@ -7,6 +7,7 @@ from sympy import Expr
 
 from warodds.engine.figures import Kind
 from warodds.engine.game import Analysis
+from warodds.engine.settlement import capped_above
 from warodds.errors import InputError, quoted
 from warodds.exact import plain
 from warodds.game.payouts import write_odds
@@ -65,6 +66,9 @@ class Case:
         ):
             meaning = replace(meaning, options=tuple(in_money(x, bet) for x in meaning.options))
             first = meaning.options[0]
+        currency = game.rules.currency
+        if currency != "$" and set(re.findall("[$£€¥]", claim.text)) - set(currency):
+            raise InputError(f"{quoted(claim.text)} is not in the game's currency, {currency}.")
         unit = _UNITS.get(facts.get("unit", ""))
         unit = unit if unit in _UNITS_OF.get(first.kind, ()) else None
         if facts["figure"] == "combinations":
@@ -118,7 +122,7 @@ class Judge:
             quantity = options[0]
         value, fit = values[options.index(quantity)], self.fit(case, quantity)
         status = {Fit.HOLDS: HOLDS, Fit.TOO_COARSE: TOO_COARSE}.get(fit, WRONG)
-        notes = [quantity.note]
+        notes = [quantity.note, _cap_note(case, quantity)]
         causes: tuple[str, ...] = ()
         if fit is Fit.TRUNCATED and self.allow_truncated:
             status = HOLDS
@@ -156,10 +160,33 @@ class Judge:
             claim.text,
             status,
             None if quantity.is_approximate else value,
-            write_odds(value) if is_odds else printed.corrected(value),
+            write_odds(value) if is_odds else _correct(case, value),
             " ".join(filter(None, notes)),
             causes,
         )
+
+
+def _correct(case: Case, value: Expr | None) -> str:
+    if value is not None and case.printed.form is Form.MONEY:
+        return case.game.rules.money(value)
+    is_grouped = case.claim.facts["figure"] == "combinations" and "," in case.claim.text
+    return (
+        f"{int(value):,}"
+        if is_grouped and value and value.is_Integer
+        else case.printed.corrected(value)
+    )
+
+
+def _cap_note(case: Case, quantity: Quantity) -> str:
+    side_bet = case.game.rules.side_bets.get(case.bet)
+    if case.game.stake or quantity.kind not in (Kind.RATE, Kind.NUMBER) or not side_bet:
+        return ""
+    above = capped_above(side_bet)
+    return (
+        f"It is for a stake up to {case.game.rules.money(above)}, above which a cap applies."
+        if above
+        else ""
+    )
 
 
 def _refuse_ambiguity(case: Case, quantity: Quantity) -> None:
