@@ -92,6 +92,8 @@ WRONG = [
     "Bet,RTP\nMain,97.12%\nTie,81.35% (0.8153)\n",
     "Bet,RTP per initial bet\nMain,96.30% - 97.32%\n",
     "Strategy,RTP\nWar,97.32%\nOptimal,97.12%\n",
+    "Parameter,Setting\nTie bet pays,11 to 1\nTie bet RTP,81.35%\n",
+    "Parameter,Setting\nTie bet pays,11 to 1\nMain bet RTP,97.12%\n",
     "Section 4: Optional Tie Wager,\nRTP,97.12%\n",
     "Bet,Figure,Claimed\nMain,House edge,2.88%\nMain,RTP,\nMain,Variance,tbd\n",
     "Figure,Claimed\nExpected value,0.0288\nHouse edge,2.88%-\n",
@@ -120,6 +122,9 @@ WRONG_PROSE = [
     "Our results assume the least favourable strategy.",
     "The house edge on the tie bet is 2.88%.",
     "If the war cards also match, both bets are simply handed back.",
+    "Win the war and both your ante and your raise are paid even money.",
+    "After a won war the ante and the raise each pay 1 to 1.",
+    "Surrendering raises the house edge by 3.70%.",
     "Both cards must also be of the same suit.",
     "With eight decks the house edge is 2.90%. The tie bet has a house edge of 18.65%.",
 ]
@@ -166,6 +171,8 @@ RIGHT = [
     "Player-dealer analysis\nHouse edge,2.88%\nPlayer-dealer edge,0.998%\n",
     "Bet,Edge,Notes\nMain,2.88%,Rises to 3.70% if the player always surrenders\n",
     "Figure,Claimed\nExpected value,2.88%-\n",
+    "Decks,Tie probability,1 in\n1,5.88%,17.00\n6,7.40%,13.52\n",
+    "Parameter,Setting\nTie bet pays,11 to 1\nMain bet RTP,97.12%\nTie bet RTP,88.75%\n",
     "Decks,House edge\n8.0,2.90%\n",
     "Event,Chance\nTie,7.40%\nWar lost,3.42%\nWar tied,0.547%\n",
 ]
@@ -177,6 +184,8 @@ RIGHT_PROSE = [
     "The house edge on the tie bet is 18.65%, while the main bet's is 2.88%.",
     "With war the house edge is 2.88%. If you surrender, it rises to 3.70%.",
     "Going to war is always the better play.",
+    "Surrendering every tie raises the house edge to 3.70%.",
+    "Win the war and the raise pays even money, while the ante is returned.",
     "The edge is 2.88%. With eight decks it is 2.90%. The tie bet has an edge of 18.65%.",
 ]
 

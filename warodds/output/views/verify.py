@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from warodds.engine.figures import MAIN_FIGURES, catalogue
+from warodds.engine.game import Analysis
 from warodds.errors import listed, plural
 from warodds.output.document import Block, Bullets, Document, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers, exact_cell
@@ -56,6 +57,10 @@ def summary(result: Verification) -> str:
     return f"{result.status}: {'; '.join(parts)}."
 
 
+def _game_names(result: Verification) -> dict[Analysis, str]:
+    return {game: game_in_words(game) for game in {verdict.game for verdict in result.verdicts}}
+
+
 def _tally(verdicts: Sequence[Verdict], noun: str) -> str:
     held = sum(verdict.holds for verdict in verdicts)
     failed = len(verdicts) - held
@@ -73,6 +78,7 @@ def _tally(verdicts: Sequence[Verdict], noun: str) -> str:
 def verification_data(result: Verification) -> dict[str, object]:
     """The same, for JSON. Each verdict's `game` is an index into `games`."""
     games = {game: n for n, game in enumerate(dict.fromkeys(v.game for v in result.verdicts))}
+    names = _game_names(result)
     return {
         "status": result.status,
         "passed": result.passed,
@@ -82,7 +88,7 @@ def verification_data(result: Verification) -> dict[str, object]:
             {
                 **vars(v),
                 "game": games[v.game],
-                "judged_under": game_in_words(v.game),
+                "judged_under": names[v.game],
                 "holds": v.holds,
                 "is_limit": v.place == LIMIT,
             }
@@ -103,7 +109,8 @@ def verdict_blocks(result: Verification, numbers: Numbers, level: int = 1) -> It
     """The failures with their causes, then a table for each game, then what was not checked."""
     if failures := [verdict for verdict in result.verdicts if not verdict.holds]:
         yield Heading("What does not hold", level)
-        yield Bullets([_failure(verdict, numbers) for verdict in failures])
+        names = _game_names(result)
+        yield Bullets([_failure(v, names[v.game], numbers) for v in failures])
     if result.unread or result.faults:
         yield Heading("Not read" + ", and allowed by the verifier" * result.allow_unread, level)
         yield Bullets(
@@ -182,7 +189,7 @@ def _bases(result: Verification) -> str:
     return f"Bases: {bases or 'each figure is per initial bet'}."
 
 
-def _failure(verdict: Verdict, numbers: Numbers) -> str:
+def _failure(verdict: Verdict, game: str, numbers: Numbers) -> str:
     verb = "must be" if verdict.place == LIMIT else "is claimed as"
     words = f"{verdict.place}: {verdict.figure} {verb} {verdict.claimed}"
     if verdict.value is not None and verdict.status != NO_BASE:
@@ -196,7 +203,7 @@ def _failure(verdict: Verdict, numbers: Numbers) -> str:
         )
     elif verdict.status != NO_BASE and verdict.correct not in ("", "undefined"):
         words += f" and is {verdict.correct}"
-    return f"{words} under {game_in_words(verdict.game)}. {_remarks(verdict)}".strip()
+    return f"{words} under {game}. {_remarks(verdict)}".strip()
 
 
 def _remarks(verdict: Verdict) -> str:

@@ -13,6 +13,7 @@ from warodds.verify.interpret.parsing import Phrase
 from warodds.verify.interpret.phrases import ODDS
 
 _SAMPLE = 200
+_CHANCES = ("probability", "hit_frequency")
 
 
 class Columns:
@@ -29,6 +30,8 @@ class Columns:
         width = max((max(row.cells) for row in (*heads, *rows)), default=0)
         for head in reversed(heads):
             self._add_headings(head, width, is_lowest=head is heads[-1])
+        for column in sorted(self.headings):
+            self._restate(self.headings[column], self.headings.get(column - 1, []))
         for column, headings in self.headings.items():
             lent = headings[: 1 if column in counts else None]  # a group's role is not its columns'
             self.roles[column] = next(filter(None, (each.name.role for each in lent)), "")
@@ -64,6 +67,13 @@ class Columns:
                 label = None
             if label:
                 self.headings[column].append(label)
+
+    def _restate(self, headings: list[Label], left: Sequence[Label]) -> None:
+        """A column headed only "1 in" gives the chance to its left again."""
+        said = {key: x for heading in headings for key, x in heading.name.facts.items()}
+        figure = left and left[0].name.facts.get("figure")
+        if said.get("unit") == "one_in" and "figure" not in said and figure in _CHANCES:
+            headings.append(left[0])
 
     def _holds_values(self, column: int, rows: Sequence[Row], is_mostly: bool) -> bool:
         role, headings = self.roles[column], self.headings[column]

@@ -9,6 +9,10 @@ from warodds.verify.interpret.tokens import Token
 PAYS = ("payout", "odds", "net")
 OF_AN_OUTCOME = ("probability", "combinations", "return", *PAYS)
 LINKS = ("then", "or", "after", "given", "player", "row")  # cues that name no outcome alone
+_BET_AND_RAISE = re.compile(
+    r"(ante|bet|wager) (and|&|plus) (your )?(war )?raise|raise( \w+)? (and|&|plus) (\w+ ){0,2}"
+    r"(ante|bet|wager)\b(?! (is|pushe))|(both|each) (bet|wager)s?"
+)
 EXTREMES = {
     ("minimum", "rtp"): "minimum_rtp",
     ("maximum", "rtp"): "maximum_rtp",
@@ -105,6 +109,9 @@ def names_an_event(parsing: Parsing, figure_at: Token | None) -> bool:
 
 def read_event(parsing: Parsing, figure_at: Token | None) -> None:
     """State the outcome, as the cues that name it in order."""
+    words = " ".join(token.text for token in parsing.whole)
+    if parsing.facts.get("figure") in PAYS and (both := _BET_AND_RAISE.search(words)):
+        parsing.phrase.unplaced.append(both[0])  # a pay is the net, or else the raise's alone
     parsing.tokens, names = _apart_from_names(parsing, parsing.clause_of(figure_at))
     taken = [token for token in parsing.tokens if _cues(token)]
     cues = [cue for token in taken for cue in _cues(token)]

@@ -1,6 +1,7 @@
 """Footnote marks, however they are set."""
 
 import re
+from functools import lru_cache
 
 from warodds.verify.interpret.tokens import levelled
 
@@ -10,6 +11,7 @@ _MARKS = re.compile(rf"^(?:{_MARK}):?|(?<=\S) ?(?:{_MARK})(?! ?\d)")
 _NOTE = re.compile(rf"(?i)(?:{_MARK})|(foot)?notes?\b|n\.?b\b|sources?\b")
 
 
+@lru_cache(maxsize=2**12)
 def split_marks(text: str) -> tuple[str, tuple[str, ...]]:
     """Text without its marks, and those marks."""
     if text.isascii() and not set(text) & set("*[("):

@@ -75,6 +75,10 @@ _KINDS = {
 }
 _PATTERN = re.compile("|".join(f"(?P<{kind}>{'|'.join(own)})" for kind, own in _KINDS.items()))
 _SPELT_ODDS = re.compile(rf"\b({'|'.join(COUNTS)})[ -](to|for)[ -](one|two)\b")
+_LEADS_TO = re.compile(  # "Surrendering raises the edge to 3.70%" gives the edge
+    r"\b(?:raise|lower|increase|reduce|cut|push|bring|take|lift|drop)e?s?"
+    r"(?= (?:the|your) (?:[a-z']+ ){1,4}to \d[\d.,]* ?%)"
+)
 _MARKS: dict[str, dict[str, Any]] = {
     "%": {"unit": "percent"},
     "#": {"role": "reference"},
@@ -87,6 +91,7 @@ def scan(text: str) -> Iterator[tuple[str, dict[str, Any] | None]]:
     """Each piece of a levelled text with its senses, or with None if it is a word to look up."""
     text = _SPELT_ODDS.sub(lambda odds: f"{COUNTS[odds[1]]} {odds[2]} {COUNTS[odds[3]]}", text)
     text = re.sub(r"\b(?:p|pr|prob)\(([^()]*)\)", r"probability of \1", text)
+    text = _LEADS_TO.sub("", text)
     for match in _PATTERN.finditer(re.sub(r"\bone in (?=\d)", "1 in ", text)):
         kind, piece = str(match.lastgroup), match[0]
         if kind in (WORD, "ordinal"):

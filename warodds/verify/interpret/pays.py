@@ -11,6 +11,8 @@ from warodds.verify.interpret.figure_words import OF_AN_OUTCOME, PAYS
 from warodds.verify.interpret.scopes import Setting
 from warodds.verify.printed import pay_in_words
 
+_OF_A_BET = ("bet", "paytable", "decks")
+
 
 class Entry(NamedTuple):
     """A value and where it stands in its table."""
@@ -34,24 +36,23 @@ class Entry(NamedTuple):
 
 def read_pays(desk: Desk, entries: Sequence[Entry]) -> list[Draft]:
     """The table's claims, once each pay has been given its part."""
-    rows, columns = defaultdict(list), defaultdict(list)
+    rows, columns, of_a_bet = defaultdict(list), defaultdict(list), defaultdict(list)
     for entry in entries:
         rows[entry.row].append(entry)
         columns[entry.column].append(entry)
+    for entry in entries if any(each.figure in PAYS for each in entries) else ():
+        of_a_bet[entry.said(*_OF_A_BET)].append(entry)
     for setting, draft in {s: entry.draft for entry in entries for s in entry.draft.labels}.items():
         desk.check(setting, draft.labels, draft.reach)
     pays = [entry for entry in entries if entry.figure in PAYS and not entry.said("event")]
-    lines_of_a_game = Counter(entry.said("bet", "paytable", "decks") for entry in pays)
+    lines_of_a_game = Counter(entry.said(*_OF_A_BET) for entry in pays)
     settings: set[int] = set()
     for pay in pays:
-        line = (
-            rows[pay.row] if pay.is_in_column_of_pays else columns[pay.column] * (len(columns) > 1)
-        )
+        line = rows[pay.row] if pay.is_in_column_of_pays else columns[pay.column]
+        if len(columns) == 1:  # a list, in which a bet's odds are for that bet's own figures
+            line = of_a_bet[pay.said(*_OF_A_BET)] if pay.said("bet") else []
         peers = [entry for entry in line if entry.figure not in (*PAYS, None)]
-        is_a_bets_own = (
-            pay.said("bet", "paytable")
-            and lines_of_a_game[pay.said("bet", "paytable", "decks")] == 1
-        )
+        is_a_bets_own = pay.said("bet", "paytable") and lines_of_a_game[pay.said(*_OF_A_BET)] == 1
         if peers and all(entry.figure in OF_AN_OUTCOME for entry in peers) and not is_a_bets_own:
             for entry in (pay, *peers):
                 claim = entry.draft.claim

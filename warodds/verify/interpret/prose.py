@@ -50,6 +50,10 @@ def _other_rule(tokens: list[Token], phrase: Phrase, facts: Facts) -> list[str]:
     pays = [t.text for t in tokens if _is_a_payment(t)]
     if pays and not is_read and (cues & _AT_A_TIE or "includes" in phrase.kinds):
         return pays
+    is_for_both = "2" in cues or "every" in phrase.kinds or any(t.text == "each" for t in tokens)
+    is_for_both |= "raise" in cues and ("first" in cues or "bet" in phrase.facts)
+    if is_for_both and cues & {"war", "raise"} and len(pays) == 1 and "bonus" not in facts:
+        return pays  # a won war pays one of the two, and hands the other back
     if "suited" in cues and "regardless" not in phrase.kinds:
         return [token.text for token in tokens if token.senses.get("event") == "suited"]
     if "tie" in cues and not is_read and "inert" not in phrase.kinds:

@@ -89,7 +89,10 @@ class SentenceReader:
         return bool(is_named) and any(map(is_figure_like, phrase.values))
 
     def _read_claim(self, phrase: Phrase, is_sentence: bool) -> None:
-        if doubts := phrase.unplaced + (phrase.modifying if is_sentence else phrase.unknown):
+        doubts = phrase.unplaced + (phrase.modifying if is_sentence else phrase.unknown)
+        if phrase.facts.get("figure") == "payout" or "odds" in phrase.facts:
+            doubts = [word for word in doubts if word != "returned"]  # as a winning stake is
+        if doubts:
             self._doubt(doubts)
         elif self._is_claim(phrase):
             phrase.facts = self._opening_decks() | self.subject | phrase.facts
