@@ -94,6 +94,23 @@ WRONG = [
     "Strategy,RTP\nWar,97.32%\nOptimal,97.12%\n",
     "Parameter,Setting\nTie bet pays,11 to 1\nTie bet RTP,81.35%\n",
     "Parameter,Setting\nTie bet pays,11 to 1\nMain bet RTP,97.12%\n",
+    "Figure,Value\nStandard deviation per 100 hands,1.0497\n",
+    "Rounds,Chance to end ahead\n100,50.27%\n",
+    "Session of 100 hands\nFigure,Value\nStandard deviation,1.0497\n",
+    "Figure,Value\nExpected loss per 100 hands,0.0288\n",
+    "Seats,Variance\n1,1.102\n7,1.102\n",
+    "Figure,Value\nVolatility index per amount wagered,1.73\n",
+    "Figure,Value\nReturn per amount wagered,97.12%\n",
+    "Figure,Value\nExpected return per amount wagered,-2.88%\n",
+    "Figure,Value\nHouse edge per shoe,2.88%\n",
+    "Figure,Value\nStandard deviation squared,1.0497\n",
+    "Figure,Value\nRTP excluding stake,97.12%\n",
+    "Figure,Value\nRTP difference,97.12%\n",
+    "Outcome,Return per amount wagered\nWar lost,-0.068484\nWar won,0.034242\n",
+    "Given a tie\nOutcome,Probability\nWar won,0.034242\nWar lost,0.034242\n",
+    "House edge,2.88%\nWar,Not offered\n",
+    "Played with a standard 52-card deck\nHouse edge,2.88%\n",
+    "Super tie\nHouse edge,18.65%\n",
     "Section 4: Optional Tie Wager,\nRTP,97.12%\n",
     "Bet,Figure,Claimed\nMain,House edge,2.88%\nMain,RTP,\nMain,Variance,tbd\n",
     "Figure,Claimed\nExpected value,0.0288\nHouse edge,2.88%-\n",
@@ -125,6 +142,9 @@ WRONG_PROSE = [
     "Win the war and both your ante and your raise are paid even money.",
     "After a won war the ante and the raise each pay 1 to 1.",
     "Surrendering raises the house edge by 3.70%.",
+    "The main bet loses in full when the cards tie.",
+    "The house edge is 2.88% whatever the strategy.",
+    "The house edge for a player who backs down is 2.88%.",
     "Both cards must also be of the same suit.",
     "With eight decks the house edge is 2.90%. The tie bet has a house edge of 18.65%.",
 ]
@@ -173,6 +193,11 @@ RIGHT = [
     "Figure,Claimed\nExpected value,2.88%-\n",
     "Decks,Tie probability,1 in\n1,5.88%,17.00\n6,7.40%,13.52\n",
     "Parameter,Setting\nTie bet pays,11 to 1\nMain bet RTP,97.12%\nTie bet RTP,88.75%\n",
+    "Bet,Return\nMain,97.32%\nTie,81.35%\n",
+    "Figure,Value\nReturn per amount wagered,97.32%\n",
+    "Given a tie\nOutcome,Probability\nWar won,46.30%\nWar lost,46.30%\nWar tied,7.40%\n",
+    "Figure,Theoretical,Simulated,Rounds\nStandard deviation,1.0497,1.0493,10000000\n",
+    "Selectable paytables\nPaytable,Tie pays,RTP\nA,10 to 1,81.35%\nB,11 to 1,88.75%\n",
     "Decks,House edge\n8.0,2.90%\n",
     "Event,Chance\nTie,7.40%\nWar lost,3.42%\nWar tied,0.547%\n",
 ]
@@ -276,3 +301,19 @@ def test_a_paytable_that_no_claim_is_for_is_named(write):
     result = verify_claims(sheet, rules=EXAMPLES / "partypoker-nj.toml")
     assert [bet for label, bet in result.unclaimed if label.endswith("No Bonus 12")] != []
     assert not any(bet == "tie" and label.endswith("11") for label, bet in result.unclaimed)
+
+
+def test_each_of_a_player_dealers_tables_has_its_own_limits(status):
+    text = "Table,Minimum bet,Maximum bet\nTable I,$2,$100\nTable II,$5,$200\n"
+    assert status(text, rules="player-dealer") == "PASS"
+    assert status(text.replace("$200", "$100"), rules="player-dealer") == "FAIL"
+
+
+def test_what_a_sentence_says_that_a_tie_costs_is_applied(status):
+    text = "In the event of a tie, half of your main bet is returned.\n\nRTP: 96.27%"
+    assert status(text, "c.md", rules="dragon-tiger") == "PASS"
+    whole = {"settings": {"tie.surrender": 1}}
+    assert (
+        status(text.replace("96.27", "92.53"), "c.md", rules="dragon-tiger", changes=whole)
+        != "PASS"
+    )

@@ -11,7 +11,7 @@ from warodds.game.rules import DEALER
 from warodds.verify.claims import Submission
 from warodds.verify.interpret.files import Interpreter
 from warodds.verify.judge.games import Games
-from warodds.verify.judge.quantities import meaning_of
+from warodds.verify.judge.meanings import meaning_of
 from warodds.verify.judge.verdicts import Case, Judge, Verdict
 from warodds.verify.printed import Fit
 

@@ -20,6 +20,7 @@ _MAY_GO_UNUSED = {
     "status",
     "titled",
     "confidence",
+    "rounds",
     "stake",
     "best",
     "hint",
@@ -27,6 +28,7 @@ _MAY_GO_UNUSED = {
 }
 _NOT_CLAIMED = {
     "measured": "simulated or measured",
+    "actual": "a comparison",
     "compared": "a comparison",
     "required": "a requirement",
 }
@@ -153,7 +155,8 @@ def _inherit(facts: Facts, origins: _Origins, settings: Iterable[Setting]) -> No
     for setting in settings:
         for key, value in setting.facts.items():
             is_its_figure = setting.facts.get("figure") == facts.get("figure") != "payout"
-            if key in ("event", "given") and not is_its_figure:
+            is_general = key == "given" and "figure" not in setting.facts
+            if key in ("event", "given") and not (is_its_figure or is_general):
                 continue
             if key not in facts:
                 facts[key], origins[key] = value, setting

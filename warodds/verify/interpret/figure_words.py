@@ -90,6 +90,23 @@ def _with_extreme(parsing: Parsing, names: list[str]) -> list[str]:
     return names
 
 
+def at_odds_with_figure(parsing: Parsing) -> list[str]:
+    """Words that are harmless beside other figures, but would make this one another."""
+    figure, words = parsing.facts.get("figure"), " ".join(token.text for token in parsing.whole)
+    if figure in (None, *PAYS):
+        return []
+    other_unit = {"rtp": "to", "expected_value": "for"}.get(figure, "")
+    return [
+        *re.findall(r"\bper (?:shoe|card|deck|pack)$", words),
+        *re.findall(r"\bsquared\b", words if figure != "variance" else ""),
+        *(
+            t.text
+            for t in parsing.whole
+            if t.senses.get("unit") == other_unit and "stake" in t.text
+        ),
+    ]
+
+
 def names_an_event(parsing: Parsing, figure_at: Token | None) -> bool:
     """Whether a figure of an outcome names that outcome itself: "Chance of a tie"."""
     figure, clause = parsing.facts.get("figure"), parsing.clause_of(figure_at)

@@ -15,7 +15,7 @@ from warodds.verify.interpret.marks import is_footnote
 from warodds.verify.interpret.panes import panes
 from warodds.verify.interpret.scopes import SUBTABLE, TABLE
 from warodds.verify.interpret.tables import Table
-from warodds.verify.printed import decimal_mark
+from warodds.verify.numerals import decimal_mark
 
 _LOOK_AHEAD = 5  # rows of titles that may stand between a header and its first data
 

@@ -151,9 +151,7 @@ class Labeller:
         # "Actual" sets a column beside another. On a figure's own row, or alone, it is the claim.
         claiming = {x.place for x in labels if is_alone or (x in row and "figure" in x.name.facts)}
         known = [
-            s.without("status")
-            if s.facts.get("status") == "compared" and s.place in claiming
-            else s
+            s.without("status") if s.facts.get("status") == "actual" and s.place in claiming else s
             for s in known
         ]
         # A column's own outcome goes with its own figure, and not with a row's other figure.

@@ -10,11 +10,11 @@ from warodds.verify.claims import Facts
 from warodds.verify.interpret.parsing import SENTENCE, VALUE, Phrase
 from warodds.verify.interpret.phrases import parse
 from warodds.verify.interpret.tokens import Lexicon, Token, levelled
-from warodds.verify.printed import tidy
+from warodds.verify.numerals import tidy
 
 # Roles of columns whose numbers are labels, and not claims.
 NUMBER_ROLES: tuple[str, ...] = ("decks", "cards", "stake", "commission", "rounds", "confidence")
-NUMBER_ROLES += ("paytable", "table", "ties")
+NUMBER_ROLES += ("paytable", "table", "ties", "seats")
 _PLAIN_NUMBER = re.compile(r"[-+]?[\d.,]*\d(%|/\d+| (to|for) 1)?")
 _NO_VALUE = re.compile(r"(?i)[-\u2013\u2014.]{1,3}|n[./] ?a\.?|na|undefined|not applicable")
 _INDEX = re.compile(r"(?!P\()([A-Z]|[IVX]+)\b\W*(\(.*\)|\d.*)?")

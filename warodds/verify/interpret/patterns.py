@@ -31,6 +31,8 @@ _KINDS = {
         rf"(?<![\w.]){_COUNT}(?: ?(?:-|to|or|and|/|,|&) ?{_COUNT})*(?: ?\(\d\))?(?: ?x)?[ -]*"
         r"(?:(?:standard|full|french|regular|complete|ordinary|52[ -]cards?|card)[ ,-]+)*"
         r"(?:decks?|packs?|dks?)\b",
+        r"\ba (?:standard |regular |single )?"
+        r"(?:52[ -]card (?:deck|pack)|(?:deck|pack) of 52(?: cards)?)\b",
         r"\b\d{1,2}d\b|\binfinite shoe\b|\b\d{1,2} ?x ?52\b(?:[ -]cards?)?",
     ),
     "cards": (r"\b\d{2,4}[ -]cards?\b",),
@@ -40,7 +42,9 @@ _KINDS = {
         rf"\b{_NUMERAL} ?(?:[mb]illion|bn|[kmb])\b|\b10\^\d+|\bn ?= ?{_NUMERAL}",
     ),
     "stake": (rf"\b(?:per|(?:for|on|of|out of) (?:every|each|a)) {_CURRENCY}{_NUMERAL}",),
-    "paytable": (rf"\b{_PAYTABLE}(?:[a-z]|[ivx]+|[a-z]*-?\d+[a-z]?)\b{_NOT_A_FIGURE}",),
+    "paytable": (
+        rf"\b(?!pay ?tables\b){_PAYTABLE}(?:[a-z]|[ivx]+|[a-z]*-?\d+[a-z]?)\b{_NOT_A_FIGURE}",
+    ),
     "reference": (
         r"\b\d{4}[-/.]\d\d?[-/.]\d\d?(?:[ t]\d\d:\d\d(?::\d\d)?z?)?",
         r"\b\d\d?[-/.]\d\d?[-/.]\d{2,4}\b(?:[.:]\d+)*|\b\d+(?:[.:]\d\d?\b){2,}",
@@ -51,7 +55,7 @@ _KINDS = {
         r"[^\s@]{1,64}@\S+|(?:https?|file)://\S+|\b(?=\d*[a-f])[0-9a-f]{16,}\b",
         r"\b(?!tie|war|pays?|rtp|edge|decks?|x\d)[a-z]+[-/]?\d+(?:[-/.]?[a-z\d])*\b"
         r"(?! ?%|[.:]\d|[ -](?:deck|to))",
-        r"\b\d\d?:\d\d(?::\d\d)? ?[ap]m\b",
+        r"\b\d\d?:\d\d(?::\d\d)? ?[ap]m\b|\btable [ivx]{1,4}$",
         rf"\b{_COUNT} ?(?:decimal places|decimals|d\.?p\b\.?|significant (?:figures|digits))",
     ),
     "unit": (
@@ -122,7 +126,7 @@ def _senses(kind: str, text: str) -> dict[str, Any]:
 
 
 def _deck_counts(text: str) -> tuple[str, ...]:
-    text = re.sub(r"52[ -]cards?|x ?52|\(\d\)", "", text)
+    text = re.sub(r"52[ -]cards?|(?:x|of) ?52|\(\d\)", "", re.sub("^a ", "1 ", text))
     counts = [COUNTS.get(n, n if n.isdigit() else "inf") for n in re.findall(_COUNT, text)]
     for low, high in re.findall(r"(\d{1,2}) ?(?:-|to) ?(\d{1,2})\b", text):
         counts += range(int(low), int(high))

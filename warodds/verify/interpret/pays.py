@@ -9,7 +9,7 @@ from warodds.verify.claims import SETTING
 from warodds.verify.interpret.drafts import Desk, Draft
 from warodds.verify.interpret.figure_words import OF_AN_OUTCOME, PAYS
 from warodds.verify.interpret.scopes import Setting
-from warodds.verify.printed import pay_in_words
+from warodds.verify.numerals import pay_in_words
 
 _OF_A_BET = ("bet", "paytable", "decks")
 

@@ -6,11 +6,17 @@ It gives the facts that a phrase states and the words left over. Words such as "
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from warodds.game.rules import DEALER, MAIN
-from warodds.verify.interpret.figure_words import LINKS, names_an_event, read_event, read_figure
-from warodds.verify.interpret.parsing import BET_WORD, TITLE, VALUE, Parsing, Phrase
+from warodds.verify.interpret.figure_words import (
+    LINKS,
+    at_odds_with_figure,
+    names_an_event,
+    read_event,
+    read_figure,
+)
+from warodds.verify.interpret.parsing import BET_WORD, SENTENCE, TITLE, VALUE, Parsing, Phrase
 from warodds.verify.interpret.setting_words import read_numbers, read_rules
 from warodds.verify.interpret.tokens import Token
 
@@ -42,6 +48,7 @@ _NEUTRAL: tuple[str, ...] = (
     "soft",
 )
 _NEUTRAL += ("role", "heading", "every", "sides", "condition", "regardless")
+_QUALIFIERS = ("for", "if", "when", "who", "with", "without", "under", "on", "in", "using", "where")
 _VAGUE_ROLES = ("figure", "scenario", "reference", "base")
 _STATED_IN_ODDS = ("true_odds", "fair_payout", "greatest_payout", "probability", "hit_frequency")
 
@@ -67,6 +74,7 @@ def parse(tokens: Sequence[Token], role: str = "", as_event: bool = False) -> Ph
         parsing.phrase.role = "scenario" if len(clear) > 1 else min(clear, default=roles[0])
     for token in () if "bet" in parsing.facts else parsing.find("sides"):  # "side bet" is any
         parsing.state("bet", token.senses["sides"] or ("side",))
+    parsing.phrase.unplaced += at_odds_with_figure(parsing)
     if role != VALUE:
         _read_odds(parsing)
     return parsing.phrase
@@ -85,6 +93,11 @@ def _find_unknown_names(parsing: Parsing) -> None:
         is_of_a_rule = any(token.has("rule", "play", "inert") for token in clause)
         parsing.phrase.beside_the_game += unknown * bool(soft or is_of_a_rule)
         parsing.phrase.modifying += unknown * is_of_shoe
+        if parsing.role == SENTENCE:  # "for a player who backs down"
+            opened = dropwhile(lambda token: token.text not in _QUALIFIERS, clause)
+            parsing.phrase.modifying += [token.text for token in opened if not token.senses]
+        if parsing.role == TITLE and clause[1:] and clause[-1].has("bet") and not clause[-2].senses:
+            parsing.phrase.modifying.append(clause[-2].text)  # "Super tie"
         parsing.phrase.modifying += [
             word.text
             for word, noun in pairwise(clause)

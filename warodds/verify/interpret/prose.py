@@ -3,8 +3,9 @@
 import re
 from itertools import pairwise
 
+from warodds.game.rules import MAIN
 from warodds.verify.claims import Facts
-from warodds.verify.interpret.parsing import Phrase
+from warodds.verify.interpret.parsing import Phrase, with_named_bets
 from warodds.verify.interpret.tokens import Token
 
 _AT_A_TIE = {"tie", "war", "gowar", "raise", "surrender"}
@@ -20,6 +21,19 @@ def doubts_in_prose(tokens: list[Token], phrase: Phrase, facts: Facts) -> list[s
         token.text for token in tokens if token.has("grave") or (facts and token.has("doubt"))
     ]
     return turning or _figure_in_words(tokens, phrase) or _other_rule(tokens, phrase, facts)
+
+
+def share_lost(tokens: list[Token]) -> Facts:
+    """What a tie costs, where a sentence says only that: "A tie loses half"."""
+    cues = _cues(tokens)
+    is_settled = "lose" in cues or any(token.has("refund") for token in tokens)
+    is_plain = cues - {"lose", "player", "first", "then", "given"} == {"tie", "half"}
+    return {"tie.surrender": "1/2"} if is_settled and is_plain else {}
+
+
+def _cues(tokens: list[Token]) -> set[str]:
+    cues = {cue for token in tokens for cue in token.senses.get("event", "").split()}
+    return cues | {"tie" for token in tokens if token.has("upon")}
 
 
 def _figure_in_words(tokens: list[Token], phrase: Phrase) -> list[str]:
@@ -44,9 +58,8 @@ def _figure_in_words(tokens: list[Token], phrase: Phrase) -> list[str]:
 
 def _other_rule(tokens: list[Token], phrase: Phrase, facts: Facts) -> list[str]:
     """What is said of pays, ties, suits or the raise, beyond what every game of War does."""
-    cues = {cue for token in tokens for cue in token.senses.get("event", "").split()}
-    cues |= {"tie"} if phrase.kinds & {"upon"} or "tie" in phrase.facts.get("bet", ()) else set()
-    is_read = "odds" in phrase.facts or "bonus" in facts
+    cues = _cues(tokens) | ({"tie"} if "tie" in phrase.facts.get("bet", ()) else set())
+    is_read = "odds" in phrase.facts or "bonus" in facts or bool(share_lost(tokens))
     pays = [t.text for t in tokens if _is_a_payment(t)]
     if pays and not is_read and (cues & _AT_A_TIE or "includes" in phrase.kinds):
         return pays
@@ -62,7 +75,10 @@ def _other_rule(tokens: list[Token], phrase: Phrase, facts: Facts) -> list[str]:
         if "takes" in phrase.kinds:
             return [token.text for token in tokens if token.has("takes")]
         is_settled = cues >= {"dealer", "win"} or cues & {"lose", "push"}
-        if is_settled and not (cues & _LEAVES_A_TIE_OPEN or "named" in phrase.kinds):
+        is_of_a_side_bet = any(
+            t.has("named") and t.senses["bet"] != MAIN for t in with_named_bets(tokens)
+        )
+        if is_settled and not (cues & _LEAVES_A_TIE_OPEN or is_of_a_side_bet):
             return ["tie"]
     return [t.text for t in tokens if t.has("multiple") and cues & {"gowar", "raise"}]
 

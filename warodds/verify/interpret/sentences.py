@@ -14,7 +14,7 @@ from warodds.verify.claims import Facts
 from warodds.verify.interpret.language import Language, is_figure_like, segments
 from warodds.verify.interpret.parsing import TITLE, Phrase, merge, with_named_bets
 from warodds.verify.interpret.phrases import parse
-from warodds.verify.interpret.prose import doubts_in_prose
+from warodds.verify.interpret.prose import doubts_in_prose, share_lost
 from warodds.verify.interpret.tokens import Token
 
 MAX_SENTENCE = 1_500
@@ -66,6 +66,8 @@ class SentenceReader:
             self.said.is_title = False
             is_sentence = any(token.has("verb") for token in tokens)
             texts = {token.text for token in tokens}
+            if sweeping := [token.text for token in tokens if token.has("regardless")]:
+                self._doubt(sweeping)  # one game's figure does not show it
             for phrase in phrases:
                 if "it" in texts and "by" not in texts and self.said.claims:  # "it rises to 3.70%"
                     phrase.facts.setdefault("figure", self.said.claims[-1].facts.get("figure"))
@@ -119,7 +121,7 @@ class SentenceReader:
                 unplaced=[t.text for t in tokens if t.has("grave")],
             )
         if self.is_prose:
-            facts = _from_prose(facts, phrase)
+            facts = _from_prose(facts | share_lost(tokens), phrase)
             doubts = doubts_in_prose(tokens, phrase, facts)
         else:
             facts = self._from_a_line(facts, phrase, role, len(tokens))
@@ -178,7 +180,7 @@ class SentenceReader:
         return {
             key: value
             for key, value in facts.items()
-            if key not in ("rounds", "extreme") and (value or key not in ("base", "unit", "figure"))
+            if key not in ("seats", "extreme") and (value or key not in ("base", "unit", "figure"))
         }
 
     def _has_no_stray_value(self, phrase: Phrase) -> bool:
@@ -242,4 +244,6 @@ def _doubts_in_a_line(tokens: list[Token], phrase: Phrase, role: str) -> list[st
     is_sentence = any(token.text in _VERBS for token in tokens)
     if "event" in phrase.facts and is_sentence:  # "A second tie pays the same as a win"
         return [token.text for token in tokens if token.has("event", "figure")]
-    return phrase.doubts or [t.text for t in tokens if t.has("denial") and "bet" in phrase.facts]
+    is_of_an_offer = "bet" in phrase.facts or any(token.text == "war" for token in tokens)
+    is_denied = is_of_an_offer and not phrase.facts.keys() & {"bonus", "tie.surrender"}
+    return phrase.doubts or [t.text for t in tokens if t.has("denial") and is_denied]

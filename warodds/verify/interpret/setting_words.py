@@ -55,8 +55,9 @@ def _number(name: Token, value: Token, is_after: bool) -> tuple[str, Any] | None
             return "decks", (str(count // CARDS_IN_A_DECK if is_of_cards else count),)
     if not value.has("value"):
         return None
-    if role in ("commission", "confidence") or (role == "rounds" and is_after and "%" not in text):
-        return role, text
+    is_a_count = role == "seats" or (role == "rounds" and is_after)
+    if role in ("commission", "confidence") or (is_a_count and "%" not in text):
+        return str(role), text
     if re.search("[$£€¥]|usd|dollars", text) and ".." not in text:
         is_bet = role == "bet" or name.text == "stake" or name.senses.get("base") == "initial"
         return ("stake", text) if role == "stake" or (is_bet and not is_after) else None

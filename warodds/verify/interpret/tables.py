@@ -16,7 +16,7 @@ from warodds.verify.interpret.parsing import Phrase
 from warodds.verify.interpret.pays import Entry, read_pays
 from warodds.verify.interpret.phrases import ODDS
 from warodds.verify.interpret.scopes import Reach
-from warodds.verify.printed import not_a_number, pay_in_words
+from warodds.verify.numerals import not_a_number, pay_in_words
 
 _SPILL = 'put a value with a decimal comma in quotes, like "2,88%"'
 _DECIMALS = re.compile(r"\d+ ?(%|percent|(to|for) 1)?")

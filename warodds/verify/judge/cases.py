@@ -1,5 +1,6 @@
 """Judging a submission's claims, table by table."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -14,12 +15,14 @@ from warodds.progress import track
 from warodds.verify.claims import CLAIM, Claim, Submission
 from warodds.verify.judge.events import event_of, is_of_a_side_bet, is_of_the_round
 from warodds.verify.judge.games import Games
+from warodds.verify.judge.meanings import check_terms, meaning_of
 from warodds.verify.judge.outcome_tables import OutcomeTable, is_pay
-from warodds.verify.judge.quantities import Meaning, meaning_of
+from warodds.verify.judge.quantities import Meaning
 from warodds.verify.judge.verdicts import HOLDS, WRONG, Case, Judge, Verdict
 from warodds.verify.printed import Fit
 
 _OF_THE_MEANING = ("figure", "base", "event", "confidence", "rounds", "table", "given", "of")
+_LIKE_AN_RTP = re.compile(r"([5-9]\d|1\d\d)([.,]\d+)? ?%?|0?[.,][5-9]\d*")
 _PARTS = {("win",), ("lose",), ("tie",)}
 
 
@@ -50,6 +53,7 @@ class Bench:
                     yield self._advice(claim)
                     continue
                 game, bet = self.games.of(claim)
+                check_terms(claim, game, bet)
                 if claim.line and not (bet == DEALER and claim.facts["figure"] == "net"):
                     rows[game, bet].append(claim)
                 else:
@@ -87,8 +91,13 @@ class Bench:
             and any(map(is_pay, claims))
             and (any(map(is_of_a_side_bet, lines)) or not any(map(is_of_the_round, lines)))
         )
+        _name_returns(claims)
         for claim in claims:
-            facts, cues = claim.facts, claim.facts.get("event")
+            facts = claim.facts
+            if facts.get("given") and facts.get("event"):
+                del facts["given"]
+                facts["event"] += () if is_pay(claim) else ("given", "tie")
+            cues = facts.get("event")
             if cues and "given" in cues[1:]:  # a chance given a war is no part of a sum
                 claim.line = ""
             if (
@@ -202,6 +211,16 @@ class Bench:
                 fraction(chance),
                 note,
             )
+
+
+def _name_returns(claims: Sequence[Claim]) -> None:
+    """No net return is half a stake, so returns of that size are RTPs, on either base."""
+    returns = [
+        c for c in claims if c.facts["figure"] == "return" and not (c.line or c.facts.get("event"))
+    ]
+    if all(_LIKE_AN_RTP.fullmatch(claim.text) for claim in returns):
+        for claim in returns:
+            claim.facts["figure"] = "rtp"
 
 
 def _to_column(case: Case, verdict: Verdict, cases: Sequence[Case]) -> str:

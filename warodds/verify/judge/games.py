@@ -20,7 +20,7 @@ from warodds.game.shoe import read_decks, write_decks
 from warodds.game.varying import vary
 from warodds.verify.claims import Claim, Facts
 from warodds.verify.interpret.tokens import levelled
-from warodds.verify.printed import read_pay, read_printed
+from warodds.verify.numerals import read_pay, read_printed
 
 _OF_THE_GAME = (
     *("rules", "titled", "paytable", "decks", "play", "stake", "bonus", "aces", "tie.surrender"),

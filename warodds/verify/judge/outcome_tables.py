@@ -12,7 +12,7 @@ from warodds.engine import settlement
 from warodds.engine.figures import Kind
 from warodds.engine.game import Analysis
 from warodds.errors import InputError, listed, quoted
-from warodds.exact import fraction, signed
+from warodds.exact import signed
 from warodds.verify.claims import Claim, Submission
 from warodds.verify.judge.events import Event, event_of
 from warodds.verify.judge.quantities import (
@@ -23,7 +23,8 @@ from warodds.verify.judge.quantities import (
     returns_of,
     total_of,
 )
-from warodds.verify.printed import Form, pay_in_words, read_count, read_pay, read_printed
+from warodds.verify.numerals import pay_in_words, read_count, read_pay, read_printed
+from warodds.verify.printed import Form
 
 PAYS = ("payout", "odds", "net")
 
@@ -263,7 +264,6 @@ class OutcomeTable:
             total for total in votes if total and all((total * p).is_Integer for p in chances)
         ]
         agreed = sorted((total for total in possible if votes[total] > 1), key=lambda t: -votes[t])
-        self.total_in_words = fraction(agreed[0] if agreed else usual[0])
         return agreed[0] if agreed else usual[0]
 
 

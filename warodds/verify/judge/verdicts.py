@@ -15,7 +15,8 @@ from warodds.values import Record
 from warodds.verify.claims import Claim
 from warodds.verify.judge.diagnosis import Diagnoser
 from warodds.verify.judge.quantities import BASE, Meaning, Quantity, in_money
-from warodds.verify.printed import Fit, Form, Printed, read_count, read_pay, read_printed
+from warodds.verify.numerals import read_count, read_pay, read_printed
+from warodds.verify.printed import Fit, Form, Printed
 
 HOLDS, WRONG, TOO_COARSE, NO_BASE = "holds", "wrong", "too coarse", "base not stated"
 _TRUNCATED = "truncated rather than rounded"
