@@ -19,7 +19,7 @@ MAX_DIGITS = 100
 
 _DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?", re.ASCII | re.I)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", re.ASCII)
-_CURRENCY = re.compile("[$\u00a2-\u00a5\u20a0-\u20c0]")
+CURRENCY = re.compile("[$\u00a2-\u00a5\u20a0-\u20c0]")
 _TOO_LARGE = (
     f"a number may have at most {MAX_NUMBER_LENGTH} characters "
     f"and an exponent of at most {MAX_EXPONENT}."
@@ -99,7 +99,7 @@ def ambiguous_percentage(typed: object, number: Rational) -> InputError:
 
 def read_money(value: object) -> Rational:
     """An amount such as 300, -2.50 or $1,000."""
-    bare = _CURRENCY.sub("", value, count=1) if isinstance(value, str) else value
+    bare = CURRENCY.sub("", value, count=1) if isinstance(value, str) else value
     return read_number(_ungrouped(bare))
 
 

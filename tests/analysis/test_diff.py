@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sympy import Rational
 
-from tests.support import EXAMPLES, build, cli, cli_json, flat, full_rules, shoes
+from tests.support import BONUS_BET, EXAMPLES, build, cli, cli_json, flat, full_rules, shoes
 from warodds import Rules, analyse, diff, load_rules, to_toml
 from warodds.game.fields import Section
 from warodds.game.side_bets import Line
@@ -153,3 +153,12 @@ def test_a_cap_is_not_said_to_change_nothing(write):
     new = write("cap.toml", to_toml(load_rules(settings={"side_bets.tie.max_win": 500})))
     assert "before its cap: give --stake" in flat(cli(f"diff standard {new}"))
     assert "18.6495% 55.6270% +36.9775 pp 115/311" in flat(cli(f"diff standard {new} --stake 100"))
+
+
+def test_a_change_that_shows_only_under_another_play_is_shown(write):
+    old, new = (
+        write("old.toml", BONUS_BET.replace("200 to", "100 to")),
+        write("new.toml", BONUS_BET),
+    )
+    moved = {each.name: each.difference for each in diff(old, new).figures if each.difference}
+    assert list(moved) == ["bonus.maximum_rtp"]

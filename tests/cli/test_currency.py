@@ -58,3 +58,13 @@ def test_nor_do_the_rules_or_a_difference(pounds, write):
 
 def test_a_code_stands_apart_from_its_amount():
     assert money(-load_rules().win * 1200, currency="EUR") == "-EUR 1,200.00"
+
+
+def test_a_stake_in_another_currency_is_refused():
+    assert "not in the game's currency, £" in cli("odds --set currency=£ --stake '$10'", 2)
+
+
+def test_a_heading_gives_the_stake_that_a_side_bet_is_held_to():
+    limits = "--set side_bets.tie.limits.maximum=100 --set side_bets.tie.max_win=500"
+    for command in ("rounds 5 --bet tie", "verify --claim tie.rtp=44.37%"):
+        assert "$200.00 ($100.00 on tie" in " ".join(cli(f"{command} {limits} --stake 200").split())

@@ -123,3 +123,19 @@ def test_a_paytable_that_is_unknown_or_contradicts_another_is_named(filed):
     assert 'unknown paytable "C": use A or B.' in cli(f"odds --rules {name} --paytable C", 2)
     assert "there are none" in cli("odds --paytable A", 2)
     assert 'paytable "B": no choice' in cli(f"odds --rules {name} --paytable A --paytable B", 2)
+
+
+@pytest.mark.parametrize(
+    "changes", [{"decks": 8}, {"tie_pays": 9}, {"settings": {"side_bets.tie": None}}]
+)
+def test_an_option_holds_under_each_paytable_as_if_that_were_chosen(changes):
+    single = {"decks": 1, "side_bets.tie.pays.1.odds": 15, "war.tie": 2}
+    rules = load_rules(settings={"paytables": {"S": single}})
+    covered = every_paytable(load_rules(rules, **changes))["S"]
+    assert covered.to_dict() == load_rules(rules, paytable="S", **changes).to_dict()
+
+
+def test_an_option_that_a_paytable_would_undo_needs_one_to_be_chosen():
+    rules = load_rules(settings={"paytables": {"S": {"remove": "A"}}})
+    with pytest.raises(InputError, match='paytable "S" also sets "remove"'):
+        load_rules(rules, remove="K")

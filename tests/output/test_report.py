@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import EVERY_GAME, EXAMPLES, TIERED, cli, cli_json, flat, game
+from tests.support import BONUS_BET, EVERY_GAME, EXAMPLES, TIERED, cli, cli_json, flat, game
 from warodds import InputError, analyse, load_rules, report, to_toml, verify_claims
 
 PARTYPOKER = EXAMPLES / "partypoker-nj.toml"
@@ -44,7 +44,7 @@ def test_the_command_in_the_report_gives_the_same_bytes_in_another_folder(
     command = data["command"].replace("report.json", f"report.{ending}")
     assert str(tmp_path) not in command
     if ending in ("html", "md"):
-        assert command in unescape(Path(f"first.{ending}").read_text())
+        assert command in unescape(re.sub("</?span>", "", Path(f"first.{ending}").read_text()))
     Path("elsewhere").mkdir()
     for name in (rules, claims):
         shutil.copy(name, "elsewhere")
@@ -224,7 +224,9 @@ def test_claims_for_other_rules_are_refused_and_other_shoes_are_flagged(write):
     other = write("other.csv", "rules,figure,claimed\ndragon-tiger,RTP,96.27%\n")
     assert "was chosen" in cli(f"report --claims {other} --format markdown", code=2)
     decks = write("decks.csv", "decks,house edge\n8,2.90%\n")
-    assert "Some are for other" in cli(f"report --claims {decks} --format markdown")
+    assert "Nothing was checked for the rules" in cli(f"report --claims {decks} --format markdown")
+    both = f"report --claims {decks} --claim rtp=97.12% --format markdown"
+    assert "Some are for other" in cli(both)
 
 
 def test_carried_claims_keep_their_own_stake():
@@ -236,3 +238,34 @@ def test_a_failed_submission_is_hashed_and_protected_like_any_other(write):
     assert "it is an input" in cli(f"report --claims {claims} --output {claims}", code=2)
     data = json.loads(cli(f"report --claims {claims} --format json", code=1))
     assert (data["verification"]["passed"], data["inputs"][0]["file"]) == (False, claims)
+
+
+def test_a_bet_that_another_play_beats_is_tabulated_and_derived_under_that_play(write):
+    rules = write("bonus.toml", BONUS_BET)
+    text = report(rules, verify_claims(rules=rules, max_rtp="100%")).render("markdown").decode()
+    under_war = text.split('Side bet "bonus": 8 decks, always war')[1].split("##")[0]
+    assert "106.8484%" in under_war
+    assert 'The side bet "bonus", with always war' in text
+    assert "Some are for other rules" not in text
+
+
+def test_checks_of_another_game_are_no_verdict_on_this_one(write):
+    checked = verify_claims(rules="standard", max_rtp="100%")
+    page = report(write("bonus.toml", BONUS_BET), checked).render().decode()
+    assert 'class="notice adverse">Nothing was checked for the rules and shoe' in page
+
+
+def test_payout_odds_are_those_of_the_stake_beside_them():
+    settings = {"side_bets.tie.max_win": 20, "side_bets.tie.limits": {"minimum": 5, "maximum": 50}}
+    tie = rows_under("Odds under", page_of(game(settings=settings)))[1]
+    assert (tie["stake"], tie["payout odds"]) == ("$5.00", "4 to 1")
+
+
+def test_a_player_dealers_tables_each_have_a_liability():
+    rows = rows_under("Greatest liability", page_of(game("player-dealer")))
+    assert [row["greatest liability"] for row in rows] == ["$100.00", "$200.00", "$350.00"]
+
+
+def test_a_field_cannot_stand_in_for_what_the_report_finds():
+    with pytest.raises(InputError, match="the report itself gives the verdict"):
+        report("standard", fields={"Verdict": "PASS"})

@@ -15,6 +15,8 @@ from warodds.values import Record, Result
 
 _FIGURES = ("house_edge", "rtp", "rtp_wagered", "hit_frequency", "variance", "edge")
 
+_RANGE = ("minimum_rtp", "maximum_rtp")  # a change may show only under another play
+
 
 class FigureChange(Record):
     """A figure before and after. It is None where the rules lack the bet or never place it."""
@@ -75,7 +77,11 @@ def diff(
 
 def _figures(*games: Analysis) -> Iterator[FigureChange]:
     for bet in dict.fromkeys(bet for game in games for bet in game.rules.bets):
-        for figure in filter(None, map(catalogue(bet).get, _FIGURES)):
+        ranges = (
+            [g.figure(f"{bet}.{x}") for x in ("rtp", *_RANGE)] for g in games if bet in g.wagers
+        )
+        names = _FIGURES + _RANGE * any(len(set(each)) > 1 for each in ranges)
+        for figure in filter(None, map(catalogue(bet).get, names)):
             if bet == MAIN or not figure.repeats:
                 values = (figure.of(g.bet(bet)) if bet in g.rules.bets else None for g in games)
                 yield FigureChange(bet, figure, *values)

@@ -230,8 +230,10 @@ def analyse(
         raise InputError('side stakes are a dict of amounts by bet, such as {"tie": 5}.')
     sides: dict[str, Rational] = {}
     for typed, side in (side_stakes or {}).items():
-        if (bet := loaded.find_bet(typed)) not in loaded.side_bets or bet in sides:
-            raise InputError(f"{quoted(typed)} is not a side bet, or is staked twice.")
+        if (bet := loaded.find_bet(typed)) not in loaded.side_bets:
+            raise InputError(f"{quoted(typed)} is not a side bet.")
+        if bet in sides:
+            raise InputError(f"the {bet} bet is staked twice, once as {quoted(typed)}.")
         sides[bet] = _read_stake(loaded, bet, side)
     if sides and amount is None:
         raise InputError("a side bet stands beside a main bet: give a stake too.")
@@ -243,6 +245,8 @@ def analyse(
 def _read_stake(rules: Rules, bet: str, typed: Number) -> Rational:
     with located("stake" if bet == MAIN else f"stake on {quoted(bet)}"):
         stake = read_positive_money(typed)
+        if rules.is_foreign(typed):
+            raise InputError(f"{quoted(typed)} is not in the game's currency, {rules.currency}.")
     if rules.limits_of(bet).nearest(stake) != stake:
         raise InputError(
             f"a stake of {rules.money(stake)} is outside the limits of the {bet} bet: "

@@ -5,6 +5,7 @@ import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import product
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -59,7 +60,7 @@ def load_rules(
     if decks is not None:
         changes["decks"] = read_decks(decks) or "inf"
     if changes:
-        rules, changes = vary(rules, changes, in_words(settings or {})), {}
+        rules, changes = _overruled(rules, changes, in_words(settings or {})), {}
     if remove is not None:
         with located("cards to remove"):
             changes["remove"] = rules.remove + read_cards(remove)
@@ -78,7 +79,28 @@ def load_rules(
             raise InputError(f"{rules.label} has no player-dealer, so give a commission too.")
         changes["dealer.commission_on"] = commission_on
         notes.append(f"commission on {COMMISSION_BASES.get(word(commission_on))}")
-    return vary(rules, changes, ", ".join(notes)) if changes else rules
+    return _overruled(rules, changes, ", ".join(notes)) if changes else rules
+
+
+def _overruled(rules: Rules, changes: Mapping[str, object], note: str) -> Rules:
+    """The rules with changes that hold under each paytable too, as they would if it were chosen."""
+
+    def covers(outer: str, inner: str) -> bool:
+        return f"{inner}.".startswith(f"{outer}.")
+
+    varied = vary(rules, changes, note)
+    if not rules.paytables or any(covers("paytables", key) for key in changes):
+        return varied
+    paytables = {}
+    for name, own in rules.paytables.items():
+        for key, changed in product(own, changes):
+            if covers(key, changed) and (key != changed or key == "remove"):
+                raise InputError(
+                    f"paytable {quoted(name)} also sets {quoted(key)}: choose one paytable to "
+                    f"change {quoted(changed)} in."
+                )
+        paytables[name] = {k: x for k, x in own.items() if not any(covers(c, k) for c in changes)}
+    return vary(varied, {"paytables": paytables}, "")
 
 
 def read_changes(changes: object) -> dict[str, Any]:
@@ -125,6 +147,8 @@ def _open(source: str | os.PathLike[str]) -> Rules:
             return _preset(source.strip().lower())
         if not (set(source) & set("./\\") or os.path.exists(source)):  # noqa: PTH110 never raises
             raise InputError(unknown("preset", source, presets()))
+    if hasattr(source, "rules"):
+        raise InputError(f"{source!r} is a result, and rules are needed: give its .rules.")
     data, origin = read_file(read_path(source), MAX_RULES_BYTES)
     with located(str(source)):
         tables = parse_toml(decode(data))

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field, PlainValidator, PrivateAttr, model_v
 from sympy import Rational
 
 from warodds.errors import InputError, quoted, unknown, word
-from warodds.exact import money, read_whole
+from warodds.exact import CURRENCY, money, read_whole
 from warodds.files import Source
 from warodds.game import fields
 from warodds.game.cards import STANDARD_DECK, SUITS, Ranking
@@ -189,6 +189,11 @@ class Rules(Section, Result):
     def limits_of(self, bet: str) -> Limits:
         """What may be staked on a wager."""
         return self.side_bets.get(bet, self).limits or _NO_LIMITS
+
+    def is_foreign(self, amount: object) -> bool:
+        """Whether an amount has another sign than the rules' own. The default admits any."""
+        own = set(CURRENCY.findall(self.currency)) if self.currency != "$" else set()
+        return bool(own and isinstance(amount, str) and set(CURRENCY.findall(amount)) - own)
 
     def money(self, amount: Rational | int) -> str:
         """An amount in the game's currency."""

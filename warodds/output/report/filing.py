@@ -45,11 +45,12 @@ class Section(NamedTuple):
 
 
 class Part(NamedTuple):
-    """What is said under one heading. A wager's part names its `bet`."""
+    """What is said under one heading. A wager's part has its `bet` and its `game`."""
 
     title: str
     blocks: list[Block]
     bet: str = ""
+    game: Analysis | None = None
 
 
 class Filing(Record):
@@ -130,16 +131,14 @@ class Filing(Record):
         given = ((f"--{name}", str(value)) for name, value in options if value is not None)
         return visible(shlex.join(chain(*given)))
 
-    def shared(
-        self, parts_of: Callable[[Analysis, Numbers], Iterable[Part]]
-    ) -> list[tuple[Part, Analysis]]:
+    def shared(self, parts_of: Callable[[Analysis, Numbers], Iterable[Part]]) -> list[Part]:
         """The parts of every paytable. One that several share stands once, and names them all."""
         found: dict[str, tuple[int, Part, list[str]]] = {}
         for name, game in self.paytables.items():
             for place, part in enumerate(parts_of(game, self.numbers_for(game))):
-                found.setdefault(repr(part), (place, part, []))[2].append(name)
+                found.setdefault(repr((part.title, part.blocks)), (place, part, []))[2].append(name)
         return [
-            (self._under(part, names), self.paytables[names[0]])
+            self._under(part, names)
             for _, part, names in sorted(found.values(), key=lambda each: each[0])
         ]
 
@@ -150,12 +149,12 @@ class Filing(Record):
             replace(x, name=prefix + x.name) if isinstance(x, Table) else x for x in part.blocks
         ]
         scope = f"; {self.in_words(names)}" * self.has_paytables
-        return Part(part.title + scope, blocks, part.bet)
+        return part._replace(title=part.title + scope, blocks=blocks)
 
     def headed(self, parts_of: Callable[[Analysis, Numbers], Iterable[Part]]) -> list[Block]:
         """The same, each under its heading."""
         parts = self.shared(parts_of)
-        return [block for part, _ in parts for block in (Heading(part.title, 2), *part.blocks)]
+        return [block for part in parts for block in (Heading(part.title, 2), *part.blocks)]
 
     def in_words(self, names: list[str]) -> str:
         """Some of the paytables, in a sentence."""

@@ -61,7 +61,9 @@ def _parts(blocks: list[Block]) -> list[list[str]]:
 def _written(block: Block) -> str:
     match block:
         case Listing(text):
-            return "<pre>{}</pre>".format("\n".join(map(html_text, text.split("\n"))))
+            lines = "\n".join(map(html_text, text.split("\n")))
+            # A line that broke after a hyphen could not be copied from paper.
+            return "<pre>{}</pre>".format(re.sub(r"(?<= )--[a-z-]+", r"<span>\g<0></span>", lines))
         case Notice(text, is_adverse):
             return f'<p class="notice{" adverse" * is_adverse}">{html_text(text)}</p>'
     return _LONG_NUMBER.sub(

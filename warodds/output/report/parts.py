@@ -9,7 +9,7 @@ from warodds.analysis.dealer import dealer_odds
 from warodds.analysis.explain.derivation import explain
 from warodds.engine.figures import MAIN_FIGURES, edge_name
 from warodds.engine.game import Analysis
-from warodds.engine.strategy import offered
+from warodds.engine.strategy import WAR, offered
 from warodds.errors import InputError
 from warodds.exact import plain_rate, square_root
 from warodds.game.rules import COMBINED, DEALER, MAIN
@@ -34,29 +34,41 @@ BANDS = (
 )
 
 
-def _titles(game: Analysis) -> Iterator[tuple[str, str]]:
-    """Each wager, and its heading."""
+def _other_plays(game: Analysis) -> dict[str, Analysis]:
+    """A bet that this play never places, or that another play beats, is shown under that too."""
+    found = {
+        bet: game.played_for(bet) if game.bet(bet).total else game.with_strategy(WAR)
+        for bet in game.wagers
+        if bet in game.beatable or not game.bet(bet).total
+    }
+    return {bet: there for bet, there in found.items() if there.bet(bet).net != game.bet(bet).net}
+
+
+def _titles(game: Analysis) -> Iterator[tuple[Analysis, str, str]]:
+    """Each wager under each play that it is shown for, and its heading."""
+    others = _other_plays(game)
     for bet in game.wagers:
         name, stake = "Main bet" if bet == MAIN else f'Side bet "{bet}"', game.stake_on(bet)
         staked = f", stake {game.rules.money(stake)}" if stake else ""
-        yield bet, f"{name}: {game.shoe}, {game.play}{staked}"
+        for there in filter(None, (game, others.get(bet))):
+            yield there, bet, f"{name}: {game.shoe}, {there.play}{staked}"
     if game.side_stakes:
-        yield COMBINED, f"Bets combined: {game.shoe}, {game.play}{stakes_in_words(game)}"
+        yield game, COMBINED, f"Bets combined: {game.shoe}, {game.play}{stakes_in_words(game)}"
 
 
 def wagers(game: Analysis, numbers: Numbers) -> Iterator[Part]:
     """Each wager's outcomes and figures. What the play does to it is left to `strategy`."""
-    for bet, title in _titles(game):
-        note = Paragraph(strategy_note(game, bet, numbers))
-        _heading, *blocks = bet_blocks(game, bet, numbers)
-        yield Part(title, [block for block in blocks if block != note], bet)
+    for there, bet, title in _titles(game):
+        note = Paragraph(strategy_note(there, bet, numbers))
+        _heading, *blocks = bet_blocks(there, bet, numbers)
+        yield Part(title, [block for block in blocks if block != note], bet, there)
 
 
 def bands(game: Analysis, numbers: Numbers, confidence: Rational) -> Iterator[Part]:
     """The volatility of each wager that is ever placed."""
-    for bet, title in _titles(game):
-        if game.bet(bet).total:
-            yield Part(title, _volatility(game, bet, numbers, confidence))
+    for there, bet, title in _titles(game):
+        if there.bet(bet).total:
+            yield Part(title, _volatility(there, bet, numbers, confidence))
 
 
 def bases(game: Analysis, bet: str) -> dict[str, bool]:
@@ -186,6 +198,12 @@ def cut_card(game: Analysis, numbers: Numbers) -> Iterator[Part]:
 
 
 def derivation(game: Analysis, numbers: Numbers) -> Iterator[Part]:
-    """Each step of the derivation."""
-    for number, step in enumerate(explain(game), 1):
-        yield Part(f"{number}. {step.title}", list(working_blocks(step, numbers)))
+    """Each step of the derivation, and then those that differ under any other play shown."""
+    own = explain(game)
+    steps = [(step.title, step) for step in own]
+    for play, there in {each.play: each for each in _other_plays(game).values()}.items():
+        steps += [
+            (f"{step.title}, with {play}", step) for step in explain(there) if step not in own
+        ]
+    for number, (title, step) in enumerate(steps, 1):
+        yield Part(f"{number}. {title}", list(working_blocks(step, numbers)))

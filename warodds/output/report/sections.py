@@ -78,7 +78,7 @@ def _volatility(filing: Filing) -> Iterator[Block]:
 def _deck_count(filing: Filing) -> list[Block]:
     tables: list[Block] = []
     charts: list[Block] = []
-    for part, _ in filing.shared(parts.deck_count):
+    for part in filing.shared(parts.deck_count):
         if isinstance(chart := part.blocks[0], Chart):
             charts.append(replace(chart, title=part.title))
         else:

@@ -7,11 +7,13 @@ from sympy import Rational
 
 from warodds.engine.figures import Kind
 from warodds.engine.game import Analysis
-from warodds.engine.settlement import capped_above
+from warodds.engine.settlement import capped_above, paid_odds
+from warodds.engine.strategy import WAR
 from warodds.engine.terms import is_same_game
 from warodds.exact import truncated, unscale
 from warodds.game.payouts import write_odds
 from warodds.game.rules import MAIN
+from warodds.game.varying import vary
 from warodds.output.document import Block, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers
 from warodds.output.report.filing import AS_WRITTEN, Filing, Notice
@@ -72,8 +74,16 @@ def _verdict(filing: Filing) -> Block:
     if (checked := filing.verification) is None:
         return Paragraph("No claims were submitted, so this report gives no verdict.")
     own = {(g.rules.label, g.shoe, g.play) for g in (filing.game, *filing.paytables.values())}
-    is_wider = {(v.game.rules.label, v.game.shoe, v.game.play) for v in checked.verdicts} - own
-    others = " Some are for other rules, shoes or strategies: see Claims." * bool(is_wider)
+    judged = {(v.game.rules.label, v.game.shoe, v.game.play) for v in checked.claims}
+    filed = [game.rules for game in (filing.game, *filing.paytables.values())]
+    rules = [game.rules for game in dict.fromkeys(v.game for v in checked.verdicts)]
+    if rules and not any(is_same_game(one, other) for one in rules for other in filed):
+        words = "Nothing was checked for the rules and shoe of this report. For others:"
+        return Notice(f"{words} {summary(checked)}")
+    limited = {game.shoe for game in filed} >= {v.game.shoe for v in checked.limits}
+    others = " Some are for other rules, shoes or strategies: see Claims." * bool(
+        judged - own or not limited
+    )
     if checked.claims and (names := _without_verdicts(filing, checked.claims)):
         others += f" No claim was checked under {filing.in_words(names)}."
     if checked.limits and filing.has_paytables:
@@ -152,9 +162,11 @@ def _range_rows(game: Analysis, bet: str, numbers: Numbers) -> Iterator[dict[str
 
 def _odds_rows(game: Analysis, bet: str, numbers: Numbers) -> Iterator[dict[str, str]]:
     shown, rules = game if game.stake else at_each_stake(game, bet)[0], game.rules
-    odds = [rules.win] if bet == MAIN else [line.odds for line in rules.side_bets[bet].pays]
+    side_bet, stake = rules.side_bets.get(bet), shown.stake_on(bet)
+    odds = [paid_odds(side_bet, x.odds, stake) for x in side_bet.pays] if side_bet else [rules.win]
+    shown = shown if shown.bet(bet).total else shown.with_strategy(WAR)
     yield {
-        "play": game.play,
+        "play": shown.play,
         "stake": _stake(game, shown, bet, numbers),
         "true odds": numbers.figure(Kind.ODDS, shown.figure(f"{bet}.true_odds")),
         "payout odds": ", ".join(map(write_odds, odds)),
@@ -173,11 +185,22 @@ def greatest_liability(game: Analysis, bet: str) -> Rational | None:
 
 
 def _liability_rows(game: Analysis, bet: str, numbers: Numbers) -> Iterator[dict[str, str]]:
-    amounts = {
-        "maximum stake": game.rules.limits_of(bet).maximum,
-        "greatest liability": greatest_liability(game, bet),
+    dealer = game.rules.dealer if bet == MAIN and not game.rules.limits_of(bet).maximum else None
+    tables = {
+        f"{bet}, table {table.name}": replace(
+            game, rules=vary(game.rules, {"limits": {"maximum": table.maximum}})
+        )
+        for table in (dealer.tables if dealer else ())
     }
-    yield {words: _NO_LIMIT if x is None else numbers.money(x) for words, x in amounts.items()}
+    for wager, there in (tables or {bet: game}).items():
+        amounts = {
+            "maximum stake": there.rules.limits_of(bet).maximum,
+            "greatest liability": greatest_liability(there, bet),
+        }
+        cells = {
+            words: _NO_LIMIT if x is None else numbers.money(x) for words, x in amounts.items()
+        }
+        yield {"wager": wager, **cells}
 
 
 def _liability_blocks(filing: Filing) -> Iterator[Block]:
@@ -190,6 +213,4 @@ def _liability_blocks(filing: Filing) -> Iterator[Block]:
             "Each is the most that one seat can win on that wager in a round, at its maximum stake "
             "and after any cap. The stake that is handed back is not counted, nor is any fee."
         )
-    if any(game.rules.dealer and game.dealer.tables for game in filing.paytables.values()):
-        words += " A player-dealer's tables have limits of their own: see Player-dealer."
     yield Paragraph(words)

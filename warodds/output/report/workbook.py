@@ -36,7 +36,8 @@ def to_workbook(filing: Filing) -> bytes:
 
 
 def _write_wagers(book: Book, filing: Filing) -> None:
-    for part, game in filing.shared(parts.wagers):
+    for part in filing.shared(parts.wagers):
+        game = part.game or filing.game
         numbers = filing.numbers_for(game)
         wager_sheet(part.title, game, part.bet, numbers, filing.confidence).write(book)
 

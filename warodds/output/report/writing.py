@@ -7,7 +7,7 @@ from dataclasses import replace
 from warodds import exact
 from warodds.analysis.volatility import read_confidence
 from warodds.engine.game import GameLike, game_of
-from warodds.errors import InputError, listed, quoted, unknown
+from warodds.errors import InputError, listed, quoted, unknown, word
 from warodds.files import check_writable, implied_format, read_path, write_file
 from warodds.output.document import Document
 from warodds.output.formats import to_json
@@ -24,6 +24,7 @@ REPORT_FORMATS = {
     "markdown": (".md", ".markdown"),
     "json": (".json",),
 }
+_FILLED_IN = ("rules", "shoe", "paytables", "method", "verdict")
 MAX_FIELDS = 50
 MAX_FIELD_LENGTH = 1000
 
@@ -60,6 +61,10 @@ def _read_fields(fields: object) -> dict[str, str]:
             raise InputError(
                 f"the field {quoted(name)} needs a name and a text, each of 1 to "
                 f"{MAX_FIELD_LENGTH:,} characters."
+            )
+        if word(name) in _FILLED_IN:
+            raise InputError(
+                f"the report itself gives the {word(name)}: name that field otherwise."
             )
     return own
 

@@ -18,6 +18,9 @@ from warodds.output.numbers import Numbers, exact_cell
 from warodds.output.views.game import bet_title, game_data, stakes_in_words
 
 _PLAY = 2
+_WITHIN_LIMITS = (
+    "Where a stake is outside a side bet's limits, its figure is for the nearest limit."
+)
 
 
 class _Column(NamedTuple):
@@ -62,6 +65,7 @@ def view(result: Comparison, numbers: Numbers) -> Document:
     blocks: list[Block] = [
         replace(_table(result, columns, lambda c: c.label(shared), numbers), name="comparison"),
         Paragraph(f"Here {listed(notes)}. " * bool(notes) + "Decimals are rounded."),
+        *[Paragraph(_WITHIN_LIMITS)] * _leaves_limits(result),
         *(Paragraph(_changes_of_play(result, c)) for c in columns if c.game[_PLAY] == BEST),
     ]
     charts = [
@@ -74,6 +78,15 @@ def view(result: Comparison, numbers: Numbers) -> Document:
     sources = [series.games[0].rules.source for series in result.series]
     grid = _table(result, columns, _Column.key, numbers)
     return Document(title, blocks, _data(result), warnings, charts, grid, sources)
+
+
+def _leaves_limits(result: Comparison) -> bool:
+    return any(
+        game.stake_on(bet) != game.stake
+        for series in result.series
+        for game in series.games
+        if (bet := result.definitions[series.figure][0]) in game.rules.side_bets
+    )
 
 
 def _in_words(bet: str, figure: Figure) -> str:

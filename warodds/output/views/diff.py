@@ -14,6 +14,7 @@ from warodds.output.views.game import bet_title, favour_notices, game_data, stak
 _BASES = (
     "Figures are per initial bet, or on a side bet per unit staked, and variances in the square "
     'of that. "RTP (wagered)" is per amount wagered, and a hit frequency is per bet placed. '
+    "A minimum or maximum RTP is under the play that is worst or best for that bet. "
     "A player-dealer's edge is after commission and fees. A difference is new less old, and "
     '"pp" is percentage points. Decimals are rounded.'
 )
@@ -54,6 +55,7 @@ def _answer(result: Diff) -> str:
 
 
 def _tables(result: Diff, numbers: Numbers, prefix: str = "") -> Iterator[Block]:
+    yield from favour_notices(result.old, numbers, "Under the old rules the")
     yield from favour_notices(result.new, numbers, "Under the new rules the")
     if changes := sorted(result.changes, key=lambda change: change.is_rewording):
         rows = [[c.rule + " (wording only)" * c.is_rewording, c.old, c.new] for c in changes]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from warodds.engine.figures import MAIN_FIGURES
 from warodds.engine.game import Analysis
+from warodds.errors import listed
 from warodds.game.cards import write_cards
 from warodds.game.rules import DEALER, MAIN
 from warodds.game.shoe import write_decks
@@ -19,7 +20,13 @@ def game_in_words(game: Analysis) -> str:
 def stakes_in_words(game: Analysis) -> str:
     """The stakes as the end of a title: ", stake $10.00, $5.00 on tie"."""
     sides = (f", {game.rules.money(x)} on {bet}" for bet, x in game.side_stakes.items())
-    return f", stake {game.rules.money(game.stake)}{''.join(sides)}" if game.stake else ""
+    limited = [
+        f"{game.rules.money(stake)} on {bet}"
+        for bet in game.rules.side_bets
+        if bet not in game.side_stakes and (stake := game.stake_on(bet)) != game.stake
+    ]
+    within = f" ({listed(limited)}, to keep to the limits)" * bool(limited)
+    return f", stake {game.rules.money(game.stake)}{''.join(sides)}{within}" if game.stake else ""
 
 
 def favour_notices(game: Analysis, numbers: Numbers, start: str = "The") -> list[Paragraph]:

@@ -140,6 +140,8 @@ def _side_bet_edge(game: Analysis, name: str, numbers: Numbers) -> tuple[str, Ex
         note = "" if fair is None else f"fair payout {write_odds(fair)}"
     if above := capped_above(bet):
         note = f"uncapped: stakes up to {numbers.money(above)}"
+        if game.rules.limits_of(name).nearest(above) > above:
+            note = "uncapped, but the cap bites at every allowed stake"
         if (stake := game.stake_on(name)) and stake > above:
             note = f"capped, at a stake of {game.rules.money(stake)}"
     return label, game.figure(f"{name}.house_edge"), note

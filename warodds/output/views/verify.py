@@ -126,13 +126,16 @@ def verdict_blocks(result: Verification, numbers: Numbers, level: int = 1) -> It
 
 def _verdict_tables(result: Verification) -> Iterator[Block]:
     groups: dict[object, list[Verdict]] = defaultdict(list)
+    names = _game_names(result)
     for verdict in result.verdicts:
-        groups[verdict.game, verdict.place.rpartition(", ")[0]].append(verdict)
+        groups[
+            names[verdict.game], verdict.game.rules.source, verdict.place.rpartition(", ")[0]
+        ].append(verdict)
     for verdicts in groups.values():
         origin = verdicts[0].place.rpartition(", ")[0]
         bets = {v.bet for v in verdicts if ": " in v.figure}
         about = f" ({listed(sorted(bets))} bet)" if bets else ""
-        game = game_in_words(verdicts[0].game)
+        game = names[verdicts[0].game]
         yield Paragraph(
             f"{origin}{about}, judged under {game}:" if origin else f"Judged under {game}:"
         )

@@ -101,7 +101,7 @@ class Games:
                     f"it says {note}, but another was chosen: leave that option out, or "
                     "correct the claim."
                 )
-            rules = vary(rules, {key: value}, note)
+            rules = vary(rules, {key: value, "paytables": {}}, note)
         game = analyse(rules, strategy=BEST if is_worst else play or BEST, stake=stake)
         game = game.played_for(bet, worst=True) if is_worst else game
         if facts.get("play", "") is None and game.depends_on_strategy(bet):

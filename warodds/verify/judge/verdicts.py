@@ -68,7 +68,7 @@ class Case:
             meaning = replace(meaning, options=tuple(in_money(x, bet) for x in meaning.options))
             first = meaning.options[0]
         currency = game.rules.currency
-        if currency != "$" and set(re.findall("[$£€¥]", claim.text)) - set(currency):
+        if game.rules.is_foreign(claim.text):
             raise InputError(f"{quoted(claim.text)} is not in the game's currency, {currency}.")
         unit = _UNITS.get(facts.get("unit", ""))
         unit = unit if unit in _UNITS_OF.get(first.kind, ()) else None
