@@ -304,3 +304,7 @@ def test_what_is_refused(arguments, words):
 def test_a_bet_that_cannot_lose_is_refused():
     with pytest.raises(InputError, match="no balance is at risk"):
         bankroll(build({"tie": {"surrender": "push"}}, ["As"] * 4), 5)
+
+
+def test_a_dealers_bankroll_refuses_side_bets_that_it_would_leave_out():
+    assert "without side bets" in cli("bankroll 200 --stake 10 --side tie=2 --bet dealer", 2)

@@ -261,3 +261,25 @@ def test_a_theory_below_the_games_own_rtp_is_explained():
     text = " ".join(audit_files(EXAMPLE).as_text().split())
     assert " 97.2892% " in text  # always war returns 97.3210%, and the log has surrenders
     assert "the theory is for the share of ties really given up" in text
+
+
+def test_money_on_a_row_with_no_stake_is_a_mispay(audit):
+    (pattern,) = audit(f"{HEADER}1,0,0,2h,9s,,,,500\n2,10,0,Kh,4s,,,,10\n").findings
+    assert (pattern.words, pattern.owed.to_house) == ("money changes hands with no bet placed", 500)
+
+
+def test_the_seats_of_a_round_share_the_dealers_war_card(audit):
+    rows = f"seat,{HEADER}1,1,10,0,9h,9s,war,Qc,Ad,-20\n2,1,10,0,9d,9s,war,Qh,"
+    assert audit(f"{rows}Ad,-20\n").passed
+    assert breaches(audit(f"{rows}2d,10\n"))["impossible deals"][0] == 1
+
+
+def test_two_faults_in_one_amount_are_told_apart(audit):
+    # The tie bet is paid 9 to 1, and a tied war a bonus.
+    hands = [*["5,9h,9s,war,Kc,2d,55"] * 5, *["5,9h,9s,war,2c,Kd,25"] * 5]
+    hands += [*["5,9h,9s,war,4c,4d,65"] * 2, "0,9h,9s,war,4c,4d,20"]
+    section = audit(HEADER + "".join(f"{n},10,{x}\n" for n, x in enumerate(hands))).sections[0]
+    assert {each.setting: tuple(vars(each.owed).values()) for each in section.patterns} == {
+        "side_bets.tie.pays.1.odds=9": (12, 60, 0),
+        "war.tie=2": (3, 0, 30),
+    }

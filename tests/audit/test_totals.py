@@ -74,8 +74,6 @@ def test_a_total_row_with_summed_stakes_is_no_finding(write):
     rows = "site,stake,rounds,turnover,win\nA,1,100,107,104\nB,5,100,540,520\nTotal,6,200,647,"
     result = audit_files(write("t.csv", rows + "624"))
     assert (result.passed, [x.name for x in result.tests]) == (True, ["A", "B", "all"])
-    notes = audit_files(write("t.csv", rows + "600")).sections[0].notes
-    assert any("not the sum of the others" in note for note in notes)
 
 
 def test_the_houses_win_is_not_taken_for_the_players(write, first):
@@ -96,3 +94,28 @@ def test_a_turnover_that_the_stake_cannot_give(write):
 def test_a_row_that_cannot_be_read_is_named(write, row):
     result = audit_files(write("t.csv", MILLION + row))
     assert (result.passed, result.problems[0][:13]) == (False, "t.csv, row 3:")
+
+
+def test_a_sum_is_not_counted_again_whatever_it_is_called(write):
+    row = MILLION.splitlines()[1].replace("May", "June")
+    section = audit_files(
+        write("t.csv", f"{MILLION}{row}\nQ2,2000000,21479100,20903674\n")
+    ).sections[0]
+    assert (section.rows, section.hands) == (3, 2_000_000)
+
+
+def test_a_total_that_does_not_add_up_is_not_passed(write):
+    path = write("t.csv", f"{MILLION}Total,1000000,10739550,10461837\n")
+    assert "not the sum of the rows" in cli(f"audit {path}", 2)
+
+
+def test_a_label_may_name_the_bet(first):
+    assert first("game,rounds,turnover,win\nTie bet,100000,100000,81350\n").bet == "tie"
+
+
+@pytest.mark.parametrize(
+    ("turnover", "strategy"), [(15_000_000, "best"), (10_739_550, "surrender")]
+)
+def test_a_turnover_that_needs_too_many_wars_is_a_finding(write, turnover, strategy):
+    path = write("t.csv", f"rounds,stake,turnover,win\n1000000,10,{turnover},{turnover * 0.9732}\n")
+    assert "needs a war in" in flat(cli(f"audit {path} --strategy {strategy}", 1))

@@ -14,7 +14,8 @@ from warodds.audit.loading import MISSHAPEN, Headed, Log, load
 from warodds.audit.logs import audit_log
 from warodds.audit.results import Audit, Notebook, Request, Section
 from warodds.audit.sources import open_sheets
-from warodds.audit.totals import Row, audit_totals, read_totals
+from warodds.audit.total_rows import Row, read_totals
+from warodds.audit.totals import audit_totals
 from warodds.engine.game import GameLike, game_of
 from warodds.errors import InputError, listed, located, several, unknown, word
 from warodds.exact import Number, read_positive_money, read_whole

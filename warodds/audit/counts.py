@@ -67,6 +67,7 @@ def card_tests(log: Log, book: Notebook, seats: int) -> Iterator[Count]:
     if COUNT in log.fields or seats > 1:
         book.not_made[_ORDER] = GROUPED if COUNT in log.fields else "no column names the round"
     elif found := list(tests.of_order(_successions(log, *ranks[:2]))):
+        book.notes.append("The next round is the next in the file: a log sorted by result fails.")
         yield from found
     else:
         book.not_made[_ORDER] = "there are too few rounds"

@@ -53,9 +53,14 @@ def find_mispays(log: Log, groups: list[Group], book: Notebook) -> Mispays:
     ended: Counter[tuple[str, str]] = Counter()
     for group in groups if wrong else ():
         ended.update({(bet, paid.outcome): group.hands for bet, (_, paid) in group.bets.items()})
-    support: Counter[_Cause] = Counter()
-    for group, _, causes in wrong:
-        support.update(dict.fromkeys(causes, group.hands))
+    support = _support(wrong)
+    steady = [x for x, n in support.most_common() if n > 1 and 4 * n > 3 * ended[x[:2]]]
+    wrong = [
+        (g, x, list(_causes(g, x, unit)))
+        for g, gap, causes in wrong
+        for x in _split(g, gap, causes, steady)
+    ]
+    support = _support(wrong)
     usual = {(b, x.pays) for b in rules.wagers for x in settlement.paytable(rules, b).values()}
 
     def merit(cause: _Cause) -> tuple[int, bool, int]:
@@ -86,6 +91,27 @@ def find_mispays(log: Log, groups: list[Group], book: Notebook) -> Mispays:
         )
     rounding = _owed((g, gap) for g, gap in gaps if abs(gap.excess) < unit and gap is g.gaps[0])
     return Mispays(patterns, listed[:MAX_LISTED], rounding, excess)
+
+
+def _support(wrong: Iterable[tuple[Group, Gap, list[_Cause]]]) -> Counter[_Cause]:
+    support: Counter[_Cause] = Counter()
+    for group, _, causes in wrong:
+        support.update(dict.fromkeys(causes, group.hands))
+    return support
+
+
+def _split(group: Group, gap: Gap, causes: list[_Cause], steady: list[_Cause]) -> list[Gap]:
+    """A gap as two, where one of its bets is nearly always mispaid by another amount."""
+    ends = [(bet, group.bets[bet][1].outcome) for bet in gap.bets]
+    known = next((cause for cause in steady if cause[:2] in ends), None)
+    if known is None or known in causes or len(ends) < 2:
+        return [gap]
+    share = (known.paid - known.due) * group.bets[known.bet][0]
+    others = tuple(bet for bet in gap.bets if bet != known.bet)
+    return [
+        gap._replace(bets=(known.bet,), excess=share),
+        gap._replace(bets=others, excess=gap.excess - share),
+    ]
 
 
 def _causes(group: Group, gap: Gap, unit: Rational) -> Iterator[_Cause]:

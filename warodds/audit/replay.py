@@ -82,7 +82,7 @@ def replay(log: Log, book: Notebook) -> Replay:
             sizes[fault] += rows
         if not any(fault.kind == UNREAD for fault in own):
             result.rows, result.hands = result.rows + rows, result.hands + count
-            if bets and count:
+            if (bets or gaps) and count:
                 result.groups.append(Group(number, count, leads, cases[kind], bets, gaps))
     _write_down(log, book, faults, sizes)
     reader.say_what_was_checked(book)
@@ -247,7 +247,9 @@ class _Reader:
             book.not_made[LIMITS] = "no column gives the stake"
             book.notes.append("With no stakes, equal bets of 1 were assumed.")
         elif unlimited == self.bets:
-            book.not_made[LIMITS] = "the rules give none"
+            has_tables = self.rules.dealer and self.rules.dealer.tables
+            why = " for the game as a whole; give a table's with --set limits" * bool(has_tables)
+            book.not_made[LIMITS] = f"the rules give none{why}"
         else:
             book.made.append(LIMITS)
             book.not_made |= {f"{LIMITS} of the {b} bet": "the rules give none" for b in unlimited}

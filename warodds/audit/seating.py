@@ -10,6 +10,7 @@ This makes `hands`: the rows of `log` in order, with these beside them.
 """
 
 from warodds.audit.columns import CARD, STAKE, Column
+from warodds.audit.deals import IMPOSSIBLE
 from warodds.audit.loading import Field, Log
 from warodds.audit.results import Breach, Notebook
 from warodds.engine.hands import copies
@@ -75,6 +76,11 @@ def seat(log: Log, book: Notebook) -> int:
         )
         repeated = "FROM hands WHERE first IN (SELECT first_row FROM judged WHERE is_repeat)"
         note_breach(log, book, REPEATS, words, count_repeated, repeated)
+    redrawn = "FROM judged WHERE is_redrawn AND NOT is_repeat"
+    if count_redrawn := db.row(f"SELECT count(*) {redrawn}")[0]:
+        words = f"{plural(count_redrawn, 'round')} in which the dealer has more than one war card"
+        own = f"FROM hands WHERE first IN (SELECT first_row {redrawn})"
+        note_breach(log, book, IMPOSSIBLE, words, count_redrawn, own)
     return most
 
 
@@ -95,6 +101,10 @@ def _find_rounds(log: Log, book: Notebook) -> int:
     db.rows(f"CREATE TABLE alike AS FROM ({hashes}) QUALIFY h = lag(h) OVER ()")
     if not db.rows("FROM alike LIMIT 1"):
         return 1
+    # Where either side may be backed, every seat shares both cards.
+    shared = [dealer, *[player] * bool(SIDE in log.fields and log.request.game.rules.sides)]
+    is_torn = " OR ".join(f"min({card}) <> max({card})" for card in shared)
+    is_redrawn = " OR ".join(f"min(nullif({card}, -1)) <> max({card})" for card in war[1:2])
     bets = [field.sql for column, field in log.fields.items() if column.kind in (STAKE, "side")]
     wager = f"hash({', '.join([player, *bets])})"
     place = f"hash(seat, {log.fields[SIDE].sql if SIDE in log.fields else 0})"
@@ -103,7 +113,8 @@ def _find_rounds(log: Log, book: Notebook) -> int:
         # A seat chosen blindly: a log may well list the winners first.
         "arg_min(rowid, hash(rowid)) AS lead_row, "
         f"arg_min(rowid, hash(rowid)) FILTER ({war[0] if war else -1} >= 0) AS war_row, "
-        f"min({dealer}) <> max({dealer}) AS is_torn, min({player}) <> max({player}) AS differs, "
+        f"{is_torn} AS is_torn, {is_redrawn or 'false'} AS is_redrawn, "
+        f"min({player}) <> max({player}) AS differs, "
         f"min({wager}) <> max({wager}) AS is_varied, "
         + (f"list_unique(list({place})) < size " if "seat" in log.ids else "NOT is_varied ")
         + f"AS is_twice {named} AND hash({key}) IN (FROM alike) GROUP BY {key} HAVING size > 1"

@@ -1,110 +1,36 @@
 """An operator's totals: the RTP of each row and of all, against the band for its volume."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache, partial, reduce
 from itertools import accumulate
-from typing import Any
 
 from sympy import Rational
 
 from warodds.audit import returns, tails
-from warodds.audit.cells import FAULTY
-from warodds.audit.columns import HOUSE, NET, PAID, STAKE
-from warodds.audit.loading import Log
 from warodds.audit.results import Breach, Notebook, Request, Return, Section
 from warodds.audit.returns import Moments
+from warodds.audit.total_rows import Row, volumes, without_sums
 from warodds.engine import settlement
 from warodds.engine.settlement import ONE, ZERO
-from warodds.engine.strategy import offered
-from warodds.errors import InputError, plural, quoted
-from warodds.exact import square_root, truncated, unscale
+from warodds.engine.strategy import SURRENDER, offered
+from warodds.errors import InputError, plural
+from warodds.exact import percent, square_root, truncated, unscale
 from warodds.game.cards import ALL_RANKS
 from warodds.game.rules import MAIN
 from warodds.game.wording import limits_in_words
 from warodds.progress import track
-from warodds.reading.limits import MAX_ROWS, check
 
 MOST_EXACT = 25  # rows, the least likely first: an exact tail can take a second
 VOLUMES = "turnover against stakes and limits"
-_SUM = re.compile(r"\b(sub|grand )?totals?\b|^sum\b|^all$", re.I)
 _BELIEVABLE = Rational(1, 10**6)  # a number of raises less likely than this is not the stake's
-
-
-@dataclass(frozen=True)
-class Row:
-    """A line of totals."""
-
-    place: str
-    label: str
-    bet: str
-    count: int
-    turnover: Rational
-    net: Rational
-    stake: Rational | None
-
-
-def read_totals(log: Log, book: Notebook) -> list[Row]:
-    """The rows that can be read; each of the others is a problem."""
-    check(log.starts[-1], MAX_ROWS, "rows of totals")
-    fields = {column.kind: field for column, field in log.fields.items()}
-    names = ", ".join(field.sql for field in fields.values())
-    found = log.db.rows(f"SELECT rowid, {names} FROM log WHERE shape = 0 ORDER BY rowid")
-    rows = []
-    for number, *codes in found:
-        try:
-            cells = {k: x.value(code) for (k, x), code in zip(fields.items(), codes, strict=True)}
-            if row := _row(log, log.place(number), cells):
-                rows.append(row)
-            else:
-                book.notes.append(f"{log.place(number)}: no rounds were played.")
-        except InputError as error:
-            book.problems.append(f"{log.place(number)}: {error}")
-    returned, turnover = sum(r.turnover + r.net for r in rows), sum(r.turnover for r in rows)
-    is_low = 2 * returned < turnover or any(row.net < -row.turnover for row in rows)
-    if is_low and not fields.keys() & {HOUSE, NET, PAID}:
-        name = fields["win"].header
-        raise InputError(
-            f"{quoted(name)} is too low to be all that was paid back: give "
-            f'--read "{name}=house net", "{name}=net" (the players\') or "{name}=paid".'
-        )
-    if "bet" not in fields and log.request.game.rules.side_bets:
-        book.notes.append(
-            "With no column for the bet, all the turnover was taken as the main bet's."
-        )
-    return rows
-
-
-def _row(log: Log, place: str, cells: Mapping[str, Any]) -> Row | None:
-    game = log.request.game
-    for column, field in log.fields.items():
-        if cells[column.kind] is None and column.kind != STAKE:
-            raise InputError(f"{quoted(field.header)} is blank.")
-    bet, count, turnover = cells.get("bet", [MAIN])[0], cells["count"], cells["wagered"]
-    fees = count * game.rules.fee * (bet == MAIN)
-    nets = {cells[kind] - turnover - fees for kind in ("win", PAID) if kind in cells}
-    nets |= {sign * cells[kind] for kind, sign in ((NET, 1), (HOUSE, -1)) if kind in cells}
-    if max(nets) - min(nets) >= log.request.unit:
-        raise InputError("its columns of money do not agree with each other.")
-    if not (count or turnover or any(nets)):
-        return None
-    stake = cells.get(STAKE)
-    if not count or turnover <= 0 or (stake is not None and stake <= 0):
-        raise InputError("its rounds, turnover and any stake must all be above zero.")
-    label = ", ".join(
-        x.partition(FAULTY)[0].removesuffix(" 00:00:00")
-        for x in cells.get("label", "").split(", ")
-        if x
-    )
-    return Row(place, label, bet, count, turnover, min(nets), stake or game.stakes.get(bet))
 
 
 def audit_totals(rows: Sequence[Row], name: str, request: Request, book: Notebook) -> Section:
     """Each row's return, then that of each bet, and of all."""
     judge, kept, found = _Judge(request, book), [], []
-    own = list(_without_sums(rows))
-    if sums := len(rows) - len(own):
+    own, sums = without_sums(rows, book)
+    if sums:
         book.notes.append(f"{plural(sums, 'row')} of sums: they add up, and are not counted again.")
     for row in track(own, len(own), "Comparing"):
         try:
@@ -114,13 +40,7 @@ def audit_totals(rows: Sequence[Row], name: str, request: Request, book: Noteboo
             book.problems.append(f"{row.place}: {error}")
     for index in sorted(range(len(kept)), key=lambda n: found[n].chance)[:MOST_EXACT]:
         found[index] = judge.refined(found[index], [kept[index]])
-    parts = [row for row in kept if not _SUM.search(row.label)] or kept
-    if others := len(kept) - len(parts):
-        book.notes.append(
-            f"{plural(others, 'row')} labelled as a total, but not the sum of the others: "
-            "tested alone, and not added in."
-        )
-    by_bet = {bet: [row for row in parts if row.bet == bet] for bet in request.game.wagers}
+    by_bet = {bet: [row for row in kept if row.bet == bet] for bet in request.game.wagers}
     by_bet = {bet: own for bet, own in by_bet.items() if own}
     for own in by_bet.values():
         if len(own) > 1:
@@ -140,24 +60,8 @@ def audit_totals(rows: Sequence[Row], name: str, request: Request, book: Noteboo
         else "No seats were taken to share a dealer's card; --seats widens the bands for that."
     )
     return book.section(
-        name, "totals", len(kept) + sums, sum(row.count for row in parts), returns=found
+        name, "totals", len(kept) + sums, sum(row.count for row in kept), returns=found
     )
-
-
-def _without_sums(rows: Sequence[Row]) -> Iterator[Row]:
-    """The rows but those labelled as a total that add up all, one bet, or the run above them."""
-    parts = [row for row in rows if not _SUM.search(row.label)]
-    bets = {row.bet for row in parts}
-    wholes = {_volumes(parts), *(_volumes([x for x in parts if x.bet == bet]) for bet in bets)}
-    run: list[Row] = []
-    for row in rows:
-        is_sum = _SUM.search(row.label)
-        if not is_sum or _volumes([row]) not in wholes | {_volumes(run)}:
-            yield row
-        if is_sum:
-            run = []
-        else:
-            run.append(row)
 
 
 class _Judge:
@@ -203,13 +107,13 @@ class _Judge:
         """The return of rows of one bet. A low one is also set against giving up every tie."""
         bet, play = rows[0].bet, self.game.surrendered
         own = self._sum(rows, play)
-        result = returns.compared(name, bet, *_volumes(rows), own)
+        result = returns.compared(name, bet, *volumes(rows), own)
         could_give_up = len(offered(self.rules)) > 1 and play != ALL_RANKS
         if not (
             could_give_up and result.actual < result.theoretical and self.chances(bet, ALL_RANKS)
         ):
             return result
-        other = returns.compared(name, bet, *_volumes(rows), given_up := self._sum(rows, ALL_RANKS))
+        other = returns.compared(name, bet, *volumes(rows), given_up := self._sum(rows, ALL_RANKS))
         if other.theoretical >= result.theoretical:
             return result
         # A share of the ties is a share of the rounds, which wager less when they are given up.
@@ -237,7 +141,7 @@ class _Judge:
         raises = (result.wagered / stake - result.count) / (most - 1 or 1)
         if raises.q != 1 or not 0 <= raises <= result.count:
             return result
-        if tails.binomial_tail(int(raises), result.count, war)[0] < tails.from_chance(_BELIEVABLE):
+        if not _is_believable(int(raises), result.count, war):
             if not raises:
                 self.book.notes.append(
                     "A turnover holds no raises: no one went to war, or raises were left out. "
@@ -253,7 +157,7 @@ class _Judge:
         whole = reduce(Moments.plus, parts)
         rows = [row for own in by_bet for row in own]
         effect = spread**2 / whole.second if whole.second else ONE
-        return returns.compared("all", "all", *_volumes(rows), whole.shared(effect))
+        return returns.compared("all", "all", *volumes(rows), whole.shared(effect))
 
     def running(self, rows: Sequence[Row]) -> Iterator[tuple[int, Rational, Rational]]:
         """The bets, RTP and variance after each row."""
@@ -274,8 +178,24 @@ class _Judge:
         if row.turnover < row.count * low or (high and row.turnover > row.count * high * most):
             within = f"at {money(row.stake)}" if row.stake else f"within {words}"
             return f"{plural(row.count, 'round')} {within} cannot turn over {money(row.turnover)}"
-        return ""
+        return self._too_many_wars(row, most) if row.stake and most > 1 else ""
+
+    def _too_many_wars(self, row: Row, most: Rational) -> str:
+        """A stake may be a rounded average, so a small excess of raises is let pass."""
+        table, money = settlement.paytable(self.rules, row.bet), self.rules.money
+        play = ALL_RANKS if self.game.strategy == SURRENDER else frozenset[int]()
+        chances = self.chances(row.bet, play).items()
+        war = sum((p for outcome, p in chances if table[outcome].wagered > 1), ZERO)
+        share = (row.turnover / row.stake / row.count - 1) / (most - 1)
+        if share < war + Rational(1, 100) or (
+            war and _is_believable(int(share * row.count), row.count, war)
+        ):
+            return ""
+        return (
+            f"A turnover of {money(row.turnover)} at {money(row.stake)} needs a war in "
+            f"{percent(share, 1)} of rounds, where at most {percent(war, 1)} is to be expected"
+        )
 
 
-def _volumes(rows: Sequence[Row]) -> tuple[int, Rational, Rational]:
-    return sum(x.count for x in rows), sum(x.turnover for x in rows), sum(x.net for x in rows)
+def _is_believable(wars: int, rounds: int, chance: Rational) -> bool:
+    return bool(tails.binomial_tail(wars, rounds, chance)[0] >= tails.from_chance(_BELIEVABLE))

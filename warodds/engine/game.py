@@ -111,6 +111,8 @@ class Analysis(Record, Result, eq=False):
 
     def placed_bet(self, name: str) -> Bet:
         """The same, refusing a bet that this play never places."""
+        if self.side_stakes and self.find_bet(name) == DEALER:
+            raise InputError("a player-dealer's figures are without side bets: leave those out.")
         if not self.bet(name).total:
             raise InputError(f"the {name} bet is never placed with {self.play}: choose war.")
         return self.bet(name)
