@@ -103,3 +103,10 @@ def test_a_footnote_keeps_its_mark(tmp_path, ending):
 
 def test_a_damaged_document_is_refused(write):
     assert "not a readable Word document" in refusal(write("r.docx", b"PK\x03\x04cut"))
+
+
+def test_a_drop_down_list_is_unread(word):
+    field = f"<w:fldChar {nsdecls('w')}><w:ffData><w:ddList/></w:ffData></w:fldChar>"
+    word.add_paragraph("Number of decks:").add_run()._r.append(parse_xml(field))
+    word.save("r.docx")
+    assert [part.what for part in parts("r.docx")[1:]] == ["form control"]

@@ -145,6 +145,14 @@ WRONG_PROSE = [
     "The main bet loses in full when the cards tie.",
     "The house edge is 2.88% whatever the strategy.",
     "The house edge for a player who backs down is 2.88%.",
+    "The dealer wins all ties in a war.",
+    "The lower card wins.",
+    "The house edge is two and a half percent.",
+    "The house edge is 258 basis points.",
+    "Ties occur about once in every 20 hands.",
+    "The tie bet has a lower house edge than the main bet.",
+    "Bet $5 on Tie and, if the cards match, you win $60.",
+    "☐ Eight decks",
     "Both cards must also be of the same suit.",
     "With eight decks the house edge is 2.90%. The tie bet has a house edge of 18.65%.",
 ]
@@ -198,6 +206,10 @@ RIGHT = [
     "Given a tie\nOutcome,Probability\nWar won,46.30%\nWar lost,46.30%\nWar tied,7.40%\n",
     "Figure,Theoretical,Simulated,Rounds\nStandard deviation,1.0497,1.0493,10000000\n",
     "Selectable paytables\nPaytable,Tie pays,RTP\nA,10 to 1,81.35%\nB,11 to 1,88.75%\n",
+    "Net win,Probability\n+1,0.502735\n-1,0.463023\n-2,0.034242\n\nHouse edge,2.88%\n",
+    "Result,Probability\nWin 1,0.502735\nLose 1,0.463023\nLose 2,0.034242\n",
+    "High card wins even money.\nHouse edge,2.88%\nMust be 21 or older.\n",
+    "House edge,2.88%\n\nRequirement,Value\nMinimum RTP,80%\n",
     "Decks,House edge\n8.0,2.90%\n",
     "Event,Chance\nTie,7.40%\nWar lost,3.42%\nWar tied,0.547%\n",
 ]
@@ -317,3 +329,58 @@ def test_what_a_sentence_says_that_a_tie_costs_is_applied(status):
         status(text.replace("96.27", "92.53"), "c.md", rules="dragon-tiger", changes=whole)
         != "PASS"
     )
+
+
+def md_table(*rows):
+    return "\n\n" + "\n".join([rows[0], re.sub(r"[^|]+", "-", rows[0]), *rows[1:]]) + "\n\n"
+
+
+SIX, EIGHT = (md_table("| Bet | Edge |", f"| Main | {x} |") for x in ("2.88%", "2.90%"))
+SIMULATED = SIX + "# Simulation results" + SIX.replace("2.88", "2.91")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (SIMULATED, "PASS"),
+        (SIMULATED + "We certify that the RTP is 98.12%.", "INCOMPLETE"),
+        (SIMULATED + "Certified figures" + EIGHT, "INCOMPLETE"),
+        (SIX + "# Maths & simulation" + EIGHT, "FAIL"),
+        (SIX + "# Simulation" + md_table("| RTP | Simulated RTP |", "| 98.1% | 97.1% |"), "FAIL"),
+    ],
+)
+def test_a_title_excuses_only_its_own_table_as_simulated(status, text, expected):
+    assert status(text, "c.md") == expected
+
+
+def test_captions_may_stand_below_their_tables(status):
+    captions = "Table 1: Six decks", "Table 2: Eight decks"
+    assert status(SIX + captions[0] + EIGHT + captions[1], "c.md") == "PASS"
+    assert status(SIX + captions[1] + EIGHT + "Table 2: Edges", "c.md") == "FAIL"
+    assert status(captions[0] + SIX + captions[1] + EIGHT, "c.md") == "PASS"
+
+
+def test_a_tables_decks_do_not_run_on_into_the_conclusion(status):
+    start, end = "The game is played with six decks." + SIX, "The house edge is 2.90%."
+    assert status(start + "Table 2: Eight decks" + EIGHT + end, "c.md") == "FAIL"
+    assert (
+        status(start + "With eight decks it is as follows." + EIGHT + end, "c.md") == "INCOMPLETE"
+    )
+    assert status(start + "# Eight decks" + EIGHT + end, "c.md") == "PASS"
+
+
+def test_a_table_of_contents_is_harmless(status):
+    contents = "# Contents" + md_table("| 1. Scope | 2 |", "| 2. Tie bet | 3 |")
+    assert status(contents + "# Results" + SIX, "c.md") == "PASS"
+
+
+@pytest.mark.parametrize(
+    "unseen",
+    [
+        "<p>Tie bet pays 1<span hidden>0</span> to 1</p>",
+        "<script>document.write('RTP 99%')</script>",
+        "<style>p:before { content: '-' }</style>",
+    ],
+)
+def test_a_page_that_may_show_other_figures_than_it_holds_is_unread(status, unseen):
+    assert status(f"<p>House edge: 2.88%</p>{unseen}", "c.html") == "INCOMPLETE"

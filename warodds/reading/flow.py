@@ -19,15 +19,22 @@ class Passage:
 
     runs: list[Run] = field(default_factory=list)
     unreadable: list[Unreadable] = field(default_factory=list)
-    has_hidden_text: bool = False
+    hidden: str = ""  # those of its characters that are not shown
+
+    def doubts(self) -> list[Unreadable]:
+        """What cannot be read, and any hidden figures among text that is shown."""
+        texts = (self.hidden, *(run.text for run in self.runs))
+        hidden, *each = (len("".join(text.split())) for text in texts)
+        is_mixed = hidden < sum(each) and re.search(r"[-\d\u2212]", self.hidden)
+        return list(dict.fromkeys(self.unreadable + [altered("hidden figures")] * bool(is_mixed)))
 
     def cell(self) -> Cell:
         """The text, with single spaces and no empty lines."""
         cell = styled_cell(self.runs)
-        if not (self.has_hidden_text or _UNTIDY.search(cell.text)):
+        if not (self.hidden or _UNTIDY.search(cell.text)):
             return cell
         text = re.sub(r" ?\n[ \n]*", "\n", re.sub(r"[ \t]+", " ", cell.text))
-        return Cell(text, marks=cell.marks, hidden=self.has_hidden_text)
+        return Cell(text, marks=cell.marks, hidden=bool(self.hidden))
 
 
 class Slot(NamedTuple):
@@ -83,7 +90,7 @@ class Flow:
             for passage, across, down in row:
                 while column in filled[index]:
                     column += 1
-                if passage.unreadable:
+                if passage.unreadable or passage.hidden:
                     unreadable += _placed(passage, f"{place}, {column_letters(column)}{index + 1}")
                 cell = passage.cell()
                 if across * down > 1:
@@ -102,4 +109,4 @@ class Flow:
 
 
 def _placed(passage: Passage, place: str) -> list[Unreadable]:
-    return [replace(thing, place=place) for thing in dict.fromkeys(passage.unreadable)]
+    return [replace(thing, place=place) for thing in passage.doubts()]

@@ -30,6 +30,10 @@ _NOT_TEXT = {
 }
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*(hidden|collapse)", re.I)
 _RAISED = re.compile(r"vertical-align\s*:\s*super", re.I)
+_WRITES = {
+    "script": re.compile(r"document\.write|\.(inner(HTML|Text)|textContent)\s*\+?="),
+    "style": re.compile(r"""(?:before|after)\s*\{[^}]{0,200}content:\s*["'](\\2212|[-\d\u2212])"""),
+}
 _SPACES = re.compile(r"[ \t\n\r\f]+")
 
 
@@ -72,6 +76,8 @@ class _Page:
     def walk(self, element: Any, outer: _Style, depth: int) -> None:
         check(depth, MAX_NESTING, "levels of nesting")
         name, style = element.tag, self._style(element, outer)
+        if name in _WRITES and _WRITES[name].search(element.text or ""):
+            self.passage.unreadable.append(not_text("", f"text that a {name} writes"))
         if name in ("script", "style", "template") or element.get("type") == "hidden":
             return
         if name in _NOT_TEXT:
@@ -108,7 +114,7 @@ class _Page:
 
     def _walk_inside(self, element: Any, style: _Style, depth: int) -> None:
         self._add_text(element.text, style)
-        for child in element:
+        for child in sorted(element, key=lambda child: child.tag != "figcaption"):
             self.walk(child, style, depth + 1)
             self._add_text(child.tail, style)
 
@@ -122,7 +128,7 @@ class _Page:
                 Run(_SPACES.sub(" ", line).replace("\xad", ""), style.is_raised)
             )
         check_length(len(self.passage.runs))
-        self.passage.has_hidden_text |= style.is_hidden and not text.isspace()
+        self.passage.hidden += text.strip() * style.is_hidden
 
     def _style(self, element: Any, outer: _Style) -> _Style:
         name = element.tag

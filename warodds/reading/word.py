@@ -129,7 +129,8 @@ class _Document:
             passage.unreadable.append(altered("tracked changes"))
         if name == "r" and len(element) > 1 and element.findtext("{*}t", "").strip():
             is_raised = self._setting(element, "r", "vertAlign") == "superscript"
-            passage.has_hidden_text |= is_on(self._setting(element, "r", "vanish"))
+            if is_on(self._setting(element, "r", "vanish")):
+                passage.hidden += element.findtext("{*}t", "")
             if any(is_on(self._setting(element, "r", line)) for line in ("strike", "dstrike")):
                 passage.unreadable.append(altered("struck-out text"))
         if name == "t":
@@ -148,6 +149,8 @@ class _Document:
             name == "AlternateContent" and element.find(".//{*}drawing") is not None
         ):
             passage.unreadable += drawn(element, "")
+        elif name in ("ddList", "checkBox"):
+            passage.unreadable.append(not_text("", "form control"))
         elif name in ("oMath", "altChunk"):
             passage.unreadable.append(
                 not_text("", "equation" if name == "oMath" else "embedded object")

@@ -91,6 +91,7 @@ class _Workbook:
                 rows = tuple(Row(n, dict(sorted(cells[n].items()))) for n in sorted(cells))
                 yield Grid(place, rows, name, hidden=sheet.get("state", "visible") != "visible")
                 yield from covered
+                yield from _prompts(layout, place)
                 yield from _print_margins(layout, place)
                 yield from self._attachments(self.archive.links(link.part), place)
             else:
@@ -266,6 +267,14 @@ def _is_hidden(line: Element, size: str) -> bool:
 def _anchored(anchor: Element) -> str:
     column, row = (anchor.findtext(f".//{{*}}from/{{*}}{axis}") for axis in ("col", "row"))
     return f", {column_letters(int(column))}{int(row) + 1}" if column and row else ""
+
+
+def _prompts(layout: Element, place: str) -> Iterator[Paragraph]:
+    """The messages that are shown beside a cell when it is selected."""
+    for rule in layout.iterfind("{*}dataValidations/{*}dataValidation[@prompt]"):
+        yield Paragraph(
+            f"{place}, comment on {rule.get('sqref')}", _unescaped(rule.attrib["prompt"])
+        )
 
 
 def _print_margins(layout: Element, place: str) -> Iterator[Part]:

@@ -46,7 +46,7 @@ def in_words(facts: Facts) -> str:
     return ", ".join(
         f"{fact_name(key)} {' '.join(x) if isinstance(x, tuple) else x or 'left open'}"
         for key, x in facts.items()
-        if key not in ("own", "backs", "whose")
+        if key not in ("own", "backs", "whose", "is_rule")
     )
 
 

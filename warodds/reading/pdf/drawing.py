@@ -76,7 +76,8 @@ class Drawing:
             ]
             square = [line for line in lines if min(line.width, line.height) < 0.05]
             is_round = abs(area.width - area.height) < 0.05 * extent
-            self.outlines += curves > 8 and not is_round and extent < 4 * _SMALLEST_CHART
+            is_intricate = curves > 8 or len(lines) > 16
+            self.outlines += is_intricate and not is_round and extent < 4 * _SMALLEST_CHART
             if curves and extent < _LARGEST_BULLET:
                 self.dots.append(area)
             elif min(area.width, area.height) <= _THICKEST_RULE:

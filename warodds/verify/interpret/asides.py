@@ -43,8 +43,8 @@ class Aside:
             submission.pass_over(self.place, self.text, "ignored as asked", IGNORED)
         elif said.problems:
             submission.refuse(self.place, self.text, said.problems[0])
-        elif said.facts:
-            submission.pass_over(self.place, self.text, f"taken as {in_words(said.facts)}", SETTING)
+        elif meaning := in_words(said.facts):
+            submission.pass_over(self.place, self.text, f"taken as {meaning}", SETTING)
         elif said.claims or self.is_prose or not is_listed:
             submission.take(
                 self.place,
@@ -59,7 +59,7 @@ class Aside:
 
     def _add_claims(self, phrase: Phrase) -> None:
         facts = {"titled" if key == "rules" else key: x for key, x in phrase.facts.items()}
-        own, reach = Setting(self.place, self.text, facts), self.desk.scope.reach()
+        own, reach = Setting(self.place, self.text, facts), self.desk.scope.reach_of_prose()
         self.desk.check(own, [own], reach)
         for value in phrase.values:
             claim = Claim(self.place, value, {"is_aside": not self.is_prose}, self.place, mark=".")

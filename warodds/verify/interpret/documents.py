@@ -3,8 +3,9 @@
 import re
 
 from warodds.errors import plural
-from warodds.reading.parts import Content, Grid, Paragraph, Unreadable
-from warodds.verify.claims import IGNORED, PROSE
+from warodds.reading.parts import Content, Grid, Paragraph, Part, Unreadable
+from warodds.verify.claims import HARMLESS, IGNORED, PROSE
+from warodds.verify.interpret.arranging import contents, is_caption, with_captions_above
 from warodds.verify.interpret.asides import Aside, put_in_force
 from warodds.verify.interpret.drafts import Desk
 from warodds.verify.interpret.grids import GridReader
@@ -16,13 +17,18 @@ _LONGEST_TITLE = 12  # words
 
 def read_parts(desk: Desk, content: Content) -> None:
     """Add all that a file holds to the submission."""
-    for part in content.parts:
-        if isinstance(part, Unreadable):
+    entries, parts = set(map(id, contents(content.parts))), with_captions_above(content.parts)
+    for before, part in zip([None, *parts], parts, strict=False):
+        if id(part) in entries:
+            _read_entry(desk, part)
+        elif isinstance(part, Unreadable):
             _read_unreadable(desk, part)
         elif isinstance(part, Paragraph):
             _read_paragraph(desk, part)
         else:
             _read_grid(desk, part)
+            caption = before.text if isinstance(before, Paragraph) and is_caption(before) else ""
+            desk.scope.end_grid(part.place, " ".join(caption.split()))
     desk.scope.close(SHEET)
     desk.finish()
     taken = (desk.submission.taken.get(part.place) for part in content.parts)
@@ -31,6 +37,14 @@ def read_parts(desk: Desk, content: Content) -> None:
             f"{content.source.path.name}: {plural(prose, 'paragraph')} of prose, with no figure "
             "or setting, went unchecked."
         )
+
+
+def _read_entry(desk: Desk, part: Part) -> None:
+    texts = {part.place: part.text} if isinstance(part, Paragraph) else {}
+    if isinstance(part, Grid):
+        texts = {part.place_of(row, c): x.text for row in part.rows for c, x in row.cells.items()}
+    for place, text in texts.items():
+        desk.submission.take(place, text, HARMLESS, "in the table of contents")
 
 
 def _read_unreadable(desk: Desk, part: Unreadable) -> None:

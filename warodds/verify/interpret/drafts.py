@@ -21,6 +21,7 @@ _MAY_GO_UNUSED = {
     "titled",
     "confidence",
     "rounds",
+    "is_rule",
     "stake",
     "best",
     "hint",
@@ -30,7 +31,7 @@ _NOT_CLAIMED = {
     "measured": "simulated or measured",
     "actual": "a comparison",
     "compared": "a comparison",
-    "required": "a requirement",
+    "required": "a requirement (--min-rtp and --max-rtp test those)",
 }
 _OTHER_SIDE = {"player": "dealer", "dealer": "player"}
 _NOWHERE = Setting("", "", {})
@@ -59,6 +60,8 @@ class Desk:
     drafts: list[Draft] = field(default_factory=list)
     checks: list[tuple[Setting, Draft]] = field(default_factory=list)
     gathered: dict[object, tuple[Facts, _Origins]] = field(default_factory=dict)
+    comparing: set[str] = field(default_factory=set)  # tables that mark what is simulated
+    simulated: dict[str, str] = field(default_factory=dict)  # the table of each such title
 
     def check(self, setting: Setting, labels: Sequence[Setting], reach: Reach) -> None:
         """A setting's advice is a claim too. So are its odds, unless a figure is for them."""
@@ -78,6 +81,11 @@ class Desk:
         cited = {mark for draft in self.drafts for mark in draft.marks}
         footnotes = {note: None for note in self.scope.marked if note.mark in cited}
         general = _unanimous(self.scope.general)
+        self.comparing = {
+            table
+            for table, labels in {(draft.claim.table, tuple(draft.labels)) for draft in self.drafts}
+            if any(label.facts.get("status") == "measured" for label in labels)
+        }
         for draft in self.drafts:
             if self._add(draft, footnotes, general):
                 self.submission.take(draft.claim.place, draft.claim.text, CLAIM, if_new=True)
@@ -87,7 +95,7 @@ class Desk:
             self._add(draft, footnotes, general)
         for setting in self.scope.every:
             for key in sorted(setting.overruled - setting.used - _MAY_GO_UNUSED):
-                problem = f"every figure under it is for another {fact_name(key)}"
+                problem = f"every figure under it has another choice of {fact_name(key)}"
                 self._refuse(setting, f"is contradicted: {problem}.")
 
     def _refuse(self, setting: Setting, problem: str) -> None:
@@ -107,11 +115,24 @@ class Desk:
         facts, origins = self.gathered[key]
         return dict(facts), origins
 
+    def _not_claimed(self, claim: Claim, facts: Facts, origins: _Origins) -> str | None:
+        """Why a value is not checked, if it is not. A title can say that of one table only."""
+        is_a_limit = facts.get("figure") in ("minimum_rtp", "maximum_rtp") and facts.get("is_rule")
+        if is_a_limit and re.fullmatch(r"\d+ ?%", claim.text):
+            return _NOT_CLAIMED["required"]
+        if (title := origins.get("status", _NOWHERE)).is_title and "stated" not in facts:
+            if claim.table in self.comparing:
+                return None
+            is_a_sentence = claim.table == claim.place
+            if is_a_sentence or self.simulated.setdefault(title.place, claim.table) != claim.table:
+                raise InputError(f"cannot tell whether {quoted(title.text)} holds for it: say so.")
+        return _NOT_CLAIMED.get(facts.get("status", ""))
+
     def _add(self, draft: Draft, footnotes: dict[Setting, None], general: list[Setting]) -> bool:
         claim = draft.claim
         try:
             facts, origins = self._gathered(draft, footnotes, general)
-            if (kind := _NOT_CLAIMED.get(facts.get("status", ""))) and "stated" not in facts:
+            if (kind := self._not_claimed(claim, facts, origins)) and "stated" not in facts:
                 self.submission.pass_over(claim.place, claim.text, f"{kind}, so not checked")
                 return False
             claim.facts, claim.folder = facts, self.folder

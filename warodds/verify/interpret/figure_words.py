@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 from warodds.verify.interpret.parsing import BET_WORD, SENTENCE, TITLE, Parsing
 from warodds.verify.interpret.tokens import Token
@@ -98,6 +99,7 @@ def at_odds_with_figure(parsing: Parsing) -> list[str]:
     other_unit = {"rtp": "to", "expected_value": "for"}.get(figure, "")
     return [
         *re.findall(r"\bper (?:shoe|card|deck|pack)$", words),
+        *re.findall(r"\b(?:effect|impact) of\b", words if parsing.role != TITLE else ""),
         *re.findall(r"\bsquared\b", words if figure != "variance" else ""),
         *(
             t.text
@@ -132,6 +134,11 @@ def read_event(parsing: Parsing, figure_at: Token | None) -> None:
     parsing.tokens, names = _apart_from_names(parsing, parsing.clause_of(figure_at))
     taken = [token for token in parsing.tokens if _cues(token)]
     cues = [cue for token in taken for cue in _cues(token)]
+    has_one = any(token.text.lstrip("+-") == "1" for token in taken)
+    cues = [  # "Lose 1" is an amount
+        "unit" if cue == "first" and before in ("win", "lose") and has_one else cue
+        for before, cue in pairwise(["", *cues])
+    ]
     while cues and cues[-1] in ("then", "or", "after", "/"):
         cues.pop()
     if cues == ["raise"] and figure_at:  # "Raise pays" may head a column of outcomes

@@ -81,6 +81,8 @@ class GridReader:
                     heads.insert(0, self.waiting.pop())
                 self._start(heads)
             elif self._is_data(row):
+                if table and table.is_left_by(row):
+                    self._start([])
                 self._add_data(row)
             else:
                 self.waiting.append(row)

@@ -55,6 +55,7 @@ _KINDS = {
         r"[^\s@]{1,64}@\S+|(?:https?|file)://\S+|\b(?=\d*[a-f])[0-9a-f]{16,}\b",
         r"\b(?!tie|war|pays?|rtp|edge|decks?|x\d)[a-z]+[-/]?\d+(?:[-/.]?[a-z\d])*\b"
         r"(?! ?%|[.:]\d|[ -](?:deck|to))",
+        r"\b(?:18|19|21)(?:\+| (?:years )?(?:or|and) (?:older|over)\b)",
         r"\b\d\d?:\d\d(?::\d\d)? ?[ap]m\b|\btable [ivx]{1,4}$",
         rf"\b{_COUNT} ?(?:decimal places|decimals|d\.?p\b\.?|significant (?:figures|digits))",
     ),
@@ -75,7 +76,9 @@ _KINDS = {
         r"\beven money\b|\bevens\b",
     ),
     WORD: (r"[^\W\d_]+",),
-    "mark": (r"[,;:()\[\]|/=≈&%$£€#?]|(?<=\w{3})\.(?=[a-z]{3})|-+>|→|(?<![a-z])-|-(?![a-z])",),
+    "mark": (
+        r"[,;:()\[\]|/=≈&%$£€#?\u2610]|(?<=\w{3})\.(?=[a-z]{3})|-+>|→|(?<![a-z])-|-(?![a-z])",
+    ),
 }
 _PATTERN = re.compile("|".join(f"(?P<{kind}>{'|'.join(own)})" for kind, own in _KINDS.items()))
 _SPELT_ODDS = re.compile(rf"\b({'|'.join(COUNTS)})[ -](to|for)[ -](one|two)\b")
@@ -86,6 +89,7 @@ _LEADS_TO = re.compile(  # "Surrendering raises the edge to 3.70%" gives the edg
 _MARKS: dict[str, dict[str, Any]] = {
     "%": {"unit": "percent"},
     "#": {"role": "reference"},
+    "\u2610": {"grave": True},  # a box that is not ticked
     **{sign: {"unit": "money"} for sign in "$£€"},
     **{sign: {"event": "then"} for sign in ("&", "->", "-->", "→")},
 }
@@ -95,7 +99,7 @@ def scan(text: str) -> Iterator[tuple[str, dict[str, Any] | None]]:
     """Each piece of a levelled text with its senses, or with None if it is a word to look up."""
     text = _SPELT_ODDS.sub(lambda odds: f"{COUNTS[odds[1]]} {odds[2]} {COUNTS[odds[3]]}", text)
     text = re.sub(r"\b(?:p|pr|prob)\(([^()]*)\)", r"probability of \1", text)
-    text = _LEADS_TO.sub("", text)
+    text = re.sub(r"(?<=aces):(?= (?:high|low))", "", _LEADS_TO.sub("", text))
     for match in _PATTERN.finditer(re.sub(r"\bone in (?=\d)", "1 in ", text)):
         kind, piece = str(match.lastgroup), match[0]
         if kind in (WORD, "ordinal"):

@@ -69,6 +69,8 @@ def parse(tokens: Sequence[Token], role: str = "", as_event: bool = False) -> Ph
             roles += [token.senses["role"]] if token.has("role") else []
         if token.has("status") and parsing.facts.get("status") != "claimed":
             parsing.facts["status"] = token.senses["status"]
+    if parsing.facts.get("status") == "required":
+        parsing.facts["is_rule"] = True
     if roles and "figure" not in parsing.facts and not parsing.phrase.unplaced:
         clear = set(roles) - set(_VAGUE_ROLES)
         parsing.phrase.role = "scenario" if len(clear) > 1 else min(clear, default=roles[0])

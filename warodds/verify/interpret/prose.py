@@ -9,7 +9,10 @@ from warodds.verify.interpret.parsing import Phrase, with_named_bets
 from warodds.verify.interpret.tokens import Token
 
 _AT_A_TIE = {"tie", "war", "gowar", "raise", "surrender"}
-_LEAVES_A_TIE_OPEN = {"war", "gowar", "surrender", "higher", "lower", "half"}
+_LEAVES_A_TIE_OPEN = {"gowar", "surrender", "higher", "lower", "half"}
+_MEASURES = {"house_edge", "rtp", "expected_value", "element_of_risk", "probability"}
+_MEASURES |= {"hit_frequency", "variance", "standard_deviation"}
+_SIZES = ("than", "half", "percent", "per cent", "cents")
 _SPELT_CHANCE = re.compile(r"\b(?:one|once) (?:\w+ )?(?:in|every) (?:every )?(?P<count>\w+)")
 
 
@@ -40,6 +43,9 @@ def _figure_in_words(tokens: list[Token], phrase: Phrase) -> list[str]:
     """Such as "two per cent", "one hand in ten", "no house edge" or "$3 for every $100"."""
     counts = [token.text for token in tokens if token.has("count")]
     chance = _SPELT_CHANCE.search(" ".join(token.text for token in tokens))
+    amounts = [value for value in phrase.values if value[0] in "$£€¥"]
+    is_an_example = "win" in _cues(tokens) or any(map(_is_a_payment, tokens))
+    is_measured = any(token.senses.get("figure") in _MEASURES for token in tokens)
     return [
         *([chance[0]] if chance and chance["count"] in counts else []),
         *(
@@ -52,8 +58,14 @@ def _figure_in_words(tokens: list[Token], phrase: Phrase) -> list[str]:
             for t in tokens
             if t.has("nought") and ("figure" in phrase.facts or "no " in t.text)
         ),
-        *(phrase.values if "stake" in phrase.kinds else []),
+        *(phrase.values if "stake" in phrase.kinds or (is_an_example and amounts[1:]) else []),
+        *(token.text for token in tokens if is_measured and _gives_a_size(token)),
     ]
+
+
+def _gives_a_size(token: Token) -> bool:
+    is_few_rounds = token.has("rounds") and bool(re.match(r"\d{1,3} [rhgd]", token.text))
+    return token.has("count", "value") or is_few_rounds or token.text in _SIZES
 
 
 def _other_rule(tokens: list[Token], phrase: Phrase, facts: Facts) -> list[str]:
@@ -67,6 +79,8 @@ def _other_rule(tokens: list[Token], phrase: Phrase, facts: Facts) -> list[str]:
     is_for_both |= "raise" in cues and ("first" in cues or "bet" in phrase.facts)
     if is_for_both and cues & {"war", "raise"} and len(pays) == 1 and "bonus" not in facts:
         return pays  # a won war pays one of the two, and hands the other back
+    if cues - {"player", "then", "given", "first"} in ({"lower", "win"}, {"higher", "lose"}):
+        return [token.text for token in tokens if token.has("event") and not token.has("filler")]
     if "suited" in cues and "regardless" not in phrase.kinds:
         return [token.text for token in tokens if token.senses.get("event") == "suited"]
     if "tie" in cues and not is_read and "inert" not in phrase.kinds:

@@ -9,6 +9,7 @@ from warodds.verify.claims import Facts
 SHEET, TABLE, SUBTABLE = 0, 8, 9  # headings have the levels from 1 to 6
 # These say what one table is about. Other facts are about the game, and may outlast it.
 _OF_A_TABLE = ("bet", "figure", "event", "unit", "status", "odds", "given", "hint", "backs")
+_OF_A_GAME = {"decks", "play", "bonus", "paytable"}
 _FAMILIES = {"titled": "bonus", "rules": "bonus", "paytable": "odds"}
 
 
@@ -25,6 +26,7 @@ class Setting:
     mark: str = ""
     level: int = TABLE
     is_followed: bool = False
+    is_spent: bool = False  # a document's table has followed it, and may be all that it was for
     used: set[str] = field(default_factory=set)
     overruled: set[str] = field(default_factory=set)
 
@@ -70,6 +72,30 @@ class Scope:
             self.notes = [] if self.notes is None else self.notes
             self._reach = Reach(self._in_force(), self.notes)
         return self._reach
+
+    def reach_of_prose(self) -> Reach:
+        """The same for a sentence, to which a table's setting is no nearer than the file's."""
+        reach, nearest, doubted = self.reach(), dict[str, Setting](), Facts()
+        for setting in reach.above:
+            for key in setting.facts.keys() & _OF_A_GAME:
+                first = nearest.setdefault(key, setting)
+                if first.is_spent and first.facts[key] != setting.facts[key]:
+                    doubted[key] = None
+        return Reach((Setting("", "", doubted), *reach.above), reach.notes) if doubted else reach
+
+    def end_grid(self, place: str, caption: str) -> None:
+        """End a document's table, and with it its caption and the titles inside it."""
+        if ", table " in place:
+            self._end(
+                lambda s: (
+                    s.is_followed
+                    and (
+                        s.text == caption or (s.is_title and f"{s.place},".startswith(f"{place},"))
+                    )
+                )
+            )
+            for setting in self.stack:
+                setting.is_spent = setting.is_followed and setting.level >= TABLE
 
     def peek(self) -> Reach:
         """What is in force here, for a setting that is checked but is no table's figure."""
@@ -127,7 +153,9 @@ class Scope:
         for setting in self.stack:
             if setting.level >= level and not setting.is_followed:
                 if self.notes is not None and setting.level >= TABLE:
-                    self.notes.append(setting)
+                    # With nothing below it, "Tie bet pays 10 to 1" is a remark and no title.
+                    is_remark = " pays " in setting.text.lower() and "(" not in setting.text
+                    self.notes.append(setting.without("bet") if is_remark else setting)
                 if setting.level >= TABLE or setting.is_general:
                     self.general.append(setting.of_the_game())
         self._end(lambda setting: setting.level >= level)

@@ -124,7 +124,7 @@ class SentenceReader:
             facts = _from_prose(facts | share_lost(tokens), phrase)
             doubts = doubts_in_prose(tokens, phrase, facts)
         else:
-            facts = self._from_a_line(facts, phrase, role, len(tokens))
+            facts = self._from_a_line(facts, phrase, role, tokens)
             doubts = _doubts_in_a_line(tokens, phrase, role)
         if doubts:
             self._doubt(doubts)
@@ -140,6 +140,9 @@ class SentenceReader:
         ]
         verb = next((n for n, token in enumerate(words) if n and token.text in (*_VERBS, ":")), 0)
         has_odds, may_head = "odds" in phrase.facts, is_alone and self.may_head
+        is_item = any(name.has("figure") and mark.text == ":" for name, mark in pairwise(words))
+        if has_odds and (is_item or any(token.text.endswith("card wins") for token in words)):
+            return True  # "Tie bet pays: 11 to 1" is one of a list, and heads nothing
         if verb and not role and words[verb - 1].has("bet", "play") and not words[0].has("scope"):
             if words[verb].text == ":":
                 return (
@@ -147,9 +150,8 @@ class SentenceReader:
                     or not phrase.kinds.isdisjoint(("remark", "denial"))
                     or "tie.surrender" in phrase.facts
                 )
-            # "Tie bet pays 11 to 1" heads a table, but "Tie bet pays: 11 to 1" is one of a list.
-            is_item = any(token.text == ":" for token in words[verb:])
-            return is_item or not (has_odds and may_head and words[0].has("named"))
+            # "Tie bet pays 11 to 1" heads a table.
+            return not (has_odds and may_head and words[0].has("named"))
         if remarks := [n for n, token in enumerate(words) if token.has("remark", "denial")]:
             is_a_name = not verb or words[verb].text == ":"  # "Section 4: Optional tie bet"
             at = remarks[0]
@@ -171,11 +173,16 @@ class SentenceReader:
             own |= {f"odds {bet}": facts["odds"] for bet in bets or ("main",)}
         return own
 
-    def _from_a_line(self, facts: Facts, phrase: Phrase, role: str, length: int) -> Facts:
+    def _from_a_line(self, facts: Facts, phrase: Phrase, role: str, tokens: list[Token]) -> Facts:
         if "rules" in facts and role != "rules":
             facts["titled"] = facts.pop("rules")
         # Only a plain title may say that a whole table is simulated, and so goes unchecked.
-        if facts.get("status") != "measured" or not self.may_head or phrase.left_over or length > 4:
+        is_plain = len(tokens) < 5 and not any(token.text in ("and", "&", "/") for token in tokens)
+        if (
+            facts.get("status") != "measured"
+            or not (self.may_head and is_plain)
+            or phrase.left_over
+        ):
             facts.pop("status", None)
         return {
             key: value

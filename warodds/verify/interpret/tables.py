@@ -8,7 +8,7 @@ from warodds.reading.parts import Cell, Grid, Row
 from warodds.verify.claims import HARMLESS, IGNORED, UNREAD, Claim, Taken
 from warodds.verify.interpret.columns import Columns
 from warodds.verify.interpret.drafts import Desk, Draft
-from warodds.verify.interpret.figure_words import PAYS
+from warodds.verify.interpret.figure_words import OF_AN_OUTCOME, PAYS
 from warodds.verify.interpret.labels import Label, Labeller
 from warodds.verify.interpret.language import is_blank, is_figure_like
 from warodds.verify.interpret.layout import Layout, first_of
@@ -37,6 +37,15 @@ class Table:
         return any(
             self.layout.role(c) == "figure" for row in self.heads for c in row.cells.values()
         )
+
+    def is_left_by(self, row: Row) -> bool:
+        """Whether a row names a figure of its own, where the rows above start with their pay."""
+        if not (
+            self.heads and self.rows and self.language.is_value(first_of(self.rows[-1][0]).text)
+        ):
+            return False
+        figure = self.language.name(first_of(row).text).facts.get("figure")
+        return figure not in (None, *OF_AN_OUTCOME) and len(self.layout.values(row)) == 1
 
     def has_pay_in_words(self, row: Row) -> bool:
         """Whether a row gives a pay such as "push" in a column of pays."""

@@ -107,6 +107,8 @@ def _main_event(bet: Bet, cues: list[str]) -> Event:
         (sign,) = results
         at_war = frozenset(name for name in _WARS & pays.keys() if pays[name] * sign > 0)
         own, first = (WAR_WON, WIN) if sign > 0 else (WAR_LOST, LOSE)
+        if "unit" in cues and not (is_war or ties or {"first", "higher", "lower"} & set(cues)):
+            return Event(frozenset(name for name, net in pays.items() if net == sign))
         if "2" in cues and not (
             is_war or ties or "higher" in cues or "lower" in cues
         ):  # "Win 2 units"
@@ -148,7 +150,7 @@ def _side_event(bet: Bet, side_bet: SideBet, cues: Sequence[str]) -> Event:
         return Event(frozenset({LOSE}), paying, is_rest=True)
     if "no_tie" in said and said <= {"no_tie", "lose", "other", "first"} and is_on_ties:
         return Event(frozenset({LOSE}))
-    if "lose" in said and said <= {"lose", "other", "player"}:
+    if "lose" in said and said <= {"lose", "other", "player", "unit"}:
         return Event(frozenset({LOSE}))
     if "win" in said and said <= {"win", "player", "total"}:
         return Event(paying)

@@ -124,6 +124,8 @@ class Judge:
         value, fit = values[options.index(quantity)], self.fit(case, quantity)
         status = {Fit.HOLDS: HOLDS, Fit.TOO_COARSE: TOO_COARSE}.get(fit, WRONG)
         notes = [quantity.note, _cap_note(case, quantity)]
+        if printed.bound and claim.text[:1].isdigit():
+            notes.append("It is taken as a floor, for this bet alone.")
         causes: tuple[str, ...] = ()
         if fit is Fit.TRUNCATED and self.allow_truncated:
             status = HOLDS
