@@ -153,6 +153,7 @@ WRONG_PROSE = [
     "The tie bet has a lower house edge than the main bet.",
     "Bet $5 on Tie and, if the cards match, you win $60.",
     "☐ Eight decks",
+    "Should the war also end in a tie, both wagers are returned to the player.",
     "Both cards must also be of the same suit.",
     "With eight decks the house edge is 2.90%. The tie bet has a house edge of 18.65%.",
 ]
@@ -210,6 +211,11 @@ RIGHT = [
     "Result,Probability\nWin 1,0.502735\nLose 1,0.463023\nLose 2,0.034242\n",
     "High card wins even money.\nHouse edge,2.88%\nMust be 21 or older.\n",
     "House edge,2.88%\n\nRequirement,Value\nMinimum RTP,80%\n",
+    ",Bonus after tie,No bonus after tie\nHouse edge,2.33%,2.88%\n",
+    "Bet,Odds of winning,Pays,House edge\nTie,12.5 to 1,10 to 1,18.65%\n",
+    "Statistic,Main,Tie\nPayback,97.12%,81.35%\nMax win (x bet),1,10\n",
+    "Main bet\nOutcome,Probability\nWin,50.27%\n\nTie bet\nHouse edge: 18.65%\n",
+    "Figure,Value,Note\nHouse edge,2.88%,\nCommission,1.75%,charged on total bets\n",
     "Decks,House edge\n8.0,2.90%\n",
     "Event,Chance\nTie,7.40%\nWar lost,3.42%\nWar tied,0.547%\n",
 ]
@@ -221,6 +227,7 @@ RIGHT_PROSE = [
     "The house edge on the tie bet is 18.65%, while the main bet's is 2.88%.",
     "With war the house edge is 2.88%. If you surrender, it rises to 3.70%.",
     "Going to war is always the better play.",
+    "The RTP of the main bet ranges from 96.30% to 97.12%, depending on the player's strategy.",
     "Surrendering every tie raises the house edge to 3.70%.",
     "Win the war and the raise pays even money, while the ante is returned.",
     "The edge is 2.88%. With eight decks it is 2.90%. The tie bet has an edge of 18.65%.",
@@ -384,3 +391,9 @@ def test_a_table_of_contents_is_harmless(status):
 )
 def test_a_page_that_may_show_other_figures_than_it_holds_is_unread(status, unseen):
     assert status(f"<p>House edge: 2.88%</p>{unseen}", "c.html") == "INCOMPLETE"
+
+
+def test_a_footnote_to_a_figure_must_be_understood(status):
+    page = "<p>Player-dealer's edge<sup>1</sup>: 1.00%</p><p>1. {}.</p>"
+    assert status(page.format("Rounded"), "c.html") == "PASS"
+    assert status(page.format("Before the casino takes its cut"), "c.html") == "INCOMPLETE"

@@ -8,8 +8,9 @@ from warodds.verify.interpret.drafts import Desk, Draft
 from warodds.verify.interpret.marks import is_footnote, split_marks
 from warodds.verify.interpret.parsing import Phrase
 from warodds.verify.interpret.scopes import TABLE, Setting
-from warodds.verify.interpret.sentences import Said, SentenceReader
+from warodds.verify.interpret.sentences import Said, SentenceReader, not_placed
 
+LONGEST_TITLE = 12  # words
 _OF_THE_WHOLE = re.compile(r"(?i)casino war|dragon|\ball\b|report|\bpar\b|submission")
 
 
@@ -39,6 +40,11 @@ class Aside:
     def record(self, is_listed: bool = True) -> None:
         """Enter it in the submission, once its setting is in the scope."""
         submission, said = self.desk.submission, self.said
+        if self.setting.mark and not (said.problems or said.claims):
+            # A footnote is there to qualify a figure, so even "the casino" is a word of the game.
+            note = self.desk.language.name(split_marks(self.text)[0])
+            if note.unknown and "common" in note.kinds:
+                said.problems.append(not_placed(self.text, note.unknown))
         if self.is_ignored:
             submission.pass_over(self.place, self.text, "ignored as asked", IGNORED)
         elif said.problems:

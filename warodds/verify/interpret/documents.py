@@ -6,13 +6,11 @@ from warodds.errors import plural
 from warodds.reading.parts import Content, Grid, Paragraph, Part, Unreadable
 from warodds.verify.claims import HARMLESS, IGNORED, PROSE
 from warodds.verify.interpret.arranging import contents, is_caption, with_captions_above
-from warodds.verify.interpret.asides import Aside, put_in_force
+from warodds.verify.interpret.asides import LONGEST_TITLE, Aside, put_in_force
 from warodds.verify.interpret.drafts import Desk
 from warodds.verify.interpret.grids import GridReader
 from warodds.verify.interpret.marks import is_footnote, plain_mark
 from warodds.verify.interpret.scopes import SHEET, TABLE
-
-_LONGEST_TITLE = 12  # words
 
 
 def read_parts(desk: Desk, content: Content) -> None:
@@ -72,8 +70,9 @@ def _read_paragraph(desk: Desk, paragraph: Paragraph) -> None:
     if paragraph.is_margin:
         text = re.sub(r"(?<!\S)(\d+)/(\d+)$", r"page \1 of \2", text)
     is_note = is_footnote(text) or any(word in paragraph.place for word in ("footnote", "comment"))
-    is_note |= bool(paragraph.marks) and desk.cites(plain_mark(paragraph.marks[0]))
-    is_brief = len(text.split()) <= _LONGEST_TITLE and not text.endswith(".")
+    marks = paragraph.marks or tuple(re.findall(r"^(\d)[.)] ", "" if paragraph.level else text))
+    is_note |= bool(marks) and desk.cites(plain_mark(marks[0]))
+    is_brief = len(text.split()) <= LONGEST_TITLE and not text.endswith(".")
     is_prose = not (paragraph.level or is_brief or is_note)
     aside = Aside(
         desk,
@@ -82,12 +81,11 @@ def _read_paragraph(desk: Desk, paragraph: Paragraph) -> None:
         is_prose=is_prose,
         may_head=not (is_note or paragraph.is_margin),
     )
+    desk.cited.update(() if is_note else map(plain_mark, paragraph.marks))
     if paragraph.is_margin:
         scope.add_general(aside.setting)
     elif is_note or aside.said.looks_back:
-        aside.setting.mark = aside.setting.mark or "".join(
-            map(plain_mark, paragraph.marks[:is_note])
-        )
+        aside.setting.mark = aside.setting.mark or "".join(map(plain_mark, marks[:is_note]))
         scope.add_note(aside.setting)
     else:
         aside.setting.is_general |= paragraph.level == 1 and not scope.every

@@ -60,6 +60,7 @@ class Desk:
     drafts: list[Draft] = field(default_factory=list)
     checks: list[tuple[Setting, Draft]] = field(default_factory=list)
     gathered: dict[object, tuple[Facts, _Origins]] = field(default_factory=dict)
+    cited: set[str] = field(default_factory=set)  # footnote marks in paragraphs
     comparing: set[str] = field(default_factory=set)  # tables that mark what is simulated
     simulated: dict[str, str] = field(default_factory=dict)  # the table of each such title
 
@@ -73,8 +74,10 @@ class Desk:
                 self.checks.append((setting, Draft(claim, labels, reach, hidden=True)))
 
     def cites(self, mark: str) -> bool:
-        """Whether a value or a label so far carries this footnote mark."""
-        return any(mark in draft.marks for draft in reversed(self.drafts[-1000:]))
+        """Whether anything so far carries this footnote mark."""
+        return mark in self.cited or any(
+            mark in draft.marks for draft in reversed(self.drafts[-1000:])
+        )
 
     def finish(self) -> None:
         """Gather each value's facts, and add the claims to the submission."""

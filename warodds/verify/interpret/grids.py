@@ -5,7 +5,7 @@ import re
 from warodds.errors import quoted
 from warodds.reading.parts import Grid, Row
 from warodds.verify.claims import IGNORED
-from warodds.verify.interpret.asides import Aside, put_in_force
+from warodds.verify.interpret.asides import LONGEST_TITLE, Aside, put_in_force
 from warodds.verify.interpret.cells import joined, tidied
 from warodds.verify.interpret.drafts import Desk
 from warodds.verify.interpret.figure_words import OF_AN_OUTCOME
@@ -144,12 +144,18 @@ class GridReader:
         # Lines that touch the last table, with a gap after them, belong to it.
         touching = next((n for n, row in enumerate(rows) if row.number != self.last + 1 + n), 0)
         ahead: list[Aside] = []
+        ending = self._next_section(rows) if is_end else 0
         for index, row in enumerate(rows):
             text, marks = joined(row, self.grid.separator), first_of(row).marks
-            is_last = self.table is not None and (is_end or index < touching)
+            is_last = self.table is not None and index < max(ending, touching)
             is_note = is_footnote(text) or bool(marks and is_last)
+            is_long = len(text.split()) > LONGEST_TITLE and text.endswith((".", "!"))
             aside = Aside(
-                self.desk, self.grid.place_of(row), text, may_head=not (is_note or is_last)
+                self.desk,
+                self.grid.place_of(row),
+                text,
+                is_prose=is_long and self.grid.place.endswith(".txt") and not (is_note or is_last),
+                may_head=not (is_note or is_last),
             )
             aside.setting.hidden = first_of(row).hidden or self.grid.hidden
             aside.setting.mark = marks[0] if marks and is_note else aside.setting.mark
@@ -162,6 +168,15 @@ class GridReader:
         put_in_force(self.desk, ahead, level)
         for row in rows:
             self._account(row)
+
+    def _next_section(self, rows: list[Row]) -> int:
+        """Where, in the lines after the last table, a bet's title starts figures of its own."""
+        if self.table is None:
+            return 0
+        saids = [Aside(self.desk, "", joined(row, self.grid.separator)).said for row in rows]
+        last = max((n for n, said in enumerate(saids) if said.claims), default=0)
+        titles = (n for n in range(last) if saids[n].is_title and "bet" in saids[n].facts)
+        return next((n for n in titles if rows[n].number > self.last + 1 + n), len(rows))
 
     def _check_whole(self, row: Row, aside: Aside, is_inside: bool) -> None:
         """Refuse a figure's name that stands where its value should be beside it."""

@@ -100,6 +100,8 @@ def scan(text: str) -> Iterator[tuple[str, dict[str, Any] | None]]:
     text = _SPELT_ODDS.sub(lambda odds: f"{COUNTS[odds[1]]} {odds[2]} {COUNTS[odds[3]]}", text)
     text = re.sub(r"\b(?:p|pr|prob)\(([^()]*)\)", r"probability of \1", text)
     text = re.sub(r"(?<=aces):(?= (?:high|low))", "", _LEADS_TO.sub("", text))
+    text = re.sub(r"\blower (?=rtp|return|payback)", "min ", text)
+    text = re.sub(r"\branges (?=from|between)", "is ", text)
     for match in _PATTERN.finditer(re.sub(r"\bone in (?=\d)", "1 in ", text)):
         kind, piece = str(match.lastgroup), match[0]
         if kind in (WORD, "ordinal"):

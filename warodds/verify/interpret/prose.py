@@ -30,7 +30,7 @@ def share_lost(tokens: list[Token]) -> Facts:
     """What a tie costs, where a sentence says only that: "A tie loses half"."""
     cues = _cues(tokens)
     is_settled = "lose" in cues or any(token.has("refund") for token in tokens)
-    is_plain = cues - {"lose", "player", "first", "then", "given"} == {"tie", "half"}
+    is_plain = cues - {"lose", "player", "dealer", "first", "then", "given"} == {"tie", "half"}
     return {"tie.surrender": "1/2"} if is_settled and is_plain else {}
 
 

@@ -56,6 +56,8 @@ class SentenceReader:
                 self.said.problems.append(f"a sentence is longer than {MAX_SENTENCE:,} characters.")
             else:
                 self._read(sentence)
+        if self.said.facts.get("commission") and (base := self.said.facts.pop("base", None)):
+            self.said.facts["commission_on"] = base.replace("wagered", "total")
 
     def _read(self, sentence: str) -> None:
         tokens, phrases = self.language.tokens(sentence), self.language.statements(sentence)

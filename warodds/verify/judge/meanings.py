@@ -83,6 +83,8 @@ def meaning_of(game: Analysis, bet: str, facts: Facts) -> Meaning:
         return Meaning(
             (Quantity(full_name(bet, figure), Kind.RATE, partial(_less, rtp.measure), base),)
         )
+    if figure == "max_win" and not _limit(bet, figure, None, game):  # then it is in bets
+        return Meaning((catalogued(game, bet, "greatest_payout"),))
     if figure in ("minimum_bet", "maximum_bet", "max_win"):
         table = facts.get("table")
         return Meaning(
