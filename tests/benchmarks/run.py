@@ -21,7 +21,7 @@ from warodds.engine.deals import count_deals
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples" / "rules"
-BARE_IMPORT = "import sympy, typer; from pydantic import BaseModel"
+BARE_IMPORT = "import sympy, typer, tabulate; from pydantic import BaseModel"
 
 
 def timed(work, repeats=1):

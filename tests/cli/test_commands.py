@@ -77,7 +77,7 @@ def test_dealer_tells_the_advertised_edge_straight():
         ("shoe --rules dragon-tiger --decks 1 --cut 40", "gains are in stakes"),
         ("shoe --decks 1", '"pp" is percentage points'),
         ("bankroll --bet dealer --risk 5%", "Kelly stake, of the balance 0.009073"),
-        ("diff standard player-dealer", "RTP 97.1229%, RTP (wagered) 97.3210%, hit"),
+        ("diff standard player-dealer", '"RTP (wagered)" is per amount wagered'),
         ("seats 2", "variances in their square. The bank's worst case is before any commission"),
         (
             "verify --claim house_edge=2.88% --claim RTP=97.32% --claim tie.rtp=81.35%",

@@ -154,6 +154,8 @@ WRONG_PROSE = [
     "Bet $5 on Tie and, if the cards match, you win $60.",
     "☐ Eight decks",
     "Should the war also end in a tie, both wagers are returned to the player.",
+    "Each card is drawn from a bottomless shoe.",
+    "The edge is reckoned against all money wagered.",
     "Both cards must also be of the same suit.",
     "With eight decks the house edge is 2.90%. The tie bet has a house edge of 18.65%.",
 ]
@@ -216,6 +218,8 @@ RIGHT = [
     "Statistic,Main,Tie\nPayback,97.12%,81.35%\nMax win (x bet),1,10\n",
     "Main bet\nOutcome,Probability\nWin,50.27%\n\nTie bet\nHouse edge: 18.65%\n",
     "Figure,Value,Note\nHouse edge,2.88%,\nCommission,1.75%,charged on total bets\n",
+    "Wager,Player advantage,Payback\nCasino War (optimal play),-2.88%,97.12%\n",
+    "Wager,House edge\nMain,2.88%\nTie (1),11.25%\n\n(1) The tie wager pays 11 to 1.\n",
     "Decks,House edge\n8.0,2.90%\n",
     "Event,Chance\nTie,7.40%\nWar lost,3.42%\nWar tied,0.547%\n",
 ]

@@ -27,7 +27,7 @@ _GUTTER = re.compile(r" {2,}| ?\.{3,} ?| \.\. ")
 def tidied(rows: Sequence[Row]) -> Iterator[Row]:
     """The rows, ready to be told apart."""
     above: dict[int, Cell] = {}
-    for row in _with_typed_columns(rows):
+    for row in _with_typed_columns(_with_numbered_marks(rows)):
         cells = {column: _plain(row, cell, above.get(column)) for column, cell in row.cells.items()}
         (start, first), *rest = cells.items()
         if rest and not start and all(cell.is_copy and cell.text == first.text for _, cell in rest):
@@ -43,6 +43,22 @@ def _plain(row: Row, cell: Cell, above: Cell | None) -> Cell:
     if (marks and text) or cell.marks:
         return replace(cell, text=text, marks=tuple(map(plain_mark, (*cell.marks, *marks))))
     return cell
+
+
+def _with_numbered_marks(rows: Sequence[Row]) -> Sequence[Row]:
+    """A "(1)" is a mark only where a footnote starts with it, since it may also be a number."""
+    lines = (cell.text for row in rows if len(row.cells) == 1 for cell in row.cells.values())
+    numbers = "".join(line[1] for line in lines if re.match(r"\(\d\) ", line))
+    if not numbers:
+        return rows
+    mark = re.compile(rf"^\(([{numbers}])\)(?= )|(?<=\S )\(([{numbers}])\)$")
+    return [
+        replace(
+            row,
+            cells={c: replace(x, text=mark.sub(r"[\1\2]", x.text)) for c, x in row.cells.items()},
+        )
+        for row in rows
+    ]
 
 
 def _with_typed_columns(rows: Sequence[Row]) -> Iterator[Row]:

@@ -21,7 +21,10 @@ class Layout:
 
     def role(self, cell: Cell) -> str:
         """What a heading says that its column or row holds."""
-        return "" if self.language.is_value(cell.text) else self.language.name(cell.text).role
+        if self.language.is_value(cell.text):
+            return ""
+        name = self.language.name(cell.text)
+        return "" if name.role == "strategy" and "play" in name.facts else name.role
 
     def values(self, row: Row) -> list[int]:
         """The columns that hold a number, or what should have been one."""
@@ -69,7 +72,7 @@ class Layout:
         if len(rest) == 1 or self.role(rest[1]) in (*_OF_A_GAME, *_ASIDE_ROLES):
             return True
         return role in NUMBER_ROLES and not any(
-            self.language.label(c.text, role).name.facts for c in rest[1:]
+            self.language.label(c.text, role).name.facts.keys() - {"base"} for c in rest[1:]
         )
 
     def _name_games(self, cells: list[Cell]) -> bool:

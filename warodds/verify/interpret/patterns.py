@@ -7,7 +7,7 @@ from typing import Any
 _ONE_TO_TWELVE = "one two three four five six seven eight nine ten eleven twelve"
 COUNTS = {word: count for count, word in enumerate(_ONE_TO_TWELVE.split(), 1)}
 COUNTS |= {"single": 1, "double": 2, "fifteen": 15, "twenty": 20, "forty": 40, "fifty": 50}
-INFINITE = ("infinite", "infinity", "inf", "unlimited", "∞")
+INFINITE = ("infinite", "infinity", "inf", "unlimited", "endless", "∞")
 WORD = "word"
 CARDS_IN_A_DECK = 52
 
@@ -33,7 +33,7 @@ _KINDS = {
         r"(?:decks?|packs?|dks?)\b",
         r"\ba (?:standard |regular |single )?"
         r"(?:52[ -]card (?:deck|pack)|(?:deck|pack) of 52(?: cards)?)\b",
-        r"\b\d{1,2}d\b|\binfinite shoe\b|\b\d{1,2} ?x ?52\b(?:[ -]cards?)?",
+        r"\b\d{1,2}d\b|\b(?:infinite|endless) shoe\b|\b\d{1,2} ?x ?52\b(?:[ -]cards?)?",
     ),
     "cards": (r"\b\d{2,4}[ -]cards?\b",),
     "rounds": (

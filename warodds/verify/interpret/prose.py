@@ -23,6 +23,11 @@ def doubts_in_prose(tokens: list[Token], phrase: Phrase, facts: Facts) -> list[s
     turning = [
         token.text for token in tokens if token.has("grave") or (facts and token.has("doubt"))
     ]
+    turning += [  # "a bottomless shoe"
+        word.text
+        for word, noun in pairwise(tokens)
+        if not word.senses and noun.text in ("shoe", "deck", "decks", "pack", "packs")
+    ]
     return turning or _figure_in_words(tokens, phrase) or _other_rule(tokens, phrase, facts)
 
 

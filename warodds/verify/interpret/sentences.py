@@ -239,6 +239,7 @@ def _of_a_statement(facts: Facts, tokens: list[Token], phrase: Phrase, is_prose:
 
 def _from_prose(facts: Facts, phrase: Phrase) -> Facts:
     keys = _OF_THE_GAME | ({"bet", "figure", "base", "unit"} if "scope" in phrase.kinds else set())
+    keys |= {"base"} if facts.get("figure") in ("rtp", "return", "house_edge") else set()
     if "remark" in phrase.kinds:  # "It can also be dealt from one to eight decks"
         keys -= {"bonus"} | (
             {"decks"} if "also" in phrase.kinds or facts.get("decks", ())[1:] else set()
