@@ -3,7 +3,7 @@ import re
 import pytest
 
 from tests.support import cli
-from warodds import load_rules, to_toml
+from warodds import InputError, load_rules, to_toml
 from warodds.cli.app import COMMANDS
 from warodds.exact import money
 
@@ -68,3 +68,20 @@ def test_a_heading_gives_the_stake_that_a_side_bet_is_held_to():
     limits = "--set side_bets.tie.limits.maximum=100 --set side_bets.tie.max_win=500"
     for command in ("rounds 5 --bet tie", "verify --claim tie.rtp=44.37%"):
         assert "$200.00 ($100.00 on tie" in " ".join(cli(f"{command} {limits} --stake 200").split())
+
+
+@pytest.mark.parametrize(
+    "amount",
+    [
+        'fee = "{}1"',
+        'limits.maximum = "{}500"',
+        'side_bets.tie = {{ max_win = "{}50", pays = [{{ on = "tie", odds = 10 }}] }}',
+        'dealer = {{ fee = 1, tables = [{{ name = "I", minimum = "{}2", maximum = 9 }}] }}',
+        'paytables.high.limits.minimum = "{}25"',
+    ],
+)
+def test_the_rules_hold_no_amount_in_another_currency(write, amount):
+    rules = 'currency = "£"\ntie.surrender = 1\n' + amount
+    assert load_rules(write("own.toml", rules.format("£"))).currency == "£"
+    with pytest.raises(InputError, match="not in the game's currency, £"):
+        load_rules(write("other.toml", rules.format("€")))

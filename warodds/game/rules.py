@@ -1,9 +1,17 @@
 """The rules of a game. Each class is a table of the rules file."""
 
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import AfterValidator, Field, PlainValidator, PrivateAttr, model_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    ModelWrapValidatorHandler,
+    PlainValidator,
+    PrivateAttr,
+    model_validator,
+)
 from sympy import Rational
 
 from warodds.errors import InputError, quoted, unknown, word
@@ -24,6 +32,7 @@ MAX_SIDE_BETS = 50
 MAX_PAYTABLES = 50
 MAIN, DEALER, COMBINED = "main", "dealer", "combined"
 
+_MONEY_KEYS = ("fee", "minimum", "maximum", "max_win")
 _NO_LIMITS = Limits()
 _shoe = lru_cache(maxsize=1024)(Shoe)
 
@@ -48,6 +57,18 @@ def read_format(value: object) -> int:
     if read_whole(value, 1, 10**6) != FORMAT:
         raise InputError(f"this release reads format {FORMAT}, not {value}: upgrade warodds.")
     return FORMAT
+
+
+def _amounts(node: object, key: object = None) -> Iterator[object]:
+    """Each amount of money as it was written, since reading one drops its sign."""
+    if isinstance(node, list | tuple):
+        for item in node:
+            yield from _amounts(item)
+    elif isinstance(node, Mapping) and key != "paytables":  # one is checked as it is applied
+        for name, value in node.items():
+            yield from _amounts(value, name)
+    elif key in _MONEY_KEYS:
+        yield node
 
 
 class Rules(Section, Result):
@@ -112,6 +133,14 @@ class Rules(Section, Result):
 
     def __repr__(self) -> str:
         return f"<Rules {quoted(self.label)}>"
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _check_currency(cls, tables: object, read: ModelWrapValidatorHandler[Self]) -> Self:
+        rules = read(tables)
+        if amount := next(filter(rules.is_foreign, _amounts(tables)), None):
+            raise InputError(f"{quoted(amount)} is not in the game's currency, {rules.currency}.")
+        return rules
 
     @model_validator(mode="after")
     def _check_consistent(self) -> Self:
