@@ -1,4 +1,4 @@
-"""Speed and memory, beside icepool. Run it with `python -m tests.benchmarks.run`.
+"""Speed and memory, beside peers. Run it on Linux with `python -m tests.benchmarks.run`.
 
 Each in-process figure starts with the enumerator's and sympy's caches empty. Work whose memory
 is reported runs in a process of its own. icepool takes a minute and 3 GB; `--quick` leaves it out.
@@ -6,7 +6,7 @@ is reported runs in a process of its own. icepool takes a minute and 3 GB; `--qu
 
 import compileall
 import platform
-import resource
+import re
 import subprocess
 import sys
 import time
@@ -38,7 +38,9 @@ def timed(work, repeats=1):
 
 def _measured(work, *arguments):
     seconds, result = timed(lambda: work(*arguments))
-    return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024, result
+    # getrusage would start from the parent's peak.
+    peak = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
+    return seconds, int(peak[1]) // 1024, result
 
 
 def alone(work, *arguments):
@@ -148,7 +150,6 @@ def at_scale():
 if __name__ == "__main__":
     from tests.benchmarks import audit, session, verify
 
-    # The runs in processes of their own come first: a child's peak memory starts at its parent's.
     results = [
         *audit.rows(),
         *verify.rows(),

@@ -102,8 +102,7 @@ def verify_and_print(path):
 def rows():
     with tempfile.TemporaryDirectory() as folder:
         for work, expected, ending, write, *arguments in CASES:
-            # Writing has a process of its own too, as a child's peak memory starts at its parent's.
-            alone(write, path := Path(folder) / f"claims.{ending}", *arguments)
+            write(path := Path(folder) / f"claims.{ending}", *arguments)
             seconds, megabytes, code = alone(verify_and_print, path)
             assert code == expected, work
             yield f"`verify`, {work}", ms(seconds), f"{megabytes} MB"
