@@ -28,7 +28,7 @@ def cells(bands: Sequence[Band]) -> list[dict[int, Cell]]:
     columns = _columns(extents) if is_grid else _with_headers(_columns(extents), extents)
     spans = [list(_spans(row, columns)) for row in extents]
     has_header = len(bands) > 2 and not any(phrase.is_number for phrase in bands[0].phrases)
-    if has_header and not is_grid and len(spans[0]) < len(spans[1]):
+    if has_header and not is_grid and len(spans[0]) < len(spans[1]) and _may_head(bands[1]):
         spans[0] = _centred(bands[0], spans[0], columns)
     rows = [_filled(band, row, is_grid) for band, row in zip(bands, spans, strict=True)]
     _fill_down(bands, rows, columns, is_grid)
@@ -126,6 +126,11 @@ def _spans(row: list[_Extent], columns: list[_Extent]) -> Iterator[range]:
         span = range(max(met[0], free), max(met[-1], free) + 1)
         free = span.stop
         yield span
+
+
+def _may_head(band: Band) -> bool:
+    """Whether a row can be the headers within a group. Counts can, but decimals are values."""
+    return not any(phrase.is_number and "." in phrase.text for phrase in band.phrases)
 
 
 def _centred(band: Band, spans: list[range], columns: list[_Extent]) -> list[range]:
