@@ -1,4 +1,4 @@
-"""What a document's layout says of its parts: which table a caption is of, and what is contents."""
+"""What a document's layout says of its parts: whose a caption is, and what is front matter."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,6 +8,8 @@ from warodds.reading.parts import Grid, Paragraph, Part
 
 _CAPTION = re.compile(r"(?i)(table|figure|exhibit) \w{1,3}(\.\d+)?\s*[-:.\u2013\u2014]")
 _ENTRY = re.compile(r"(?:\d[\d.]* )?[^\d%:]+[ .]\d{1,3}")  # a heading, and its page
+_VERSION = re.compile(r"(?i)(doc\w* )?(version|ver|revision|rev|issue|edition)\.?( no\.?| #)?")
+_CHANGE = re.compile(r"(?i)(\w+ (of|for) )?(change|amendment|description|comment|summary|note)s?")
 
 
 def is_caption(part: Part) -> bool:
@@ -39,3 +41,14 @@ def _is_of_contents(part: Part) -> bool:
         lines = (" ".join(cell.text for cell in row.cells.values()) for row in part.rows)
         return len(part.rows) > 1 and all(map(_ENTRY.fullmatch, lines))
     return isinstance(part, Paragraph) and not part.level and bool(_ENTRY.fullmatch(part.text))
+
+
+def is_history(grid: Grid) -> bool:
+    """Whether it is a document's list of its own revisions, and nothing more."""
+    first, *rest = [cell.text for row in grid.rows[:1] for cell in row.cells.values()] or [""]
+    others = [text for text in rest if not _CHANGE.fullmatch(text)]
+    return (
+        bool(_VERSION.fullmatch(first))
+        and others != rest
+        and all(re.fullmatch(r"(?i)(\w+ )?(date|author|by)", text) for text in others)
+    )

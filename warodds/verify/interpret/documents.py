@@ -2,15 +2,16 @@
 
 import re
 
-from warodds.errors import plural
+from warodds.errors import plural, quoted
 from warodds.reading.parts import Content, Grid, Paragraph, Part, Unreadable
 from warodds.verify.claims import HARMLESS, IGNORED, PROSE
-from warodds.verify.interpret.arranging import contents, is_caption, with_captions_above
+from warodds.verify.interpret.arranging import contents, is_caption, is_history, with_captions_above
 from warodds.verify.interpret.asides import LONGEST_TITLE, Aside, put_in_force
 from warodds.verify.interpret.drafts import Desk
 from warodds.verify.interpret.grids import GridReader
 from warodds.verify.interpret.marks import is_footnote, plain_mark
 from warodds.verify.interpret.scopes import SHEET, TABLE
+from warodds.verify.interpret.sentences import SentenceReader
 
 
 def read_parts(desk: Desk, content: Content) -> None:
@@ -62,7 +63,26 @@ def _read_grid(desk: Desk, grid: Grid) -> None:
         title, is_sheet = Aside(desk, grid.place, grid.name), ", sheet " in grid.place
         title.setting.is_general &= not is_sheet
         put_in_force(desk, [title], SHEET if is_sheet else TABLE, is_listed=not is_sheet)
-    GridReader(desk, grid).read()
+    if is_history(grid):
+        _read_history(desk, grid)
+    else:
+        GridReader(desk, grid).read()
+
+
+def _read_history(desk: Desk, grid: Grid) -> None:
+    """What an entry says of the game may have been superseded, so it is never applied."""
+    desk.submission.notes.append(f"{grid.place}: it is a revision history, with no claims.")
+    for row in grid.rows:
+        for column, cell in row.cells.items():
+            place = grid.place_of(row, column)
+            said = SentenceReader(desk.language, cell.text, is_prose=True, may_head=False).said
+            if not (cell.problem or said.facts or said.claims or said.problems):
+                desk.submission.take(place, cell.text, HARMLESS, "in the revision history")
+            elif desk.language.lexicon.ignores(cell.text, place):
+                desk.submission.pass_over(place, cell.text, "ignored as asked", IGNORED)
+            else:
+                doubt = f"{quoted(cell.text)} is in the revision history, and may still hold."
+                desk.submission.refuse(place, cell.text, cell.problem or doubt)
 
 
 def _read_paragraph(desk: Desk, paragraph: Paragraph) -> None:
