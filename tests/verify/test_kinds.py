@@ -103,6 +103,17 @@ WRONG = [
     "Figure,Claimed\nDealer net,0.00998\n",
 ]
 WRONG_PROSE = [
+    "The cards match once in ten rounds.",
+    "Win the war and both of your bets are paid at even money.",
+    "Picture cards are all worth ten.",
+    "Jacks, queens and kings rank alike.",
+    "Between cards of one rank, the better suit prevails.",
+    "If the cards are the same, your stake is handed back.",
+    "These results hold for any shoe.",
+    "The return to player does not depend on your choices.",
+    "Surrender on a card below seven.",
+    "Go to war with aces and kings, and fold the rest.",
+    "The dealer takes the better of two cards.",
     "The game is played with eight decks, and may be offered online.",
     "The figures below are for a player who always surrenders.",
     "We modelled a player who surrenders whenever the cards tie.",
@@ -210,6 +221,9 @@ RIGHT = [
     "Event,Chance\nTie,7.40%\nWar lost,3.42%\nWar tied,0.547%\n",
 ]
 RIGHT_PROSE = [
+    "If your war card is higher than the dealer's, the raise pays even money and the bet pushes.",
+    "Cards rank from two up to king and ace.",
+    "The house edge depends on the number of decks.",
     "Each side is dealt one card, and the higher card wins.",
     "On a tie the player may surrender half the bet or go to war.",
     "The game uses six standard decks. The tie bet pays 10 to 1.",

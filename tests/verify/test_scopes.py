@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.support import EXAMPLES, TIERED
+from tests.support import EXAMPLES, TIERED, cli
 from warodds import verify_claims
 
 
@@ -164,3 +164,20 @@ def test_a_footnote_to_a_figure_must_be_understood(status):
 )
 def test_a_revision_history_is_not_applied_and_hides_nothing(status, header, entry, expected):
     assert status(SIX + "# History" + md_table(f"| {header} |", f"| {entry} |"), "c.md") == expected
+
+
+def test_a_count_of_ties_is_a_label_and_no_value(status):
+    rows = [
+        "Tie,10 to 1",
+        *(f"{n} ties in a row,{x} to 1" for n, x in ((2, 25), (3, 50), (4, 200))),
+    ]
+    text = "\n".join(["Tie bet", "Outcome,Pays", *rows])
+    assert status(text, rules="repeated-war") == "PASS"
+    assert status(text.replace("50", "60"), rules="repeated-war") == "FAIL"
+
+
+def test_the_headline_counts_prose_that_was_not_checked(write):
+    page = write("c.md", "Set a budget before you sit down." + SIX)
+    headline = "PASS: 1 of 1 claim holds; 1 paragraph of prose not checked;"
+    assert verify_claims(page).prose == 1
+    assert cli(f"verify {page}").startswith(headline)

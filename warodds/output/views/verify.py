@@ -49,6 +49,8 @@ def summary(result: Verification) -> str:
         parts.append(
             f"{plural(len(result.unread), 'item')} not read" + ", as allowed" * result.allow_unread
         )
+    if result.prose:
+        parts.append(f"{plural(result.prose, 'paragraph')} of prose not checked")
     if result.faults:
         parts.append(f"{plural(len(result.faults), 'fault')} in the input")
     if (result.unclaimed and result.claims) or (result.strict and result.unclaimed):
@@ -97,6 +99,7 @@ def verification_data(result: Verification) -> dict[str, object]:
         "unclaimed": [{"rules": rules, "bet": bet} for rules, bet in result.unclaimed],
         "notes": result.notes,
         "unread": [{"place": each.place, "problem": each.problem} for each in result.unread],
+        "prose": result.prose,
         "problems": result.problems,
         "allow_unread": result.allow_unread,
         "meanings": dict(result.meanings),

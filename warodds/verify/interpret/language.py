@@ -107,9 +107,8 @@ class Language:
             return False
         rest = parse(tokens[1:])
         # "2 ties in a row" is a label.
-        return not (
-            tokens[0].has("count") and (rest.left_over or rest.facts.keys() - {"unit", "base"})
-        )
+        says_more = rest.left_over or rest.role == "ties" or rest.facts.keys() - {"unit", "base"}
+        return not (tokens[0].has("count") and says_more)
 
     def _value_tokens(self, text: str) -> list[Token]:
         return self.tokens(tidy(text))

@@ -24,7 +24,8 @@ class Layout:
         if self.language.is_value(cell.text):
             return ""
         name = self.language.name(cell.text)
-        return "" if name.role == "strategy" and "play" in name.facts else name.role
+        is_a_label = {"strategy": "play" in name.facts, "ties": name.values}.get(name.role)
+        return "" if is_a_label else name.role  # as "Always war" and "2 ties in a row" are
 
     def values(self, row: Row) -> list[int]:
         """The columns that hold a number, or what should have been one."""

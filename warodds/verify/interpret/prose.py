@@ -12,6 +12,8 @@ _AT_A_TIE = {"tie", "war", "gowar", "raise", "surrender"}
 _LEAVES_A_TIE_OPEN = {"gowar", "surrender", "higher", "lower", "half"}
 _MEASURES = {"house_edge", "rtp", "expected_value", "element_of_risk", "probability"}
 _MEASURES |= {"hit_frequency", "variance", "standard_deviation"}
+_THE_FIGURES = ("figure", "figures", "results", "numbers", "values", "odds")
+_SWEEPING = ("same", "identical", "any", "independent", "however")
 _SIZES = ("than", "half", "percent", "per cent", "cents")
 _SPELT_CHANCE = re.compile(r"\b(?:one|once) (?:\w+ )?(?:in|every) (?:every )?(?P<count>\w+)")
 
@@ -28,7 +30,19 @@ def doubts_in_prose(tokens: list[Token], phrase: Phrase, facts: Facts) -> list[s
         for word, noun in pairwise(tokens)
         if not word.senses and noun.text in ("shoe", "deck", "decks", "pack", "packs")
     ]
-    return turning or _figure_in_words(tokens, phrase) or _other_rule(tokens, phrase, facts)
+    return (
+        turning
+        or _figure_in_words(tokens, phrase)
+        or _sweeping(tokens)
+        or _by_rank(tokens)
+        or _other_rule(tokens, phrase, facts)
+    )
+
+
+def paying_both(tokens: list[Token]) -> list[str]:
+    """The word by which a war's pay is for the bet and the raise alike, and so is not the net."""
+    is_at_war = _cues(tokens) & {"war", "gowar", "raise"}
+    return [t.text for t in tokens if is_at_war and (t.text in ("both", "each") or t.has("every"))]
 
 
 def share_lost(tokens: list[Token]) -> Facts:
@@ -46,7 +60,7 @@ def _cues(tokens: list[Token]) -> set[str]:
 
 def _figure_in_words(tokens: list[Token], phrase: Phrase) -> list[str]:
     """Such as "two per cent", "one hand in ten", "no house edge" or "$3 for every $100"."""
-    counts = [token.text for token in tokens if token.has("count")]
+    counts = [token.text.split()[0] for token in tokens if token.has("count", "rounds")]
     chance = _SPELT_CHANCE.search(" ".join(token.text for token in tokens))
     amounts = [value for value in phrase.values if value[0] in "$£€¥"]
     is_an_example = "win" in _cues(tokens) or any(map(_is_a_payment, tokens))
@@ -70,7 +84,30 @@ def _figure_in_words(tokens: list[Token], phrase: Phrase) -> list[str]:
 
 def _gives_a_size(token: Token) -> bool:
     is_few_rounds = token.has("rounds") and bool(re.match(r"\d{1,3} [rhgd]", token.text))
-    return token.has("count", "value") or is_few_rounds or token.text in _SIZES
+    return token.has("count", "value") or is_few_rounds or token.text.endswith(_SIZES)
+
+
+def _sweeping(tokens: list[Token]) -> list[str]:
+    """That the figures hold for every shoe or play, which one game's figures do not show."""
+    is_of_figures = any(
+        token.senses.get("figure") in _MEASURES or token.text in _THE_FIGURES for token in tokens
+    )
+    is_of_a_choice = any(
+        token.has("play") or token.senses.get("role") in ("decks", "strategy") for token in tokens
+    )
+    words = [t.text for t in tokens if t.has("regardless", "unaffected") or t.text in _SWEEPING]
+    return words if is_of_figures and is_of_a_choice else []
+
+
+def _by_rank(tokens: list[Token]) -> list[str]:
+    """A play that depends on the rank, or ranks that count alike."""
+    # "Six" and "eight" are as likely to be counts, unless a card is spoken of.
+    is_of_a_card = any(token.text.endswith("card") for token in tokens)
+    ranks = [t for t in tokens if t.has("rank", "ranks") and (is_of_a_card or not t.has("count"))]
+    is_play = any(token.has("play") for token in tokens)
+    are_many = ranks[1:] or any(token.has("courts") for token in tokens)
+    alike = [t.text for t in tokens if t.has("worth") or t.text in ("same", "equal", "equal to")]
+    return [token.text for token in ranks if is_play] or (alike if are_many else [])
 
 
 def _other_rule(tokens: list[Token], phrase: Phrase, facts: Facts) -> list[str]:

@@ -14,7 +14,7 @@ from warodds.verify.claims import Facts
 from warodds.verify.interpret.language import Language, is_figure_like, segments
 from warodds.verify.interpret.parsing import TITLE, Phrase, merge, with_named_bets
 from warodds.verify.interpret.phrases import parse
-from warodds.verify.interpret.prose import doubts_in_prose, share_lost
+from warodds.verify.interpret.prose import doubts_in_prose, paying_both, share_lost
 from warodds.verify.interpret.tokens import Token
 
 MAX_SENTENCE = 1_500
@@ -70,6 +70,9 @@ class SentenceReader:
             texts = {token.text for token in tokens}
             if sweeping := [token.text for token in tokens if token.has("regardless")]:
                 self._doubt(sweeping)  # one game's figure does not show it
+            is_a_pay = any(phrase.facts.get("figure") == "payout" for phrase in phrases)
+            if is_a_pay and (both := paying_both(tokens)):
+                self._doubt(both)
             for phrase in phrases:
                 if "it" in texts and "by" not in texts and self.said.claims:  # "it rises to 3.70%"
                     phrase.facts.setdefault("figure", self.said.claims[-1].facts.get("figure"))
