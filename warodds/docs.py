@@ -8,16 +8,18 @@ import json
 import re
 import shlex
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
 from warodds.cli.app import run
 from warodds.cli.printing import Reply
 from warodds.errors import InputError, listed, quoted, unknown
+from warodds.exact import fraction
 from warodds.output.charts import draw
-from warodds.output.document import Document
+from warodds.output.document import Document, Table
 from warodds.output.formats import markdown_text
+from warodds.output.numbers import Rounded
 
 __all__ = ["CommandError", "chart", "console", "figure", "markdown"]
 
@@ -113,7 +115,7 @@ def number_in(
     elif name is None:
         text = _sole_figure(reply.document, json.loads(reply.output), exact)
     else:
-        text = _cell(reply.document, str(name), "exact" if exact and not column else column)
+        text = _cell(reply.document, str(name), column, exact)
     if exact and not re.fullmatch(r"[-+]?\d+(/\d+)?", text):
         raise CommandError("this figure has no exact fraction here.")
     return _as_percent(text) if percent else text
@@ -128,7 +130,7 @@ def _sole_figure(document: Document, data: dict[str, Any], exact: bool) -> str:
     return document.grid.rows[0][document.grid.align.rindex("r")]
 
 
-def _cell(document: Document, label: str, column: str | None) -> str:
+def _cell(document: Document, label: str, column: str | None, exact: bool) -> str:
     """The cell of that row, in the column named or else in the first that holds numbers."""
     tables = document.tables
     rows = [
@@ -141,7 +143,7 @@ def _cell(document: Document, label: str, column: str | None) -> str:
         labels = (row[0] for table in tables.values() for row in table.rows)
         raise CommandError(unknown("row", label, labels))
     found = [
-        (name, row[table.headers.index(column) if column else max(table.align.find("r", 1), 1)])
+        (name, _number(table, row, column, exact))
         for name, table, row in rows
         if not column or column in table.headers
     ]
@@ -154,14 +156,30 @@ def _cell(document: Document, label: str, column: str | None) -> str:
     return found[0][1]
 
 
+def _number(table: Table, row: Sequence[str], column: str | None, exact: bool) -> str:
+    at = table.headers.index(column) if column else max(table.align.find("r", 1), 1)
+    cell = row[at]
+    if not exact:
+        return cell.removeprefix("* ")  # the mark's footnote stays behind
+    if isinstance(cell, Rounded):
+        return fraction(cell.value) if cell.value.is_Rational else ""
+    # Any other whole number may have been rounded.
+    beside = (c for c in (at, at + 1, at - 1) if list(table.headers[c : c + 1]) == ["exact"])
+    return cell if "/" in cell else next((row[c] for c in beside), "")
+
+
 def _at_path(data: object, path: str, exact: bool) -> str:
     leaves = dict(_leaves(data, ""))
     value = leaves.get(f"{path}.{'exact' if exact else 'decimal'}", leaves.get(path))
     if value is None:
         paths = [each.removesuffix(".decimal") for each in leaves]
+        if f"{path}.high" in leaves and path in paths and not exact:
+            raise CommandError(f"{quoted(path)} is known only between bounds: name its row.")
         if path in paths:
             raise CommandError(f"{quoted(path)} has no {'exact fraction' if exact else 'value'}.")
         raise CommandError(unknown("path", path, paths))
+    if re.fullmatch(r"1\.0+", str(value)) and leaves.get(f"{path}.exact", "1") != "1":
+        return f">0.{'9' * (len(str(value)) - 2)}"  # what is not certain must not look so
     return str(value)
 
 
@@ -177,6 +195,8 @@ def _as_percent(text: str) -> str:
     """The same digits, with the point moved."""
     if text.endswith("%"):
         return text
+    if re.fullmatch(r"0\.\d+ to [01]\.\d+", text):
+        return " to ".join(map(_as_percent, text.split(" to ")))
     if not (number := re.fullmatch(r"([<>]?)([-+]?\d+(?:\.\d+)?)(?:e(-\d+))?", text)):
         raise CommandError(f"{quoted(text)} cannot be written as a percentage.")
     bound, digits, power = number.groups("0")

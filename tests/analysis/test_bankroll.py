@@ -13,9 +13,6 @@ from tests import brute_force as twin
 from tests.support import (
     EXAMPLES,
     build,
-    cli,
-    cli_json,
-    flat,
     game,
     given_up,
     holds,
@@ -23,13 +20,12 @@ from tests.support import (
     quarters,
     shoes,
 )
-from warodds import Estimate, InputError, analyse, bankroll
+from warodds import analyse, bankroll
 from warodds.analysis.session.bankroll import elimination
 from warodds.analysis.session.bankroll.forward import Forward
 from warodds.analysis.session.bankroll.martingales import Martingales
 from warodds.analysis.session.bankroll.walk import Walk
 from warodds.engine.distribution import Distribution
-from warodds.output.numbers import Numbers
 from warodds.output.views import estimates
 
 
@@ -250,61 +246,3 @@ def test_a_large_raise_still_leaves_a_bound_for_ever():
     found = bankroll(game(strategy="war", settings={"win": 2, "war.raise": 12}), 40, risk="1%")
     assert found.ruin.high < Decimal("0.5")
     assert bankroll(found.game, found.enough).ruin <= Rational(1, 100)
-
-
-def test_a_fee_leaves_no_kelly_stake():
-    assert "No Kelly stake" in cli("bankroll --bet dealer --risk 1% --stake 300 --set dealer.fee=1")
-
-
-def test_a_fair_game_is_ruined_after_no_average_time():
-    text = flat(cli("bankroll 10 --rules dragon-tiger --set tie.surrender=push"))
-    assert "ruin is certain in the end, though the average wait is infinite" in text
-
-
-def test_the_answer_comes_first():
-    assert flat(cli("bankroll 200 --stake 10 --rounds 130").split("\n\n")[1]) == (
-        "Playing the main bet with a balance of $200.00, the chance of ruin within 130 rounds "
-        "is 15.7480%."
-    )
-
-
-def test_bounds_are_labelled_and_no_doubtful_digit_is_shown():
-    ruin = cli_json("bankroll 100 --bet dealer")["ruin"]
-    assert (ruin["exact"], ruin["decimal"], ruin["low"][:7]) == (None, None, "0.16302")
-    shown = [
-        estimates.probability(Estimate(Decimal(low), Decimal(high)), Numbers(3))
-        for low, high in [
-            ("0.1231", "0.1234"),
-            ("0.1239", "0.1251"),
-            ("0", "3e-9"),
-            ("0.9999", "1"),
-        ]
-    ]
-    assert shown == ["0.123", "0.123 to 0.126", "<1e-8", ">0.999"]
-
-
-@pytest.mark.parametrize(
-    ("arguments", "words"),
-    [
-        ("", "give a balance"),
-        ("5 --stake 10", "cannot cover a round, which needs $10.00"),
-        ("20 --goal 20", "put it above the start"),
-        ("20 --risk 5", "not a share"),
-        ("20 --risk 0%", "between 0% and 100%"),
-        ("--risk 5%", "every balance is ruined in the end"),
-        ("20 --risk 5% --goal 30", "leave out the goal"),
-        ("1e10", "past the limit"),
-        ("100 --bet dealer --rounds 1000000", "would fit"),
-    ],
-)
-def test_what_is_refused(arguments, words):
-    assert words in cli(f"bankroll {arguments}", 2)
-
-
-def test_a_bet_that_cannot_lose_is_refused():
-    with pytest.raises(InputError, match="no balance is at risk"):
-        bankroll(build({"tie": {"surrender": "push"}}, ["As"] * 4), 5)
-
-
-def test_a_dealers_bankroll_refuses_side_bets_that_it_would_leave_out():
-    assert "without side bets" in cli("bankroll 200 --stake 10 --side tie=2 --bet dealer", 2)

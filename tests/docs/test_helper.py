@@ -29,6 +29,17 @@ from warodds.docs import CommandError, chart, console, figure, markdown
         (["odds", ".figures.tie.house_edge"], {"exact": True}, "58/311"),
         (["odds", ".wagers.main.outcomes.0.combinations"], {}, "4303653120"),
         (["dealer --stake 300", "lose", "dealer net"], {}, "+$294.75"),
+        (["rounds 100 --digits 0", "mean"], {"exact": True}, "-2857060/993023"),
+        (["rounds 1", "behind"], {"exact": True}, "2468976/4965115"),
+        (["odds --only tie", "tie", "probability"], {"exact": True}, "23/311"),
+        (["dealer --rules player-dealer", "1.5%"], {}, "1.3771%"),
+        (["dealer --rules player-dealer", "1.5%"], {"exact": True}, "2735051/198604600"),
+        (["bankroll 5 --rounds 100000", ".ruin"], {"percent": True}, ">99.9999%"),
+        (
+            ["bankroll 100 --bet dealer --digits 3", "chance of ruin"],
+            {"percent": True},
+            "16.3% to 16.7%",
+        ),
         (["solve tie-pays tie.house_edge=0", ".solutions.0.value"], {"exact": True}, "288/23"),
     ],
 )
@@ -47,6 +58,8 @@ def test_any_one_number(arguments, options, expected):
         (["odds", ".figures.standard_deviation"], {"exact": True}, "no exact fraction"),
         (["compare standard_deviation"], {"exact": True}, "no exact fraction"),
         (["dealer --stake 300", "lose", "dealer net"], {"percent": True}, "percentage"),
+        (["bankroll 20 --digits 0", "average rounds"], {"exact": True}, "no exact fraction"),
+        (["bankroll 100 --bet dealer", ".ruin"], {}, "between bounds"),
         (["odds --remove 'A", "win"], {}, "quotation mark"),
     ],
 )

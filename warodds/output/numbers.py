@@ -12,6 +12,18 @@ UNDEFINED = "undefined"
 _LONGEST_FRACTION = 40
 
 
+class Rounded(str):
+    """A number's text, which keeps the exact `value` for a reader who asks for that."""
+
+    value: Expr
+
+
+def _rounded(text: str, value: Expr) -> Rounded:
+    rounded = Rounded(text)
+    rounded.value = value
+    return rounded
+
+
 @dataclass(frozen=True)
 class Numbers:
     """Writes numbers to `digits` decimal places, or to those that suit each kind."""
@@ -25,11 +37,13 @@ class Numbers:
 
     def decimal(self, value: Expr | None, usual: int = 6) -> str:
         """A plain decimal."""
-        return UNDEFINED if value is None else exact.decimal(value, self.places(usual))
+        if value is None:
+            return UNDEFINED
+        return _rounded(exact.decimal(value, self.places(usual)), value)
 
     def percent(self, value: Expr | None) -> str:
         """A percentage."""
-        return UNDEFINED if value is None else exact.percent(value, self.places(4))
+        return UNDEFINED if value is None else _rounded(exact.percent(value, self.places(4)), value)
 
     def probability(self, value: Expr | None) -> str:
         """A probability, which is shown as 1 only if it is certain."""
@@ -40,7 +54,7 @@ class Numbers:
             and value < 1
             and exact.rounded(value, places) == 10**places
         ):
-            return f">{exact.fixed(10**places - 1, places)}"
+            return _rounded(f">{exact.fixed(10**places - 1, places)}", value)
         return self.decimal(value)
 
     def one_in(self, chance: Rational | None) -> str:
@@ -56,7 +70,7 @@ class Numbers:
         return (
             UNDEFINED
             if amount is None
-            else exact.money(amount, sign, self.places(4), self.currency)
+            else _rounded(exact.money(amount, sign, self.places(4), self.currency), amount)
         )
 
     def figure(self, kind: Kind, value: Expr | None) -> str:

@@ -6,7 +6,7 @@ from sympy import Rational
 
 from warodds import exact
 from warodds.analysis.session.bankroll.answers import Bankroll
-from warodds.analysis.session.estimate import Estimate
+from warodds.analysis.session.estimate import Chance, Estimate
 from warodds.engine.settlement import pairs_read
 from warodds.errors import plural
 from warodds.game.rules import COMBINED, DEALER
@@ -15,7 +15,7 @@ from warodds.output.document import Block, Chart, Document, Heading, Paragraph, 
 from warodds.output.numbers import Numbers
 from warodds.output.views import estimates
 from warodds.output.views.estimates import drawn, percentage, probability
-from warodds.output.views.game import bet_title, game_document
+from warodds.output.views.game import bet_title, cap_notes, game_document
 
 _ROWS = 10
 
@@ -41,7 +41,8 @@ def _amount(result: Bankroll, amount: Rational) -> str:
 
 
 def _short(amount: Rational) -> str:
-    return exact.decimal(amount, 4) if "/" in (text := exact.plain(amount)) else text
+    text = exact.plain(amount)
+    return estimates.number(amount, 4 if "/" in text else len(text.partition(".")[2]))
 
 
 def _doing(result: Bankroll) -> str:
@@ -55,8 +56,9 @@ def _answer(result: Bankroll, numbers: Numbers) -> str:
     average = result.average_rounds and estimates.number(
         result.average_rounds, numbers.places(0), in_words=True
     )
+    average = average and f"{average} round{'s' * (average != '1')}"
     if result.goal:
-        after = f", and play lasts {average} rounds on average" if average else ""
+        after = f", and play lasts {average} on average" if average else ""
         return (
             f"{lead}, the chance of reaching {_amount(result, result.goal)}{within} before ruin is "
             f"{percentage(result.success, numbers)}{after}."
@@ -66,9 +68,7 @@ def _answer(result: Bankroll, numbers: Numbers) -> str:
         return f"{lead}, the chance of {event} is {percentage(result.ruin, numbers)}."
     median = result.lasts.get(Rational(1, 2))
     half = f"; half the time it comes within {plural(median, 'round')}" if median else ""
-    wait = (
-        f"after {average} rounds on average" if average else "though the average wait is infinite"
-    )
+    wait = f"after {average} on average" if average else "though the average wait is infinite"
     return f"{lead}, ruin is certain in the end, {wait}{half}."
 
 
@@ -88,13 +88,16 @@ def _kelly(result: Bankroll, numbers: Numbers) -> list[str]:
         return ["No Kelly stake is given, since a fee or a cap makes the odds depend on the stake."]
     words = (
         "The Kelly stake, which makes a balance grow fastest, is "
-        f"{percentage(result.kelly, numbers)} of it"
+        f"{percentage(result.kelly, numbers)} of whatever the balance then is"
     )
     if game.stake:
         stake = exact.unscale(exact.rounded(drawn(result.kelly) * result.balance, 2), 2)
-        words += f": about {numbers.money(stake)}"
+        words += f": about {numbers.money(stake)} of {_amount(result, result.balance)}"
+        tables = game.dealer.tables if result.bet == DEALER else ()
         if game.rules.limits_of(result.bet).nearest(stake) != stake:
             words += f", though a bet must be {limits_in_words(game.rules, result.bet)}"
+        elif tables and not any(table.minimum <= stake <= table.maximum for table in tables):
+            words += ", though no table takes that bet"
     return [words + ", with the side bets in proportion" * (result.bet == COMBINED) + "."]
 
 
@@ -125,6 +128,9 @@ def _assumed(result: Bankroll) -> Iterator[str]:
     if result.needed_for_war > result.needed:
         war = _amount(result, result.needed_for_war)
         yield f"With less than {war} there is not enough for a war, so a tie is given up."
+    if result.game.side_stakes and result.bet != COMBINED:
+        yield f"Only the {bet_title(result.bet)} is counted, and not the others placed with it."
+    yield from cap_notes(result.game, [result.bet])
     if side_bet := rules.side_bets.get(result.bet):
         wars = " and any raise" * (pairs_read(rules, result.bet) > 1)
         yield f"Other money pays for the main bet{wars}."
@@ -151,11 +157,16 @@ def _over_time(result: Bankroll, numbers: Numbers) -> Iterator[Block]:
         yield Table(headers, rows, "r" * len(headers), name="curve")
 
 
+def _found(chance: Chance) -> Rational:
+    """A run's lower bound. Where a chance is tiny, the upper is nothing but rounding."""
+    return drawn(chance.low if isinstance(chance, Estimate) else chance)
+
+
 def _chart(result: Bankroll) -> Chart:
     if result.curve:
-        lines = {"ruined": [drawn(stage.ruin) for stage in result.curve]}
+        lines = {"ruined": [_found(stage.ruin) for stage in result.curve]}
         if result.goal:
-            lines["goal reached"] = [drawn(stage.success) for stage in result.curve]
+            lines["goal reached"] = [_found(stage.success) for stage in result.curve]
         title = f"{_doing(result)} with a balance of {_amount(result, result.balance)}"
         xs = [stage.rounds for stage in result.curve]
         return Chart(title, "rounds", "chance by then, percent", xs, lines, percent=True)

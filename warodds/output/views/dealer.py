@@ -117,16 +117,19 @@ def _edges(odds: DealerOdds, numbers: Numbers) -> Iterator[Block]:
     if even:
         words += " The dealer gains on a bet above the break-even stake, and loses on one below."
         if not _is_offered_above(odds, even):
-            words += " No table takes a bet above it."
+            one = [f"Table {table.name} takes no" for table, _ in odds.balances]
+            words += f" {one[0] if len(one) == 1 else 'No table takes a'} bet above it."
     elif dealer.fee:
-        words += " No stake breaks even, since the dealer has no edge before the fee."
+        words += (
+            " No stake breaks even, since the dealer would have no edge without the fee either."
+        )
     elif odds.edge_before_commission < 0:
         words += " No commission breaks even, since the dealer has no edge before it."
     yield Paragraph(words)
 
 
 def _is_offered_above(odds: DealerOdds, stake: Rational) -> bool:
-    most, tables = odds.game.rules.limits_of(MAIN).maximum, odds.game.dealer.tables
+    most, tables = odds.game.rules.limits_of(MAIN).maximum, [table for table, _ in odds.balances]
     return (not most or most > stake) and (not tables or any(t.maximum > stake for t in tables))
 
 

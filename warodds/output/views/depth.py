@@ -8,7 +8,7 @@ from warodds.errors import listed
 from warodds.game.payouts import write_odds
 from warodds.output.document import Block, Chart, Document, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers, exact_cell
-from warodds.output.views.game import game_document
+from warodds.output.views.game import cap_notes, game_document
 
 
 def view(result: Depths, numbers: Numbers) -> Document:
@@ -20,6 +20,7 @@ def view(result: Depths, numbers: Numbers) -> Document:
         by_bet.setdefault(row.bet, []).append(row)
     for name, own in by_bet.items():
         odds = listed(write_odds(line.odds) for line in game.rules.side_bets[name].pays)
+        odds += " before its cap" * any(cap_notes(game, [name])) * bool(game.stake)
         rows = [
             [
                 f"{row.left:,}",
@@ -40,6 +41,7 @@ def view(result: Depths, numbers: Numbers) -> Document:
     if result.not_covered:
         others = listed(result.not_covered)
         note += f" Not covered, since more than one card or one kind of tie decides them: {others}."
+    note = " ".join([note, *cap_notes(game, by_bet)])
     data = {"rows": list(map(vars, result.rows)), "not_covered": result.not_covered}
     ordered = {bet: sorted(own, key=lambda row: row.left) for bet, own in by_bet.items()}
     sizes = sorted({row.left for row in result.rows})

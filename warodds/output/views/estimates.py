@@ -57,7 +57,7 @@ def drawn(value: Chance | Decimal) -> Rational:
     """A number to the few places that a drawing needs; of an estimate, the upper bound."""
     value = value.high if isinstance(value, Estimate) else value
     if isinstance(value, Decimal):
-        return exact.unscale(int(_UNROUNDED.scaleb(value, _DRAWN_PLACES)), _DRAWN_PLACES)
+        return exact.unscale(round(_UNROUNDED.scaleb(value, _DRAWN_PLACES)), _DRAWN_PLACES)
     return exact.unscale(exact.rounded(value, _DRAWN_PLACES), _DRAWN_PLACES)
 
 

@@ -1,9 +1,10 @@
 """What every view says about the game that its figures are for."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from warodds.engine.figures import MAIN_FIGURES
 from warodds.engine.game import Analysis
+from warodds.engine.settlement import capped_above
 from warodds.errors import listed
 from warodds.game.cards import write_cards
 from warodds.game.rules import DEALER, MAIN
@@ -43,6 +44,18 @@ def favour_notices(game: Analysis, numbers: Numbers, start: str = "The") -> list
         words = f"{start} {bet_title(bet)} favours the player {play}: its RTP is {rtp} {per}."
         notices.append(Paragraph(words))
     return notices
+
+
+def cap_notes(game: Analysis, bets: Iterable[str]) -> Iterator[str]:
+    """A sentence for each of these bets that has a cap, on whether the figures allow for it."""
+    rules = game.rules
+    for name in bets:
+        if (bet := rules.side_bets.get(name)) and bet.max_win and (above := capped_above(bet)):
+            cap, stake = f"The {name} bet's cap of {rules.money(bet.max_win)}", game.stake_on(name)
+            if not stake:
+                yield f"{cap} is left out: it bites above a stake of {rules.money(above)}."
+            elif stake > above:
+                yield f"{cap} is applied, at a stake of {rules.money(stake)}."
 
 
 def game_document(

@@ -4,7 +4,7 @@ from warodds.analysis.shoe.removal import Effect, Effects
 from warodds.game.cards import ALL_RANKS, write_ranks
 from warodds.output.document import Block, Chart, Document, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers
-from warodds.output.views.game import game_document
+from warodds.output.views.game import cap_notes, game_document
 
 
 def view(effects: Effects, numbers: Numbers) -> Document:
@@ -35,6 +35,7 @@ def view(effects: Effects, numbers: Numbers) -> Document:
         note += " Deep in the shoe the ranks are more uneven than this: see --left."
     if game.rules.reads_suits:
         note += " Cards go from the fullest suit in turn: spades, hearts, diamonds, clubs."
+    note = " ".join([note, *cap_notes(game, game.wagers)])
     data = {
         "effects": [
             {**vars(e), "ranks": write_ranks(e.ranks), "favours_player": e.favours_player}

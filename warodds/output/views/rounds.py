@@ -14,7 +14,7 @@ from warodds.game.wording import dealer_charges
 from warodds.output.document import Block, Chart, Document, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers
 from warodds.output.views import estimates
-from warodds.output.views.game import bet_title, game_document
+from warodds.output.views.game import bet_title, cap_notes, game_document
 
 _LONGEST_BAR = 30
 _FARTHEST_ZERO = 12  # standard deviations; an axis any longer would squash the bars
@@ -70,7 +70,7 @@ def view(result: Rounds, numbers: Numbers) -> Document:
         Paragraph(_method(result, subject)),
         Table(["total", "value"], spread, "lr", name="spread"),
         Heading("Histogram"),
-        Table(["total", "probability", ""], drawn, "rrl", name="histogram"),
+        Table(["total", "probability", "bar"], drawn, "rrl", name="histogram"),
     ]
     data = {
         "bet": result.bet,
@@ -107,6 +107,7 @@ def _method(result: Rounds, subject: str) -> str:
     side_bet = result.game.rules.side_bets.get(result.bet)
     if side_bet and side_bet.is_on_war:
         words += " Only rounds in which the bet is placed are counted."
+    words = " ".join([words, *cap_notes(result.game, [result.bet])])
     if result.is_exact:
         return f"{words} The chances are exact, and shown rounded."
     return (

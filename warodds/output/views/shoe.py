@@ -12,7 +12,7 @@ from warodds.game.rules import MAIN
 from warodds.output.document import Block, Chart, Document, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers
 from warodds.output.views.depth import gain_in_words, gain_unit
-from warodds.output.views.game import game_document
+from warodds.output.views.game import cap_notes, game_document
 
 _REPORT_WORK = 10**10  # a fraction of a second
 _ASSUMED = (
@@ -36,7 +36,8 @@ def report_blocks(game: Analysis, numbers: Numbers) -> tuple[list[Block], dict[s
         words = f"A cut card and counting are not covered here, since {error}"
         return [Paragraph(words)], {"cuts": [], "reason": str(error)}
     blocks, left = list(_edges(result, numbers)), max(result.cuts[0].cut, 2)
-    bets = depth.within(depth.countable(game), left, _REPORT_WORK)
+    countable = depth.countable(game)
+    bets = depth.within(countable, left, _REPORT_WORK)
     rows = depth.depths(bets, [left])
     if rows:
         cells = [
@@ -52,7 +53,10 @@ def report_blocks(game: Analysis, numbers: Numbers) -> tuple[list[Block], dict[s
             Table(["bet", "share of shoes", "gain per round"], cells, "lrr", name="counting"),
         ]
     others = [bet for bet in game.wagers if bet not in bets]
-    blocks.append(Paragraph(f"Counting is not worked out here for: {listed(others)}."))
+    words = f"Counting is not worked out here for: {listed(others)}."
+    if slow := [bet for bet in countable if bet not in bets]:
+        words += f' It takes longer for {listed(slow)}: use "warodds removal --left {left}".'
+    blocks.append(Paragraph(words))
     return blocks, {**_data(result), "at_the_cut": list(map(vars, rows)), "not_counted": others}
 
 
@@ -91,7 +95,8 @@ def _edges(result: DealtShoe, numbers: Numbers) -> Iterator[Block]:
     ]
     headers = ["cut", "bet", "rounds", "house edge", "shuffled", "change, pp"]
     yield Table(headers, rows, "rlrrrr", keys=2, name="edges")
-    yield Paragraph(_ASSUMED + _left_out("No edge is worked out", result.not_covered))
+    words = _ASSUMED + _left_out("No edge is worked out", result.not_covered)
+    yield Paragraph(" ".join([words, *cap_notes(result.game, result.game.wagers)]))
 
 
 def _points(change: Rational, numbers: Numbers) -> str:

@@ -24,7 +24,8 @@ LEVELS = tuple(Rational(percent, 100) for percent in (5, 25, 50, 75, 95))
 _QUICK_WORK = 4 * 10**10  # about a second
 _MAX_WORK = 2 * 10**12
 _FEWEST_PLACES = 4  # a long run settles for wider bounds before it is refused
-_SEARCH_RUNS = 8
+_MOST_PLACES = 13  # of a quick run, in which more would cost rounds and so widen the bounds
+_SEARCH_RUNS = 14
 _POINTS = 100
 
 
@@ -140,18 +141,19 @@ def _read_risk(typed: Number, goal: Rational | None) -> Rational:
     return risk
 
 
-def _run(walk: Walk, rounds: int, places: int, limit: int = _MAX_WORK) -> Run:
+def _run(walk: Walk, rounds: int, places: int, is_search: bool = False) -> Run:
     """So many rounds, less any that a losing balance is all but sure not to see."""
-    needed = rounds
+    needed, limit = rounds, _MAX_WORK // (_SEARCH_RUNS if is_search else 1)
     if (loss := -walk.moves.mean) > 0:
         spread = 5 * places * (walk.moves.variance + loss * walk.values[-1])
         needed = max(min(rounds, int(2 * walk.start / loss + spread / loss**2)), 1)
     for aim in range(places, min(places, _FEWEST_PLACES) - 1, -1):
         if (forward := Forward(walk, needed, aim)).work <= limit:
             return forward.run()
+    for_ever = ", and so would no limit on the rounds" * bool(loss < 0 or not is_search)
     raise InputError(
         f"{plural(rounds, 'round')} is past the limit on work for this bet and balance: up to "
-        f"{most_rounds(walk, needed, aim, limit):,} would fit, and so would no limit on the rounds."
+        f"{most_rounds(walk, needed, aim, limit):,} would fit{for_ever}."
     )
 
 
@@ -172,7 +174,7 @@ def _without_limit(walk: Walk, places: int, stake: Rational) -> dict[str, Any]:
     has_end = bool(walk.goal or walk.moves.mean < 0)
     found: dict[str, Any] = {}
     if not (solved := walk.goal and eliminate(walk, places)):
-        run = _quick_run(walk, places + 3)
+        run = _quick_run(walk, min(places + 3, _MOST_PLACES))
         solved = Martingales(walk, places, on_lattice=True).after(run, has_end)
         if not walk.goal and walk.moves.mean <= 0:
             solved = Rational(1), *solved[1:]
@@ -208,7 +210,7 @@ def _enough(walk: Walk, rounds: int | None, risk: Rational, stake: Rational) -> 
 
     def holds(bets: int) -> bool:
         start = replace(walk, start=Rational(bets))
-        ruin = _run(start, rounds, places, _MAX_WORK // _SEARCH_RUNS).ruin(rounds)
+        ruin = _run(start, rounds, places, is_search=True).ruin(rounds)
         if isinstance(ruin, Estimate) and ruin.low <= risk < ruin.high:
             exact = Forward(start, rounds, None)
             ruin = exact.run().ruin(rounds) if exact.work <= _QUICK_WORK else ruin

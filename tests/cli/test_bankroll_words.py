@@ -1,0 +1,116 @@
+"""What `bankroll` and its neighbours say around their figures."""
+
+from decimal import Decimal
+
+import pytest
+
+from tests.support import (
+    build,
+    cli,
+    cli_json,
+    flat,
+)
+from warodds import Estimate, InputError, bankroll
+from warodds.output.numbers import Numbers
+from warodds.output.views import document_of, estimates
+
+
+def test_a_fee_leaves_no_kelly_stake():
+    assert "No Kelly stake" in cli("bankroll --bet dealer --risk 1% --stake 300 --set dealer.fee=1")
+
+
+def test_a_fair_game_is_ruined_after_no_average_time():
+    text = flat(cli("bankroll 10 --rules dragon-tiger --set tie.surrender=push"))
+    assert "ruin is certain in the end, though the average wait is infinite" in text
+
+
+def test_the_answer_comes_first():
+    assert flat(cli("bankroll 200 --stake 10 --rounds 130").split("\n\n")[1]) == (
+        "Playing the main bet with a balance of $200.00, the chance of ruin within 130 rounds "
+        "is 15.7480%."
+    )
+
+
+def test_bounds_are_labelled_and_no_doubtful_digit_is_shown():
+    ruin = cli_json("bankroll 100 --bet dealer")["ruin"]
+    assert (ruin["exact"], ruin["decimal"], ruin["low"][:7]) == (None, None, "0.16302")
+    shown = [
+        estimates.probability(Estimate(Decimal(low), Decimal(high)), Numbers(3))
+        for low, high in [
+            ("0.1231", "0.1234"),
+            ("0.1239", "0.1251"),
+            ("0", "3e-9"),
+            ("0.9999", "1"),
+        ]
+    ]
+    assert shown == ["0.123", "0.123 to 0.126", "<1e-8", ">0.999"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("", "give a balance"),
+        ("5 --stake 10", "cannot cover a round, which needs $10.00"),
+        ("20 --goal 20", "put it above the start"),
+        ("20 --risk 5", "not a share"),
+        ("20 --risk 0%", "between 0% and 100%"),
+        ("--risk 5%", "every balance is ruined in the end"),
+        ("20 --risk 5% --goal 30", "leave out the goal"),
+        ("1e10", "past the limit"),
+        ("100 --bet dealer --rounds 1000000", "would fit"),
+    ],
+)
+def test_what_is_refused(arguments, words):
+    assert words in cli(f"bankroll {arguments}", 2)
+
+
+def test_a_bet_that_cannot_lose_is_refused():
+    with pytest.raises(InputError, match="no balance is at risk"):
+        bankroll(build({"tie": {"surrender": "push"}}, ["As"] * 4), 5)
+
+
+def test_a_dealers_bankroll_refuses_side_bets_that_it_would_leave_out():
+    assert "without side bets" in cli("bankroll 200 --stake 10 --side tie=2 --bet dealer", 2)
+
+
+def test_the_kelly_stake_names_its_balance_and_heeds_the_tables():
+    line = "bankroll {} --rules player-dealer --bet dealer --stake 10 --risk 5%"
+    assert "about $9.07 of $1,000.00. " in flat(cli(line.format(1000)))
+    assert "of $100,000.00, though no table takes that bet." in flat(cli(line.format(100000)))
+
+
+def test_the_break_even_stake_heeds_the_table_that_was_chosen():
+    line = "dealer --rules player-dealer --set dealer.fee=1.5 --stake 50"
+    assert "Table I takes no bet above it." in flat(cli(f"{line} --table I"))
+    assert "bet above it" not in flat(cli(line))
+
+
+def test_a_curve_does_not_draw_its_rounding_as_ruin():
+    (chart,) = document_of(bankroll("standard", 1000, rounds=600, digits=6), Numbers()).charts
+    assert set(chart.series["ruined"]) == {0}
+
+
+def test_more_digits_never_widen_the_bounds():
+    few, many = (bankroll("standard", 20, bet="dealer", goal=40, digits=n).ruin for n in (8, 30))
+    assert many.high - many.low < (few.high - few.low) * Decimal("1.001")
+
+
+def test_a_search_is_not_sent_to_no_limit_where_that_has_no_answer():
+    assert cli("bankroll --rounds 1000000 --risk 1%", 2).endswith("would fit.")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "removal",
+        "removal --left 26",
+        "shoe",
+        "rounds 5 --bet tie",
+        "bankroll 90 --bet tie --rounds 5",
+    ],
+)
+def test_a_capped_bet_says_whether_its_cap_is_applied(line):
+    line += " --set side_bets.tie.max_win=50"
+    assert "cap of $50.00 is left out: it bites above a stake of $5.00." in flat(cli(line))
+    assert "cap of $50.00 is applied, at a stake of $10.00." in flat(cli(f"{line} --stake 10"))
+    assert "cap of" not in flat(cli(f"{line} --stake 5"))
