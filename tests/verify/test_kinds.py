@@ -103,6 +103,13 @@ WRONG = [
     "Figure,Claimed\nDealer net,0.00998\n",
 ]
 WRONG_PROSE = [
+    "The same applies to all spots on the felt.",
+    "Eights are a push.",
+    "The stake is refunded in full when no side wins.",
+    "Turnover counts the second stake too.",
+    "Our player takes half back whenever the cards match.",
+    "Hearts beat clubs.",
+    "The casino keeps a penny in each dollar.",
     "The cards match once in ten rounds.",
     "Win the war and both of your bets are paid at even money.",
     "Picture cards are all worth ten.",

@@ -181,3 +181,28 @@ def test_the_headline_counts_prose_that_was_not_checked(write):
     headline = "PASS: 1 of 1 claim holds; 1 paragraph of prose not checked;"
     assert verify_claims(page).prose == 1
     assert cli(f"verify {page}").startswith(headline)
+
+
+def test_strict_checking_lets_no_prose_about_the_game_pass(status):
+    sheet = md_table("| Bet | Edge |", "| Main | 2.88% |", "| Tie | 18.65% |")
+    rule = "The house edge is 2.88%. The dealer peeks, and may begin afresh."
+    assert status(rule + sheet, "c.md") == "PASS"
+    assert status(rule + sheet, "c.md", strict=True) == "INCOMPLETE"
+    assert status(rule + sheet, "c.md", strict=True, read=["c.md, paragraph 1=ignore"]) == "PASS"
+    assert status("Six decks are used. Set a budget." + sheet, "c.md", strict=True) == "PASS"
+
+
+def test_odds_just_before_the_decks_are_not_decks(status):
+    assert status("Tie bet at 11 to 1, six decks\nHouse edge,11.25%\n") == "PASS"
+
+
+def test_a_surrender_may_cost_all_of_the_bet(status):
+    text = "On a tie you may surrender and lose {} of the bet.\n\nHouse edge (surrender): 3.70%"
+    assert [status(text.format(x), "c.md") == "PASS" for x in ("half", "all")] == [True, False]
+
+
+def test_a_row_does_not_take_in_the_outcome_of_one_that_is_unread(write):
+    rows = "Outcome,Pays,1 in\nWin,1,2.16\nLose,-1,2.16\nWin war,1,29.20\nStalemate,1,182.79\n"
+    result = verify_claims(write("c.csv", rows + "Lose war,-2,29.20\n"), allow_unread=True)
+    assert result.passed
+    assert {each.place[-1] for each in result.unread} == {"4", "5"}

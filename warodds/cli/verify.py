@@ -19,7 +19,12 @@ class Standards:
     ] = None
     bet: Annotated[str | None, option("--bet", "NAME", "The bet that the claims are about.")] = None
     strict: Annotated[
-        bool, flag("--strict", "Also fail an RTP with no base, and a wager with no claim.")
+        bool,
+        flag(
+            "--strict",
+            "Also fail an RTP with no base, a wager with no claim, and unchecked prose "
+            "about the game.",
+        ),
     ] = False
     allow_truncated: Annotated[
         bool, flag("--allow-truncated", "Accept figures that are cut off, not rounded.")

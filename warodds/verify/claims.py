@@ -113,6 +113,8 @@ class Submission:
     notes: list[str] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
     sources: list[Source] = field(default_factory=list)
+    partial: set[str] = field(default_factory=set)  # tables with a row whose name is unread
+    prose: dict[str, tuple[str, bool]] = field(default_factory=dict)  # and if it is of the game
 
     def take(
         self, place: str, text: str, how: str, meaning: str | Facts = "", if_new: bool = False
@@ -133,6 +135,15 @@ class Submission:
         """Record something as unread."""
         self.unread[Unread(place, problem, text if name is None else name)] = None
         self.taken[place] = Taken(place, text, UNREAD, problem)
+
+    def refuse_prose(self) -> None:
+        """Let no prose that speaks of the game go unchecked."""
+        for place, (text, is_of_the_game) in list(self.prose.items()):
+            if is_of_the_game:
+                del self.prose[place]
+                self.refuse(
+                    place, text, f"{quoted(text)} speaks of the game, and was not checked.", ""
+                )
 
     def in_order(self, items: Iterable[_Placed]) -> list[_Placed]:
         """Things with a `place`, in the order in which they stand in the files."""

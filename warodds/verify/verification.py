@@ -11,7 +11,7 @@ from warodds.files import Source, decode, parse_toml, read_file, read_path
 from warodds.game.loading import MAX_RULES_BYTES, RulesLike, read_changes
 from warodds.game.rules import Rules
 from warodds.values import Record, Result
-from warodds.verify.claims import PROSE, Submission, Taken, Unread
+from warodds.verify.claims import Submission, Taken, Unread
 from warodds.verify.interpret.files import Interpreter
 from warodds.verify.interpret.language import Language
 from warodds.verify.interpret.tokens import IGNORE, Lexicon
@@ -40,7 +40,7 @@ class Verification(Record, Result):
     allow_unread: bool = False
     meanings: tuple[tuple[str, str], ...] = ()  # what the verifier said that words mean
     reading: tuple[Taken, ...] | None = None  # how each cell was taken, if that was asked for
-    prose: int = 0  # paragraphs that give no figure or setting, and so were not checked
+    prose: int = 0  # paragraphs with a sentence that was not checked
 
     @property
     def claims(self) -> tuple[Verdict, ...]:
@@ -132,6 +132,8 @@ def verify_claims(
             raise InputError(
                 f"{own.rules.label} carries no claims: give a file of claims, or a claim."
             )
+    if strict:
+        submission.refuse_prose()
     verdicts = Bench(games, Judge(bool(strict), bool(allow_truncated)), submission).verdicts()
     verdicts += reports.verdicts
     if (files or typed) and not (
@@ -161,7 +163,7 @@ def verify_claims(
         bool(allow_unread),
         tuple(meanings.items()),
         tuple(submission.in_order(submission.taken.values())) if show_reading else None,
-        sum(each.how == PROSE for each in submission.taken.values()),
+        len(submission.prose),
     )
     if result.problems:
         error = IncompleteError(*result.problems)

@@ -59,6 +59,8 @@ class Aside:
             )
         else:
             submission.pass_over(self.place, self.text, "not a claim")
+        if said.unchecked and not said.problems:
+            submission.prose[self.place] = self.text, any(said.unchecked)
         self.desk.check(self.setting, (), self.desk.scope.peek())
         for phrase in said.claims:
             self._add_claims(phrase)

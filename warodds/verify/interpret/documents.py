@@ -4,7 +4,7 @@ import re
 
 from warodds.errors import plural, quoted
 from warodds.reading.parts import Content, Grid, Paragraph, Part, Unreadable
-from warodds.verify.claims import HARMLESS, IGNORED, PROSE
+from warodds.verify.claims import HARMLESS, IGNORED
 from warodds.verify.interpret.arranging import contents, is_caption, is_history, with_captions_above
 from warodds.verify.interpret.asides import LONGEST_TITLE, Aside, put_in_force
 from warodds.verify.interpret.drafts import Desk
@@ -30,11 +30,10 @@ def read_parts(desk: Desk, content: Content) -> None:
             desk.scope.end_grid(part.place, " ".join(caption.split()))
     desk.scope.close(SHEET)
     desk.finish()
-    taken = (desk.submission.taken.get(part.place) for part in content.parts)
-    if prose := sum(each is not None and each.how == PROSE for each in taken):
+    if prose := sum(part.place in desk.submission.prose for part in content.parts):
         desk.submission.notes.append(
-            f"{content.source.path.name}: {plural(prose, 'paragraph')} of prose, with no figure "
-            "or setting, went unchecked."
+            f"{content.source.path.name}: prose that gives no figure or setting went unchecked in "
+            f"{plural(prose, 'paragraph')}."
         )
 
 

@@ -28,7 +28,8 @@ _NOT_A_FIGURE = r"(?![.,:/]?\d| ?(?:%|(?:to|for|in) \d|-?(?:deck|pack|card)))"
 # At each point of the text the first kind that fits is taken.
 _KINDS = {
     "decks": (
-        rf"(?<![\w.]){_COUNT}(?: ?(?:-|to|or|and|/|,|&) ?{_COUNT})*(?: ?\(\d\))?(?: ?x)?[ -]*"
+        r"(?<![\w.])(?!\d+ to 1\b|[3-9] to 2\b)"  # odds may stand just before the decks
+        rf"{_COUNT}(?: ?(?:-|to|or|and|/|,|&) ?{_COUNT})*(?: ?\(\d\))?(?: ?x)?[ -]*"
         r"(?:(?:standard|full|french|regular|complete|ordinary|52[ -]cards?|card)[ ,-]+)*"
         r"(?:decks?|packs?|dks?)\b",
         r"\ba (?:standard |regular |single )?"

@@ -12,9 +12,11 @@ _AT_A_TIE = {"tie", "war", "gowar", "raise", "surrender"}
 _LEAVES_A_TIE_OPEN = {"gowar", "surrender", "higher", "lower", "half"}
 _MEASURES = {"house_edge", "rtp", "expected_value", "element_of_risk", "probability"}
 _MEASURES |= {"hit_frequency", "variance", "standard_deviation"}
+_GAME_WORDS = ("soft", "figure", "bet", "play", "base", "rank", "suit", "upon", "refund", "scope")
 _THE_FIGURES = ("figure", "figures", "results", "numbers", "values", "odds")
 _SWEEPING = ("same", "identical", "any", "independent", "however")
 _SIZES = ("than", "half", "percent", "per cent", "cents")
+_COINS = ("cent", "cents", "penny", "pennies", "pence", "nickel", "dime")
 _SPELT_CHANCE = re.compile(r"\b(?:one|once) (?:\w+ )?(?:in|every) (?:every )?(?P<count>\w+)")
 
 
@@ -35,8 +37,14 @@ def doubts_in_prose(tokens: list[Token], phrase: Phrase, facts: Facts) -> list[s
         or _figure_in_words(tokens, phrase)
         or _sweeping(tokens)
         or _by_rank(tokens)
+        or _of_the_money(tokens, facts)
         or _other_rule(tokens, phrase, facts)
     )
+
+
+def is_of_the_game(tokens: list[Token]) -> bool:
+    """Whether a sentence has any word that could make it a rule."""
+    return any(token.has(*_GAME_WORDS) for token in tokens)
 
 
 def paying_both(tokens: list[Token]) -> list[str]:
@@ -88,26 +96,44 @@ def _gives_a_size(token: Token) -> bool:
 
 
 def _sweeping(tokens: list[Token]) -> list[str]:
-    """That the figures hold for every shoe or play, which one game's figures do not show."""
+    """That the figures hold for every shoe, play or bet, which one game's figures do not show."""
     is_of_figures = any(
         token.senses.get("figure") in _MEASURES or token.text in _THE_FIGURES for token in tokens
     )
     is_of_a_choice = any(
         token.has("play") or token.senses.get("role") in ("decks", "strategy") for token in tokens
     )
+    if re.search(r"\bappl(y|ies) to (all|every|each|any|both)\b", " ".join(t.text for t in tokens)):
+        return ["applies to"]
     words = [t.text for t in tokens if t.has("regardless", "unaffected") or t.text in _SWEEPING]
     return words if is_of_figures and is_of_a_choice else []
 
 
 def _by_rank(tokens: list[Token]) -> list[str]:
-    """A play that depends on the rank, or ranks that count alike."""
+    """A play or a pay that depends on the rank, ranks that count alike, or suits in order."""
     # "Six" and "eight" are as likely to be counts, unless a card is spoken of.
-    is_of_a_card = any(token.text.endswith("card") for token in tokens)
+    is_of_a_card = any(token.text.endswith(("card", "push")) for token in tokens)
     ranks = [t for t in tokens if t.has("rank", "ranks") and (is_of_a_card or not t.has("count"))]
-    is_play = any(token.has("play") for token in tokens)
+    is_play = any(token.has("play", "refund") or token.text == "push" for token in tokens)
+    if sum(token.has("suit") for token in tokens) > 1 and _cues(tokens) & {"higher", "lower"}:
+        return [token.text for token in tokens if token.has("suit")]
     are_many = ranks[1:] or any(token.has("courts") for token in tokens)
     alike = [t.text for t in tokens if t.has("worth") or t.text in ("same", "equal", "equal to")]
     return [token.text for token in ranks if is_play] or (alike if are_many else [])
+
+
+def _of_the_money(tokens: list[Token], facts: Facts) -> list[str]:
+    """A base, a refund or a share of the stake that no setting was read from."""
+    is_whole = any(token.has("whole") for token in tokens)
+    is_half_a_tie = {"tie", "half"} <= _cues(tokens) and not any(t.has("play") for t in tokens)
+    return [
+        token.text
+        for token in tokens
+        if token.text in _COINS
+        or (token.has("refund") and is_whole)
+        or (token.senses.get("base") == "wagered" and not facts)
+        or (token.text == "half" and is_half_a_tie and "tie.surrender" not in facts)
+    ]
 
 
 def _other_rule(tokens: list[Token], phrase: Phrase, facts: Facts) -> list[str]:

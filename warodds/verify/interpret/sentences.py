@@ -14,7 +14,7 @@ from warodds.verify.claims import Facts
 from warodds.verify.interpret.language import Language, is_figure_like, segments
 from warodds.verify.interpret.parsing import TITLE, Phrase, merge, with_named_bets
 from warodds.verify.interpret.phrases import parse
-from warodds.verify.interpret.prose import doubts_in_prose, paying_both, share_lost
+from warodds.verify.interpret.prose import doubts_in_prose, is_of_the_game, paying_both, share_lost
 from warodds.verify.interpret.tokens import Token
 
 MAX_SENTENCE = 1_500
@@ -38,6 +38,7 @@ class Said:
     facts: Facts = field(default_factory=dict)
     claims: list[Phrase] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    unchecked: list[bool] = field(default_factory=list)  # for each such sentence: is it of the game
     is_title: bool = False  # it names what follows, and makes no statement
     looks_back: bool = False  # it speaks of what is above
 
@@ -128,6 +129,8 @@ class SentenceReader:
         if self.is_prose:
             facts = _from_prose(facts | share_lost(tokens), phrase)
             doubts = doubts_in_prose(tokens, phrase, facts)
+            if phrase.left_over or not facts:
+                self.said.unchecked.append(is_of_the_game(tokens))
         else:
             facts = self._from_a_line(facts, phrase, role, tokens)
             doubts = _doubts_in_a_line(tokens, phrase, role)

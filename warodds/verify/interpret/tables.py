@@ -214,6 +214,8 @@ class Table:
         labelled = self.labeller.settle(labels, headings, reach, is_alone, is_odds)
         if labelled is None:
             self.submission.take(place, cell.text, UNREAD, "its label is not understood")
+            if any(None in label.settings.values() for label in labels):
+                self.submission.partial.add(self.name)
             return
         settings, figure, outcome = labelled
         is_pay = figure in PAYS and pay_in_words(cell.text) is not None

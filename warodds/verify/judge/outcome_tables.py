@@ -65,7 +65,7 @@ class OutcomeTable:
         for place, line in lines.items():
             with submission.refusing(place, line[0].label):
                 self.rows.append(self._row(line))
-        self.is_whole = len(self.rows) == len(lines)
+        self.is_whole = len(self.rows) == len(lines) and claims[0].table not in submission.partial
         self._assign([row for row in self.rows if not row.is_total])
 
     def _row(self, claims: list[Claim]) -> _Row:
@@ -157,15 +157,12 @@ class OutcomeTable:
     def meanings(self) -> Iterator[tuple[Claim, Meaning]]:
         """Each cell, with what it measures."""
         total = self._total_of_combinations()
-        for row in (
-            self.rows
-            if self.is_whole
-            else [
-                r
-                for r in self.rows
-                if len(r.outcomes) == 1 and r.event and len(r.event.outcomes) == 1
-            ]
-        ):
+        for row in self.rows:
+            if not self.is_whole and len(row.outcomes) > 1:
+                for claim in row.claims:
+                    doubt = f"what {quoted(claim.label)} takes in depends on a row that is unread."
+                    self.submission.refuse(claim.place, claim.text, doubt, name="")
+                continue
             names = [outcome.name for outcome in self.bet.possible if outcome.name in row.outcomes]
             note = ""
             if not row.outcomes:
