@@ -9,6 +9,13 @@ TABLE = "\n\n| Figure | Value |\n|-|-|\n| House edge | 2.88% |\n"
 
 
 WRONG = [
+    "Figure,Value,Remark\nPlayer-dealer edge,1.00%,before deductions\n",
+    "Figure,Value,Remark\nHouse edge,2.88%,if you back down\n",
+    "Figure,Value,Remark\nHouse edge,2.88%,worst case\n",
+    "Figure,Value,Remark\nHouse edge,2.88%,any shoe\n",
+    "Figure,Value,Remark\nPlayer-dealer edge,1.00%,before commission\n",
+    "Figure,Value,Note\nPlayer-dealer edge,1.00%,commission still to come off\n",
+    "Figure,Value,Note\nPlayer-dealer edge,1.00%,ahead of the house's slice\n",
     "Side wager: Tie (11:1)\nMetric,Value\nHouse advantage,18.65%\n",
     "Wager,Odds offered,Edge\nTie,12 to 1,18.65%\n",
     f"Dealt from eight packs\n{EDGE}",
@@ -103,6 +110,12 @@ WRONG = [
     "Figure,Claimed\nDealer net,0.00998\n",
 ]
 WRONG_PROSE = [
+    "A match collects twelve times the stake.",
+    "Our gambler shuns the war every time.",
+    "This figure holds whatever you choose.",
+    "Should an eight be dealt, you get your money back.",
+    "A second tie is no good to you.",
+    "The dealer carries on until somebody leads.",
     "The same applies to all spots on the felt.",
     "Eights are a push.",
     "The stake is refunded in full when no side wins.",
@@ -164,6 +177,7 @@ WRONG_PROSE = [
     "With eight decks the house edge is 2.90%. The tie bet has a house edge of 18.65%.",
 ]
 RIGHT = [
+    "game_id,house_edge\nwar_0412,2.88%\n",
     "House edge,2.88%\nRTP,97.12%\n",
     "Bet,House edge\nMain (go to war),2.88%\nMain (surrender),3.70%\nSide bet: tie,18.65%\n",
     "Side bet\nOutcome,Pays,Probability\nTie,10,0.073955\nNo tie,-1,0.926045\n",

@@ -18,6 +18,7 @@ from warodds.verify.interpret.scopes import Reach, Setting
 from warodds.verify.interpret.sentences import not_placed
 
 _SHARES = ("rtp", "expected_value")  # of a whole bet, or of one outcome in a table of them
+_QUALIFIES = re.compile(r"(?i)(before|after|if|when|once|per|for|to|of|at|any|no|net)\s")
 _FROM_NOTES = {"decks", "play", "best", "base", "odds", "bonus", "aces", "paytable", "stake"}
 _FROM_NOTES |= {"commission", "tie.surrender"}
 _ANSWERS = {r"y|yes|true|on|1|\u2713|\u2714|x": "yes", r"n|no|none|false|off|0|\u2717": "no"}
@@ -111,7 +112,8 @@ class Labeller:
         figures = [
             v for v in name.values if "%" in v or (role != "reference" and is_figure_like(v))
         ]
-        if doubts := name.doubts or figures:
+        qualifiers = [] if role == "reference" or label.is_ignored else self._qualifiers(label)
+        if doubts := name.doubts or figures or qualifiers:
             self.submission.refuse(place, cell.text, not_placed(cell.text, doubts))
         elif not label.is_ignored:
             is_remark = "remark" in name.kinds
@@ -125,6 +127,17 @@ class Labeller:
                 ]
             self.submission.take(place, cell.text, LABEL if facts else HARMLESS, facts)
         return replace(label, name=(phrase := Phrase(facts)), event=phrase, is_ignored=False)
+
+    def _qualifiers(self, remark: Label) -> list[str]:
+        """Words by which a remark narrows the figure beside it, in a way that is not applied."""
+        name, tokens = remark.name, self.language.tokens(remark.text)
+        if name.facts.keys() & {"extreme", "given"} or name.facts.get("unit") == "for":
+            return [remark.text]
+        if not name.facts.keys() & _FROM_NOTES and _QUALIFIES.match(remark.text):
+            words = [t.text for t in tokens[1:] if not t.has("filler", "status", "break")]
+            is_a_reference = "reference" in name.kinds
+            return [] if is_a_reference else words
+        return name.unknown if "common" in name.kinds else []  # even "the house" is of the game
 
     def _settle(
         self,

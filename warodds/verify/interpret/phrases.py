@@ -92,7 +92,10 @@ def _find_unknown_names(parsing: Parsing) -> None:
         unknown = [token.text for token in clause if not token.senses]
         soft = [t for t in clause if id(t) in left and t.has("soft") and not t.has("common")]
         is_of_shoe = any(id(t) in left and t.senses.get("role") == "decks" for t in clause)
-        is_of_a_rule = any(token.has("rule", "play", "inert") for token in clause)
+        is_of_a_rule = any(
+            token.has("rule", "play", "inert") or token.senses.get("role") == "commission"
+            for token in clause
+        )
         parsing.phrase.beside_the_game += unknown * bool(soft or is_of_a_rule)
         parsing.phrase.modifying += unknown * is_of_shoe
         if parsing.role == SENTENCE:  # "for a player who backs down"

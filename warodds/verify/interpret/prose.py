@@ -15,6 +15,7 @@ _MEASURES |= {"hit_frequency", "variance", "standard_deviation"}
 _GAME_WORDS = ("soft", "figure", "bet", "play", "base", "rank", "suit", "upon", "refund", "scope")
 _THE_FIGURES = ("figure", "figures", "results", "numbers", "values", "odds")
 _SWEEPING = ("same", "identical", "any", "independent", "however")
+_HABITS = {"always", "never", "whenever", "every time"}
 _SIZES = ("than", "half", "percent", "per cent", "cents")
 _COINS = ("cent", "cents", "penny", "pennies", "pence", "nickel", "dime")
 _SPELT_CHANCE = re.compile(r"\b(?:one|once) (?:\w+ )?(?:in|every) (?:every )?(?P<count>\w+)")
@@ -38,6 +39,7 @@ def doubts_in_prose(tokens: list[Token], phrase: Phrase, facts: Facts) -> list[s
         or _sweeping(tokens)
         or _by_rank(tokens)
         or _of_the_money(tokens, facts)
+        or _paraphrase(tokens, phrase, facts)
         or _other_rule(tokens, phrase, facts)
     )
 
@@ -101,7 +103,8 @@ def _sweeping(tokens: list[Token]) -> list[str]:
         token.senses.get("figure") in _MEASURES or token.text in _THE_FIGURES for token in tokens
     )
     is_of_a_choice = any(
-        token.has("play") or token.senses.get("role") in ("decks", "strategy") for token in tokens
+        token.has("play", "remark") or token.senses.get("role") in ("decks", "strategy")
+        for token in tokens
     )
     if re.search(r"\bappl(y|ies) to (all|every|each|any|both)\b", " ".join(t.text for t in tokens)):
         return ["applies to"]
@@ -112,7 +115,7 @@ def _sweeping(tokens: list[Token]) -> list[str]:
 def _by_rank(tokens: list[Token]) -> list[str]:
     """A play or a pay that depends on the rank, ranks that count alike, or suits in order."""
     # "Six" and "eight" are as likely to be counts, unless a card is spoken of.
-    is_of_a_card = any(token.text.endswith(("card", "push")) for token in tokens)
+    is_of_a_card = any(t.text.endswith(("card", "push", "drawn", "dealt")) for t in tokens)
     ranks = [t for t in tokens if t.has("rank", "ranks") and (is_of_a_card or not t.has("count"))]
     is_play = any(token.has("play", "refund") or token.text == "push" for token in tokens)
     if sum(token.has("suit") for token in tokens) > 1 and _cues(tokens) & {"higher", "lower"}:
@@ -134,6 +137,19 @@ def _of_the_money(tokens: list[Token], facts: Facts) -> list[str]:
         or (token.senses.get("base") == "wagered" and not facts)
         or (token.text == "half" and is_half_a_tie and "tie.surrender" not in facts)
     ]
+
+
+def _paraphrase(tokens: list[Token], phrase: Phrase, facts: Facts) -> list[str]:
+    """Odds, a habit of play or the end of a tied war, in words that are not known."""
+    cues, texts = _cues(tokens), [token.text for token in tokens]
+    if times := [a.text for a, b in pairwise(tokens) if a.has("count") and b.text == "times"]:
+        return times
+    is_at_war = bool(cues & {"war", "gowar"}) or "war" in texts
+    is_habit = not _HABITS.isdisjoint(texts) and (is_at_war or "tie" in cues)
+    is_tied_war = "tie" in cues and cues & {"war", "2"} and "surrender" not in cues
+    is_repeated = "until" in texts and "dealer" in cues
+    is_read = facts.keys() & {"play", "best", "bonus"}
+    return phrase.unknown if (is_habit or is_tied_war or is_repeated) and not is_read else []
 
 
 def _other_rule(tokens: list[Token], phrase: Phrase, facts: Facts) -> list[str]:
