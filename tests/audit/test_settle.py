@@ -114,3 +114,9 @@ def test_spellings():
     assert " ".join(map(str, cards)) == "10 10h 8h 3h As Kd 7c Qc As 10"
     with pytest.raises(InputError):
         read_dealt("3HS")
+
+
+def test_a_dealers_charges_are_named_as_they_are():
+    fee = "--stake 10 --set dealer.fee=0.5 --commission 0%"
+    assert "on the cards, less a fee of $0.50." in flat(cli(f"settle '9 Q' {fee}"))
+    assert "after commission and the fee" in flat(cli(f"compare dealer.edge {fee}"))

@@ -114,3 +114,8 @@ def test_a_capped_bet_says_whether_its_cap_is_applied(line):
     assert "cap of $50.00 is left out: it bites above a stake of $5.00." in flat(cli(line))
     assert "cap of $50.00 is applied, at a stake of $10.00." in flat(cli(f"{line} --stake 10"))
     assert "cap of" not in flat(cli(f"{line} --stake 5"))
+
+
+def test_a_capped_bet_favours_the_player_only_up_to_a_stake():
+    text = flat(cli("odds --tie-pays 20 --set side_bets.tie.max_win=100"))
+    assert "favours the player whatever the play, at a stake up to $5.00:" in text

@@ -9,6 +9,7 @@ from sympy import Rational
 
 from warodds.analysis.volatility import read_confidence
 from warodds.audit.columns import CARD, IGNORE, Column, read_header
+from warodds.audit.currencies import is_same
 from warodds.audit.database import Database, database, explained
 from warodds.audit.loading import MISSHAPEN, Headed, Log, load
 from warodds.audit.logs import audit_log
@@ -82,7 +83,7 @@ def _open(
 ) -> tuple[list[Source], list[list[Headed]]]:
     """The files' hashes, and their sheets in pools that have the same columns."""
     inputs: list[Source] = []
-    pools: dict[tuple[str, tuple[Column, ...]], list[Headed]] = defaultdict(list)
+    pools: dict[tuple[bool, tuple[Column, ...]], list[Headed]] = defaultdict(list)
     for path in map(read_path, files):
         inputs.append(Source(path, ""))  # even a file that cannot be read must not be overwritten
         with _collected(problems):
@@ -93,7 +94,8 @@ def _open(
                 with _collected(problems), located(sheet.place):
                     columns = read_header(sheet.header, request)
                     used = tuple(sorted(column for column in columns if column.kind != IGNORE))
-                    pools[sheet.separator, used].append((sheet, columns))
+                    # Semicolons go with decimal commas, and one pool has one decimal mark.
+                    pools[sheet.separator == ";", used].append((sheet, columns))
     return inputs, list(pools.values())
 
 
@@ -101,7 +103,8 @@ def _sections(
     db: Database, pools: list[list[Headed]], request: Request, problems: list[str]
 ) -> Iterator[Section]:
     rows: list[Row] = []
-    names, totals = [], Notebook(problems)
+    names, totals, of_totals = [], Notebook(problems), request
+    logs = sum(Column(CARD) in pool[0][1] for pool in pools)
     for number, pool in enumerate(pools):
         name = listed(sheet.place for sheet, _ in pool)
         is_log = Column(CARD) in pool[0][1]
@@ -110,13 +113,21 @@ def _sections(
         with _collected(problems), located(name), explained():
             _report_misshapen(log := load(db, pool, request, book), problems)
             if is_log:
+                if logs > 1:
+                    book.not_made["repeated rounds between logs"] = "they are laid out differently"
                 yield audit_log(log, name, book)
             else:
+                currencies = (each.game.rules.currency for each in (of_totals, log.request))
+                if rows and not is_same(*currencies):
+                    raise InputError(
+                        "its currency is not that of the other totals: audit it apart."
+                    )
+                of_totals = log.request
                 rows += read_totals(log, book)
                 names.append(name)
         db.rows(f"USE main; DROP SCHEMA pool{number} CASCADE")
     if rows:
-        yield audit_totals(rows, listed(names), request, totals)
+        yield audit_totals(rows, listed(names), of_totals, totals)
 
 
 def _report_misshapen(log: Log, problems: list[str]) -> None:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from sympy import Rational
 
+from warodds.audit.currencies import SIGN
 from warodds.audit.results import Request
 from warodds.engine.deals import HIGHER, LEVEL, LOWER
 from warodds.engine.strategy import SURRENDER, WAR
@@ -23,9 +24,6 @@ FLAGS = {"went": WAR, "gave_up": SURRENDER}  # columns of yes and no, and what a
 
 _BLANKS = {"", "-", "--", "\N{EN DASH}", "\N{EM DASH}", "n/a", "na", "nan", "null", "none", "\\n"}
 _COURT = dict(zip(("11", "12", "13", "14"), "jqka", strict=True))
-_SIGN = re.compile(
-    r"(?:[A-Z]{1,2})?[$\u00a2-\u00a5\u20a0-\u20c0]|(?<![A-Za-z])[A-Z]{3}(?![A-Za-z])"
-)
 _POINTED = re.compile(
     r"([1-9]\d{0,2}(,\d\d)*(,\d{3})+|\d*)(\.\d*)?(?<=[\d.])(e[-+]?\d+)?", re.A | re.I
 )
@@ -151,8 +149,6 @@ def amount_reader(
     texts: Collection[str], separator: str, request: Request
 ) -> Callable[[str], Rational]:
     """A reader for amounts, whose decimal mark is the one that they show between them."""
-    if len(signs := {sign for text in texts for sign in _SIGN.findall(text)}) > 1:
-        raise InputError(f"it mixes {listed(sorted(signs))}: audit each currency apart.")
     currency = request.game.rules.currency
     numerals = [_numeral(clean(text), currency)[1] for text in texts if "." in text or "," in text]
     fits = [
@@ -187,7 +183,7 @@ def is_negative(text: str) -> bool:
 
 def _numeral(text: str, currency: str) -> tuple[int, str]:
     """An amount's sign, and its digits and marks."""
-    bare = _SIGN.sub("", text).replace(currency, "").strip()
+    bare = SIGN.sub("", text).replace(currency, "").strip()
     bare = re.sub(r"(?<=\d)[\s'\u2019](?=\d{3}(?!\d))", "", re.sub("[\u2212\u2013]", "-", bare))
     if match := re.fullmatch(r"-(.*)|(.*)-|\((.*)\)", bare):
         return -1, "".join(match.groups("")).strip()

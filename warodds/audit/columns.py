@@ -26,8 +26,10 @@ CARD, SUIT, STAKE, IGNORE = "card", "suit", "stake", "ignore"
 NET, PAID, HOUSE, VAGUE = MONEY = ("net", "paid", "house", "vague")
 IDS = ("table", "shoe", "round", "seat")
 FIRST_CARDS = (Column(CARD), Column(CARD, side=1))
-# Beside "player card", "player" is a person; beside "stake", "bet" is what it is on.
+# Beside "player card", "player" is a person; beside "stake", "bet" is what it is on; beside
+# "round", "hand" is one of a round's.
 _OTHERWISE = {FIRST_CARDS[0]: Column("seat"), Column(STAKE, MAIN): Column("side")}
+_OTHERWISE[Column("round")] = Column("seat")
 
 _IDS = _names(round="round, game round, coup", shoe="shoe", table="table", seat="seat, box, spot")
 _WEAK_IDS = _names(round="hand, game, deal", seat="player, user, account, customer, position")
@@ -87,7 +89,8 @@ def read_header(header: Sequence[str], request: Request) -> list[Column]:
     columns, problems = [], []
     for name, typed, (column, is_weak) in zip(header, names, found, strict=True):
         if is_weak and column in firm:
-            other = _OTHERWISE.get(column or Column(IGNORE))
+            is_of_a_game = column == Column("round") and "hand" not in _words(name)
+            other = None if is_of_a_game else _OTHERWISE.get(column or Column(IGNORE))
             column = other if other and other not in firm else Column(IGNORE)
         if column is None and (typed != name or _GAME_WORDS.search(" ".join(_words(name)))):
             problems.append(

@@ -86,6 +86,9 @@ def _case(
             raise InputError("it has both a war and a surrender.")
     except InputError as error:
         return Case(Fault(UNREAD, str(error)))
+    is_dealt_on = any(bet.dealt_after_surrender for bet in rules.side_bets.values())
+    if choice == SURRENDER and log.shares_hand and not is_dealt_on:
+        pairs = pairs[:1]  # the war was that of the others who bet on this hand
     backed, is_swapped = row.get(SIDE, (MAIN, False))
     own = [(dealer, player) for player, dealer in pairs] if is_swapped else pairs
     is_tie = pairs[0][0].rank == pairs[0][1].rank

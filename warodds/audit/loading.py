@@ -5,12 +5,13 @@ once, and SQL only ever groups codes.
 """
 
 from bisect import bisect_right
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from warodds.audit import cells
 from warodds.audit.columns import CARD, IDS, IGNORE, MONEY, NET, STAKE, SUIT, VAGUE, Column
+from warodds.audit.currencies import in_currency
 from warodds.audit.database import Database
 from warodds.audit.results import MAX_LISTED, Notebook, Request
 from warodds.audit.sources import BLANK, BROKEN, WIDE, Sheet
@@ -63,6 +64,7 @@ class Log:
     starts: list[int]  # the row of `log` at which each sheet starts, and then its length
     fields: dict[Column, Field]
     ids: set[str]
+    shares_hand: bool = False  # all the rows of a round have the same cards, as in a live game
 
     @property
     def cards(self) -> list[Field]:
@@ -122,7 +124,12 @@ def load(db: Database, pool: Sequence[Headed], request: Request, book: Notebook)
         [x for x, c in zip(first.header, columns, strict=True) if c == key][n] for key, n in keys
     ]
     unread = [Field(*parts) for parts in zip(names, headers, texts, strict=True)]
-    fields = _read(list(zip((key for key, _ in keys), unread, strict=True)), first, request, book)
+    own_fields = list(zip((key for key, _ in keys), unread, strict=True))
+    amounts = {text for text in _among(own_fields, _AMOUNTS) if any(map(str.isdigit, text))}
+    request = in_currency(request, amounts, _among(own_fields, ["currency"]))
+    # Only commas between cells show that a comma within one is no decimal mark.
+    separator = max((sheet.separator for sheet in sheets), key=lambda mark: mark not in ",")
+    fields = _read(own_fields, separator, request, book)
     codes = [f"enum_code({name}::{name}_text) AS {name}" for name in names]
     stored = ", ".join([*codes, *(f'"{kind}"' for kind in ids), "shape::TINYINT AS shape"])
     db.rows(f"CREATE TABLE log AS SELECT {stored} FROM {scans[0]} LIMIT 0")
@@ -155,8 +162,12 @@ def _trimmed(text: str) -> str:
     return f"if(prefix({text}, ' ') OR suffix({text}, ' '), trim({text}), {text})"
 
 
+def _among(fields: Iterable[tuple[Column, Field]], kinds: Sequence[str]) -> set[str]:
+    return {text for column, field in fields if column.kind in kinds for text in field.values}
+
+
 def _read(
-    unread: list[tuple[Column, Field]], sheet: Sheet, request: Request, book: Notebook
+    unread: list[tuple[Column, Field]], separator: str, request: Request, book: Notebook
 ) -> dict[Column, Field]:
     """The fields with their texts read."""
     rules, fields = request.game.rules, dict[Column, Field]()
@@ -171,13 +182,8 @@ def _read(
                 f"{column.kind}: say what it is with --read."
             )
 
-    def among(kinds: Sequence[str]) -> set[str]:
-        return {text for c, field in fields.items() if c.kind in kinds for text in field.values}
-
-    if len(currencies := set(map(word, among(["currency"]))) - {"", "currency"}) > 1:
-        raise InputError(f"it mixes {listed(sorted(currencies)[:5])}: audit each currency apart.")
-    amount = cells.amount_reader(among(_AMOUNTS), sheet.separator, request)
-    card = cells.card_reader(among([CARD]), request.readings)
+    amount = cells.amount_reader(_among(fields.items(), _AMOUNTS), separator, request)
+    card = cells.card_reader(_among(fields.items(), [CARD]), request.readings)
 
     def count(text: str) -> int:
         if (number := amount(text)).q != 1 or not 0 <= number <= MAX_COUNT:

@@ -74,6 +74,7 @@ def audit_log(log: Log, name: str, book: Notebook) -> Section:
         patterns=mispays.patterns,
         mispays=mispays.listed,
         rounding=mispays.rounding,
+        currency=log.request.game.rules.currency,
     )
 
 

@@ -14,11 +14,13 @@ from warodds.engine import settlement
 from warodds.engine.settlement import WAR_LOST, WAR_TIED, WAR_WON, WIN, ZERO
 from warodds.errors import InputError
 from warodds.exact import plain, rounded, signed, unscale
+from warodds.game.cards import ACE, Card
 from warodds.game.payouts import write_odds
 from warodds.game.rules import MAIN, Rules
 from warodds.game.varying import vary
 
 _NO_BET = "no bet"
+_TELLING = 8  # hands, before what they have in common is worth a remark
 _KEYS = {WIN: "win", WAR_WON: "war.win", WAR_TIED: "war.tie", WAR_LOST: "war.lose"}
 _NOUNS = {
     **{WIN: "wins", settlement.LOSE: "losses", settlement.TIE: "ties"},
@@ -89,8 +91,36 @@ def find_mispays(log: Log, groups: list[Group], book: Notebook) -> Mispays:
             "Many hands differ: check the rules, and whether the money is the player's net, the "
             "house's net, or paid with the stakes (--read)."
         )
+    if wrong:
+        book.notes += [*_about_aces(log), *_about_raises(groups)]
     rounding = _owed((g, gap) for g, gap in gaps if abs(gap.excess) < unit and gap is g.gaps[0])
     return Mispays(patterns, listed[:MAX_LISTED], rounding, excess)
+
+
+def _about_aces(log: Log) -> Iterator[str]:
+    """A cause that no payout shows. `chosen` holds the groups that were mispaid."""
+    aces = (
+        x.lookup(lambda card: int(isinstance(card, Card) and card.rank == ACE)) for x in log.cards
+    )
+    count, with_an_ace = log.db.row(
+        f"SELECT count(*), count_if({' + '.join(aces)} > 0) FROM placed WHERE grp IN (FROM chosen)"
+    )
+    if count == with_an_ace >= _TELLING:
+        other = "low" if log.request.game.rules.aces == "high" else "high"
+        yield f"Every mispaid hand has an ace: --set aces={other} may explain them."
+
+
+def _about_raises(groups: list[Group]) -> Iterator[str]:
+    """Another: wars are staked at amounts that are seen nowhere else, but for their raise."""
+    bets = [(group.hands, *group.bets[MAIN]) for group in groups if MAIN in group.bets]
+    wars = [(hands, stake, paid.wagered) for hands, stake, paid in bets if paid.wagered > stake]
+    others = {stake for _, stake, paid in bets if paid.wagered == stake}
+    if (
+        sum(hands for hands, _, _ in wars) >= _TELLING
+        and all(stake**2 / wagered in others for _, stake, wagered in wars)
+        and any(stake not in others for _, stake, _ in wars)
+    ):
+        yield "The stake seems to include the raise in a war. It must be the initial bet alone."
 
 
 def _support(wrong: Iterable[tuple[Group, Gap, list[_Cause]]]) -> Counter[_Cause]:

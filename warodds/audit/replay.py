@@ -28,6 +28,7 @@ PAYOUTS, LIMITS, WINNERS, WAGERS = "payouts", "stake limits", "winners", "raises
 _MAIN_STAKE = Column(STAKE, MAIN)
 _NO_WINNER = Fault("winner", "the winner is blank.")
 _MOST_PROBLEMS = 100
+_UNIT_TOO_LARGE = "rounding could hide a whole stake that was mispaid: give a smaller --unit."
 
 
 class Gap(NamedTuple):
@@ -84,9 +85,11 @@ def replay(log: Log, book: Notebook) -> Replay:
             result.rows, result.hands = result.rows + rows, result.hands + count
             if (bets or gaps) and count:
                 result.groups.append(Group(number, count, leads, cases[kind], bets, gaps))
+    if Fault(UNREAD, _UNIT_TOO_LARGE) in faults:  # the other rows alone would give a false RTP
+        raise InputError(_UNIT_TOO_LARGE)
     _write_down(log, book, faults, sizes)
     reader.say_what_was_checked(book)
-    if inferred := sum(group.hands for group in result.groups if group.case.is_inferred):
+    if inferred := sum(g.hands for g in result.groups if g.case.is_inferred and MAIN in g.bets):
         book.notes.append(f"{plural(inferred, 'tie')} with no war cards: taken as given up.")
     return result
 
@@ -206,7 +209,7 @@ class _Reader:
     def _gaps(
         self, row: Mapping[Column, Any], bets: Mapping[str, tuple[Rational, Payment]]
     ) -> Iterator[Gap]:
-        blamed: set[str] = set()
+        unit, blamed = self.log.request.unit, list[Gap]()
         for column in self.money:
             header, logged = self.fields[column].header, row[column]
             own = tuple(bet for bet in bets if column.bet in ("", "total", bet))
@@ -215,10 +218,18 @@ class _Reader:
             paid = (bets[bet][1] for bet in own)
             due = sum((x.returned if column.kind == PAID else x.net for x in paid), ZERO)
             sign, logged = -1 if column.kind == HOUSE else 1, logged or ZERO
-            if sign * logged != due and blamed.isdisjoint(own or [""]):
-                excess = sign * logged - due
-                blamed.update((own or [""]) if abs(excess) >= self.log.request.unit else ())
-                yield Gap(header, own, sign * due, logged, excess)
+            if sign * logged == due:
+                continue
+            # What another column has shown of these bets is not owed twice.
+            shown = [gap.excess for gap in blamed if set(gap.bets) <= set(own)]
+            gap = Gap(header, own, sign * due, logged, sign * logged - due - sum(shown))
+            if abs(gap.excess) >= unit:
+                blamed.append(gap)
+                yield gap
+            elif not shown:
+                if any(bets[bet][0] < unit for bet in own):
+                    raise InputError(_UNIT_TOO_LARGE)
+                yield gap
 
     def _misstated(
         self, row: Mapping[Column, Any], bets: Mapping[str, tuple[Rational, Payment]]

@@ -128,6 +128,7 @@ class Section(Record):
     patterns: tuple[Pattern, ...] = ()
     mispays: tuple[Mispay, ...] = ()
     rounding: Owed | None = None
+    currency: str = "$"  # the file's own, where the rules name none
 
     @property
     def tests(self) -> tuple[Return | Count, ...]:
@@ -200,3 +201,6 @@ class Audit(Record, Result, eq=False):
     def passed(self) -> bool:
         """Whether all was read and nothing was found. Each section names the checks not made."""
         return not (self.problems or self.findings)
+
+    def __bool__(self) -> bool:
+        return self.passed

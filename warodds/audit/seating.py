@@ -74,6 +74,11 @@ def seat(log: Log, book: Notebook) -> int:
             f"{plural(count_repeated, 'round')} logged more than once, in {plural(twice, 'row')}. "
             "Each row still counts towards the money"
         )
+        book.notes.append(
+            "If rounds are numbered afresh for each day, session or player, give --read "
+            '"NAME=table" '
+            'for that column. If one tells a round\'s bets apart, give --read "NAME=seat".'
+        )
         repeated = "FROM hands WHERE first IN (SELECT first_row FROM judged WHERE is_repeat)"
         note_breach(log, book, REPEATS, words, count_repeated, repeated)
     redrawn = "FROM judged WHERE is_redrawn AND NOT is_repeat"
@@ -123,6 +128,7 @@ def _find_rounds(log: Log, book: Notebook) -> int:
         "SELECT coalesce(max(size), 1), 2 * count_if(is_varied) > count(*), "
         "2 * count_if(differs) > count(*) FROM rounds WHERE NOT is_torn"
     )
+    log.shares_hand = most > 1 and not are_own
     is_blind = bool(are_seats) and "seat" not in log.ids
     if is_blind:
         book.not_made["repeated rows within a round"] = "no column tells the seats apart"

@@ -13,11 +13,13 @@ from warodds.audit.columns import HOUSE, NET, PAID, STAKE
 from warodds.audit.loading import Log
 from warodds.audit.results import Notebook
 from warodds.engine.settlement import ZERO
-from warodds.errors import InputError, quoted
+from warodds.errors import InputError, quoted, word
+from warodds.game.loading import load_rules
 from warodds.game.rules import MAIN, Rules
 from warodds.reading.limits import MAX_ROWS, check
 
 _SUM = re.compile(r"\b(sub|grand )?totals?\b|^sum\b|(^|, )all(,|$)", re.I)
+_AROUND_A_BET = re.compile(r"(?i)\b(casino|war|(side ?)?(bet|wager)s?|side)\b|[-:()]")
 _Volumes = tuple[int, Rational, Rational]
 
 
@@ -40,11 +42,11 @@ def read_totals(log: Log, book: Notebook) -> list[Row]:
     fields = {column.kind: field for column, field in log.fields.items()}
     names = ", ".join(field.sql for field in fields.values())
     found = log.db.rows(f"SELECT rowid, {names} FROM log WHERE shape = 0 ORDER BY rowid")
-    rows = []
+    rows, paytables = [], _other_paytables(log.request.game.rules)
     for number, *codes in found:
         try:
             cells = {k: x.value(code) for (k, x), code in zip(fields.items(), codes, strict=True)}
-            if row := _row(log, log.place(number), cells):
+            if row := _row(log, log.place(number), cells, paytables):
                 rows.append(row)
             else:
                 book.notes.append(f"{log.place(number)}: no rounds were played.")
@@ -66,7 +68,7 @@ def read_totals(log: Log, book: Notebook) -> list[Row]:
     return rows
 
 
-def _row(log: Log, place: str, cells: Mapping[str, Any]) -> Row | None:
+def _row(log: Log, place: str, cells: Mapping[str, Any], paytables: set[str]) -> Row | None:
     game = log.request.game
     for column, field in log.fields.items():
         if cells[column.kind] is None and column.kind != STAKE:
@@ -76,7 +78,10 @@ def _row(log: Log, place: str, cells: Mapping[str, Any]) -> Row | None:
         for x in cells.get("label", "").split(", ")
         if x
     )
-    bet = cells["bet"][0] if "bet" in cells else _bet_named(game.rules, label)
+    parts = [log.request.readings.get(word(part), part) for part in label.split(", ")]
+    if name := next((part for part in parts if word(part) in paytables), None):
+        raise InputError(f'it is for another paytable: audit it with --paytable "{name}".')
+    bet = cells["bet"][0] if "bet" in cells else _bet_named(game.rules, parts)
     count, turnover = cells["count"], cells["wagered"]
     fees = count * game.rules.fee * (bet == MAIN)
     nets = {cells[kind] - turnover - fees for kind in ("win", PAID) if kind in cells}
@@ -91,14 +96,32 @@ def _row(log: Log, place: str, cells: Mapping[str, Any]) -> Row | None:
     return Row(place, label, bet, count, turnover, min(nets), stake or game.stakes.get(bet))
 
 
-def _bet_named(rules: Rules, label: str) -> str:
-    for part in label.split(", "):
-        with suppress(InputError):
-            if (
-                bet := rules.find_bet(re.sub(r"(?i)( side)? (bet|wager)s?$", "", part))
-            ) in rules.wagers:
-                return bet
+def _bet_named(rules: Rules, parts: Sequence[str]) -> str:
+    """The bet that a label names. One that only seems to name a side bet is not guessed at."""
+    others = (name for bet, own in rules.side_bets.items() for name in (bet, *own.also_called))
+    names = "|".join(["side ?bets?", *map(re.escape, others)])
+    for part in parts:
+        bare = " ".join(_AROUND_A_BET.sub(" ", part).split())
+        for name in (part, bare):
+            with suppress(InputError):
+                if (bet := rules.find_bet(name)) in rules.wagers:
+                    return bet
+        if re.search(rf"(?i)(?<![a-z])({names})s?(?![a-z])", part):
+            if not bare and len(rules.side_bets) == 1:
+                return rules.wagers[1]
+            raise InputError(
+                f'{quoted(part)} may name a side bet: say which, as in --read "{part}=main".'
+            )
     return MAIN
+
+
+def _other_paytables(rules: Rules) -> set[str]:
+    """Those of the rules file that are not in force. Rules under one no longer offer the rest."""
+    offered = rules.paytables
+    if rules.source and not offered:
+        with suppress(InputError):
+            offered = load_rules(rules.source.path).paytables
+    return {word(name) for name in offered if f"paytable {name}" not in rules.label.split(", ")}
 
 
 def without_sums(rows: Sequence[Row], book: Notebook) -> tuple[list[Row], int]:

@@ -59,9 +59,8 @@ def audit_totals(rows: Sequence[Row], name: str, request: Request, book: Noteboo
         if request.seats > 1
         else "No seats were taken to share a dealer's card; --seats widens the bands for that."
     )
-    return book.section(
-        name, "totals", len(kept) + sums, sum(row.count for row in kept), returns=found
-    )
+    sizes, currency = (len(kept) + sums, sum(row.count for row in kept)), judge.rules.currency
+    return book.section(name, "totals", *sizes, returns=found, currency=currency)
 
 
 class _Judge:
@@ -127,7 +126,18 @@ class _Judge:
             for m, x in zip((own, given_up), sizes, strict=True)
         )
         share = above / (above - below) if below < 0 else ONE
+        if self._shows_wars(rows, 1 - share / 2):
+            return result
         return replace(result, if_surrendered=other, surrender_share=share)
+
+    def _shows_wars(self, rows: Sequence[Row], share: Rational) -> bool:
+        """Whether stakes are given, and the turnover holds over this share of the usual raises."""
+        bet = rows[0].bet
+        usual = returns.unit_moments(self.rules, bet, self.chances(bet, self.game.surrendered), ONE)
+        if not all(row.stake for row in rows) or usual.wagered == 1:
+            return False
+        staked = sum(row.count * row.stake for row in rows if row.stake)
+        return bool(sum(row.turnover for row in rows) / staked - 1 > share * (usual.wagered - 1))
 
     def refined(self, result: Return, rows: Sequence[Row]) -> Return:
         """The return with an exact chance, if the turnover bears out one stake and the play."""

@@ -20,10 +20,13 @@ _SHOWN = 20  # rows of a list, and patterns of mispays
 def view(audit: Audit, numbers: Numbers) -> Document:
     """All of an audit."""
     blocks: list[Block] = [Paragraph(_verdict(audit))]
+    if names := audit.game.rules.paytables:
+        choices = f"--paytable chooses {listed(names, 'or')}"
+        blocks.append(Paragraph(f"The audit is against the rules as written. {choices}."))
     if audit.problems:
         blocks += [Heading("Not read"), Bullets(audit.problems)]
     for section in audit.sections:
-        blocks += _section(audit, section, numbers)
+        blocks += _section(audit, section, replace(numbers, currency=section.currency))
     hashes = [f"{x.path}: SHA-256 {x.sha256}" for x in audit.hashed]
     told = [f'Read as told: "{text}" means "{meant}".' for text, meant in audit.readings.items()]
     blocks += [Heading("Method and inputs"), Paragraph(_method(audit)), Bullets(hashes + told)]

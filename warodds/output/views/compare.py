@@ -57,8 +57,10 @@ def view(result: Comparison, numbers: Numbers) -> Document:
         if len(part) == 1 and (index == _PLAY or all(column.game[index] for column in columns))
     ]
     words = {name: _in_words(bet, figure) for name, (bet, figure) in result.definitions.items()}
+    has_fee = any(g.rules.dealer and g.rules.dealer.fee for x in result.series for g in x.games)
     notes = [
         f"the {words[name]} is {figure.per_for(bet)}"
+        + " and the fee" * (has_fee and figure.per.endswith("commission"))
         for name, (bet, figure) in result.definitions.items()
         if not words[name].endswith(figure.per)
     ]

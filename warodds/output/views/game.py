@@ -38,8 +38,10 @@ def favour_notices(game: Analysis, numbers: Numbers, start: str = "The") -> list
         per = MAIN_FIGURES["rtp"].per_for(bet)
         if best.rules.fee != game.rules.fee:
             play, per = f"{play}, at a stake that outweighs the fee", f"{per}, before the fee"
-        elif (stake := best.stake_on(bet)) != game.stake_on(bet):
-            play += f", at a stake of {game.rules.money(stake)}" if stake else ", below its cap"
+        elif (stake := best.stake_on(bet)) and stake != game.stake_on(bet):
+            play += f", at a stake of {game.rules.money(stake)}"
+        elif not stake and bet != MAIN and (above := capped_above(game.rules.side_bets[bet])):
+            play += f", at a stake up to {game.rules.money(above)}"
         rtp = numbers.percent(best.figure(f"{bet}.rtp"))
         words = f"{start} {bet_title(bet)} favours the player {play}: its RTP is {rtp} {per}."
         notices.append(Paragraph(words))

@@ -99,11 +99,13 @@ def _dealer(hand: Hand, amount: Callable[..., str]) -> Iterator[str]:
     terms, paid = hand.game.rules.dealer, hand.dealer
     if terms and paid:
         gross = paid.net + paid.fee + hand.commission
-        fee = f" and a fee of {amount(paid.fee)}" if paid.fee else ""
+        charges = [f"a fee of {amount(paid.fee)}"] * bool(paid.fee)
+        if terms.commission or not charges:
+            words = f"a commission of {amount(hand.commission)} ({commission_in_words(terms)})"
+            charges.insert(0, words)
         yield (
             f"A player-dealer nets {amount(paid.net, True)} on the main bet: "
-            f"{amount(gross, True)} on the cards, less a commission of {amount(hand.commission)} "
-            f"({commission_in_words(terms)}){fee}."
+            f"{amount(gross, True)} on the cards, less {' and '.join(charges)}."
         )
     elif terms:
         yield "The player-dealer pays a flat fee, so that side needs a stake."
