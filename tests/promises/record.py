@@ -7,7 +7,7 @@ import shlex
 from pathlib import Path
 
 import warodds
-from tests.support import EVERY_GAME, cli
+from tests.support import EVERY_GAME, ROOT, cli
 from warodds import docs
 from warodds.cli.app import COMMANDS
 
@@ -32,6 +32,16 @@ LINES = {
     "seats 2": 0,
     "rounds 10 --at-least 1 --at-most 1": 0,
     "rounds 1000000 --bet tie": 0,
+    "odds --stake 10 --side tie=5": 0,
+    "diff standard tie-bonus": 0,
+    "compare rtp --vary war.tie=1,2": 0,
+    "settle '9h 9s 4c Kd' --stake 10 --side tie=1": 0,
+    "audit {examples}/audit/hands.csv --rules tie-bonus": 1,
+    "audit {examples}/audit/totals.csv --rules tie-bonus": 0,
+    "bankroll 20 --rounds 10 --goal 25": 0,
+    "bankroll 20 --bet dealer --risk 5%": 0,
+    "shoe --cut 78": 0,
+    "odds --only main": 0,
     "odds --decks 0": 2,
     "odds --no-such-option": 2,
     "verify no-such-file.csv": 2,
@@ -64,7 +74,8 @@ def keys(data, path=""):
 
 
 def json_keys(line, code):
-    printed = cli(f"{line} --format json", code)
+    examples = shlex.quote((ROOT / "examples").as_posix())
+    printed = cli(f"{line.format(examples=examples)} --format json", code)
     return [] if code == 2 else sorted(keys(json.loads(printed)))
 
 
