@@ -9,6 +9,11 @@ TABLE = "\n\n| Figure | Value |\n|-|-|\n| House edge | 2.88% |\n"
 
 
 WRONG = [
+    "Bet,Pays,RTP\nTie,10,81.35%\n\nPays include the stake.\n",
+    "Bet,Edge,Comment\nMain,2.88%,Holds for every deck count\n",
+    EDGE + "\nValid under all strategies\n",
+    "Go to war,No\n\n" + EDGE,
+    "tie_pays,main_rtp,tie_rtp\n11:1,97.12%,81.35%\n",
     "Figure,Value,Remark\nPlayer-dealer edge,1.00%,before deductions\n",
     "Figure,Value,Remark\nHouse edge,2.88%,if you back down\n",
     "Figure,Value,Remark\nHouse edge,2.88%,worst case\n",
@@ -110,6 +115,7 @@ WRONG = [
     "Figure,Claimed\nDealer net,0.00998\n",
 ]
 WRONG_PROSE = [
+    "The player folds whenever that is allowed.",
     "A match collects twelve times the stake.",
     "Our gambler shuns the war every time.",
     "This figure holds whatever you choose.",
@@ -177,6 +183,10 @@ WRONG_PROSE = [
     "With eight decks the house edge is 2.90%. The tie bet has a house edge of 18.65%.",
 ]
 RIGHT = [
+    "Bet,Pays,RTP\nTie,11,81.35%\n\nPays include the stake.\n",
+    "tie_pays,main_rtp,tie_rtp\n10:1,97.12%,81.35%\n11:1,97.12%,88.75%\n",
+    "Option B: always surrender\nHouse edge,3.70%\n",
+    "Item,Description,Submitted\n1,House edge,2.88%\n2,Tie bet RTP,81.35%\n",
     "game_id,house_edge\nwar_0412,2.88%\n",
     "House edge,2.88%\nRTP,97.12%\n",
     "Bet,House edge\nMain (go to war),2.88%\nMain (surrender),3.70%\nSide bet: tie,18.65%\n",

@@ -90,6 +90,9 @@ class Columns:
         ):
             headings[0].name = headings[0].event = Phrase({"figure": "payout"})
             return True
+        if role == "figure" and texts[1:] and texts == [str(n + 1) for n in range(len(texts))]:
+            self.roles[column] = "reference"  # the rows are numbered under "Item"
+            return False
         if column == self.first and not is_mostly:
             return False
         if role == "reference":  # "Manufacturer's value" is no reference

@@ -34,6 +34,7 @@ _NOT_CLAIMED = {
     "required": "a requirement (--min-rtp and --max-rtp test those)",
 }
 _OTHER_SIDE = {"player": "dealer", "dealer": "player"}
+_BARE_PAY = re.compile(r"^([\d.,]+) ?[x\u00d7]?$")
 _NOWHERE = Setting("", "", {})
 _Origins = dict[str, Setting]
 
@@ -59,6 +60,7 @@ class Desk:
     scope: Scope = field(default_factory=Scope)
     drafts: list[Draft] = field(default_factory=list)
     checks: list[tuple[Setting, Draft]] = field(default_factory=list)
+    stated_pays: list[tuple[Setting, Draft]] = field(default_factory=list)
     gathered: dict[object, tuple[Facts, _Origins]] = field(default_factory=dict)
     cited: set[str] = field(default_factory=set)  # footnote marks in paragraphs
     comparing: set[str] = field(default_factory=set)  # tables that mark what is simulated
@@ -81,6 +83,8 @@ class Desk:
 
     def finish(self) -> None:
         """Gather each value's facts, and add the claims to the submission."""
+        for odds, draft in self.stated_pays:
+            self._check_pay(odds, draft)
         cited = {mark for draft in self.drafts for mark in draft.marks}
         footnotes = {note: None for note in self.scope.marked if note.mark in cited}
         general = _unanimous(self.scope.general)
@@ -100,6 +104,13 @@ class Desk:
             for key in sorted(setting.overruled - setting.used - _MAY_GO_UNUSED):
                 problem = f"every figure under it has another choice of {fact_name(key)}"
                 self._refuse(setting, f"is contradicted: {problem}.")
+
+    def _check_pay(self, odds: Setting, draft: Draft) -> None:
+        """A note below a table may say that its bare pays include the stake, so this comes last."""
+        around = (*draft.labels, *draft.reach.above, *draft.reach.notes)
+        if any(setting.facts.get("unit") == "for" for setting in around):
+            odds.facts = {key: _BARE_PAY.sub(r"\1 for 1", x) for key, x in odds.facts.items()}
+        self.check(odds, [setting.without("unit") for setting in draft.labels], draft.reach)
 
     def _refuse(self, setting: Setting, problem: str) -> None:
         self.submission.refuse(setting.place, setting.text, f"{quoted(setting.text)} {problem}")

@@ -14,6 +14,7 @@ from warodds.verify.interpret.drafts import Desk
 from warodds.verify.interpret.figure_words import OF_AN_OUTCOME, refined
 from warodds.verify.interpret.language import is_blank, is_figure_like
 from warodds.verify.interpret.parsing import TITLE, Phrase
+from warodds.verify.interpret.prose import over_every_game
 from warodds.verify.interpret.scopes import Reach, Setting
 from warodds.verify.interpret.sentences import not_placed
 
@@ -133,6 +134,8 @@ class Labeller:
         name, tokens = remark.name, self.language.tokens(remark.text)
         if name.facts.keys() & {"extreme", "given"} or name.facts.get("unit") == "for":
             return [remark.text]
+        if sweeping := over_every_game(tokens):
+            return sweeping
         if not name.facts.keys() & _FROM_NOTES and _QUALIFIES.match(remark.text):
             words = [t.text for t in tokens[1:] if not t.has("filler", "status", "break")]
             is_a_reference = "reference" in name.kinds

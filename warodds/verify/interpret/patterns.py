@@ -21,7 +21,7 @@ _PAYTABLE = r"(?:pay ?table|pay schedule|pt)[ :#-]*"
 _NUMBERED = (
     "pages?|pp?|sections?|sec|rev|revision|version|ver|v|table|figure|fig|appendix|annex|clause|"
     "item|no|number|ref|issue|part|chapter|schedule|exhibit|sheet|step|note|build|release|draft|"
-    "edition|rule|standard|option|config|case|scenario|variant|para|paragraph|article|tab|test"
+    "edition|rule|standard|option|config|case|scenario|variant|para|paragraph|article|tab|test|pit"
 )
 _NOT_A_FIGURE = r"(?![.,:/]?\d| ?(?:%|(?:to|for|in) \d|-?(?:deck|pack|card)))"
 
@@ -52,6 +52,7 @@ _KINDS = {
         rf"\b(?:\d\d?(?:st|nd|rd|th)?[ -])?{_MONTH}[ -](?:\d\d?(?:st|nd|rd|th)?,? )?\d{{4}}\b",
         rf"(?:\b(?:{_NUMBERED})\.? ?|[§#] ?)\d+(?:[.-]\d+)*[a-z]?\b"
         rf"(?: ?(?:of|/) ?\d+)?{_NOT_A_FIGURE}",
+        r"\b(?:strategy|option|case|scenario|variant|appendix|annex|part|section) [a-z](?=:| - )",
         r"\b\d{3,}(?:-\d+)+\b(?! ?%)|\b(?:19|20)\d\d\b(?![.,/]\d| ?%)",
         r"[^\s@]{1,64}@\S+|(?:https?|file)://\S+|\b(?=\d*[a-f])[0-9a-f]{16,}\b",
         r"\b(?!tie|war|pays?|rtp|edge|decks?|x\d)[a-z]+[-/]?\d+(?:[-/.]?[a-z\d])*\b"
@@ -100,7 +101,7 @@ def scan(text: str) -> Iterator[tuple[str, dict[str, Any] | None]]:
     """Each piece of a levelled text with its senses, or with None if it is a word to look up."""
     text = _SPELT_ODDS.sub(lambda odds: f"{COUNTS[odds[1]]} {odds[2]} {COUNTS[odds[3]]}", text)
     text = re.sub(r"\b(?:p|pr|prob)\(([^()]*)\)", r"probability of \1", text)
-    text = re.sub(r"(?<=aces):(?= (?:high|low))", "", _LEADS_TO.sub("", text))
+    text = re.sub(r"(?:(?<=aces)|(?<=ace)):(?= (?:high|low))", "", _LEADS_TO.sub("", text))
     text = re.sub(r"\blower (?=rtp|return|payback)", "min ", text)
     text = re.sub(r"\branges (?=from|between)", "is ", text)
     for match in _PATTERN.finditer(re.sub(r"\bone in (?=\d)", "1 in ", text)):

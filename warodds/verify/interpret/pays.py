@@ -1,9 +1,8 @@
 """What a pay in a table is: the name of an outcome, the odds that figures are for, or a claim."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from warodds.verify.claims import SETTING
 from warodds.verify.interpret.drafts import Desk, Draft
@@ -29,7 +28,7 @@ class Entry(NamedTuple):
         figure: str | None = self.draft.claim.facts.get("figure")
         return figure
 
-    def said(self, *keys: str) -> tuple[object, ...]:
+    def said(self, *keys: str) -> tuple[Any, ...]:
         """What its labels say of these."""
         return tuple(s.facts[key] for s in self.draft.labels for key in keys if key in s.facts)
 
@@ -74,13 +73,14 @@ def _is_stated(pay: Entry, line: Sequence[Entry]) -> bool:
 def _state(desk: Desk, pay: Entry, peers: Sequence[Entry]) -> None:
     draft, claim = pay.draft, pay.draft.claim
     text = claim.unrounded or claim.text
-    units = (*pay.said("unit"), *(s.facts.get("unit") for s in draft.reach.above))
-    if "for" in units and (bare := re.fullmatch(r"([\d.,]+) ?[x\u00d7]?", text)):
-        text = f"{bare[1]} for 1"
-    odds = Setting(claim.place, claim.text, {"odds": text})
+    bets = pay.said("bet")
+    # "Tie pays" may stand in a row with the main bet's figures too.
+    is_among_others = bets and any(peer.said("bet") not in ((), bets) for peer in peers)
+    keys = [f"odds {bet}" for bet in bets[-1]] if is_among_others else ["odds"]
+    odds = Setting(claim.place, claim.text, dict.fromkeys(keys, text))
+    desk.stated_pays.append((odds, draft))
     for peer in peers:
         peer.draft.labels = [*peer.draft.labels, odds]
-    desk.check(odds, [setting.without("unit") for setting in draft.labels], draft.reach)
     desk.submission.take(claim.place, claim.text, SETTING, "the odds that its figures are for")
 
 

@@ -97,6 +97,17 @@ def _gives_a_size(token: Token) -> bool:
     return token.has("count", "value") or is_few_rounds or token.text.endswith(_SIZES)
 
 
+def over_every_game(tokens: list[Token]) -> list[str]:
+    """Words beside a table by which its figures are for every shoe or play."""
+    return [
+        f"{word.text} {noun.text}"
+        for word, noun in pairwise(token for token in tokens if token.text != "of")
+        if (word.text in ("all", "any", "every") or word.has("regardless", "unaffected"))
+        and noun.senses.get("role") in ("decks", "strategy")
+        and not any(token.has("inert") for token in tokens)
+    ]
+
+
 def _sweeping(tokens: list[Token]) -> list[str]:
     """That the figures hold for every shoe, play or bet, which one game's figures do not show."""
     is_of_figures = any(
@@ -146,10 +157,14 @@ def _paraphrase(tokens: list[Token], phrase: Phrase, facts: Facts) -> list[str]:
         return times
     is_at_war = bool(cues & {"war", "gowar"}) or "war" in texts
     is_habit = not _HABITS.isdisjoint(texts) and (is_at_war or "tie" in cues)
+    plays = [token.text for token in tokens if token.has("play")]
+    is_unread = facts.keys().isdisjoint(("play", "best")) and {"may", "can"}.isdisjoint(texts)
+    if plays and is_unread and not _HABITS.isdisjoint(texts):
+        return plays
     is_tied_war = "tie" in cues and cues & {"war", "2"} and "surrender" not in cues
     is_repeated = "until" in texts and "dealer" in cues
-    is_read = facts.keys() & {"play", "best", "bonus"}
-    return phrase.unknown if (is_habit or is_tied_war or is_repeated) and not is_read else []
+    is_open = (is_tied_war and "bonus" not in facts) or is_repeated
+    return phrase.unknown if is_habit or is_open else []
 
 
 def _other_rule(tokens: list[Token], phrase: Phrase, facts: Facts) -> list[str]:

@@ -14,7 +14,13 @@ from warodds.verify.claims import Facts
 from warodds.verify.interpret.language import Language, is_figure_like, segments
 from warodds.verify.interpret.parsing import TITLE, Phrase, merge, with_named_bets
 from warodds.verify.interpret.phrases import parse
-from warodds.verify.interpret.prose import doubts_in_prose, is_of_the_game, paying_both, share_lost
+from warodds.verify.interpret.prose import (
+    doubts_in_prose,
+    is_of_the_game,
+    over_every_game,
+    paying_both,
+    share_lost,
+)
 from warodds.verify.interpret.tokens import Token
 
 MAX_SENTENCE = 1_500
@@ -260,6 +266,9 @@ def _doubts_in_a_line(tokens: list[Token], phrase: Phrase, role: str) -> list[st
     is_sentence = any(token.text in _VERBS for token in tokens)
     if "event" in phrase.facts and is_sentence:  # "A second tie pays the same as a win"
         return [token.text for token in tokens if token.has("event", "figure")]
-    is_of_an_offer = "bet" in phrase.facts or any(token.text == "war" for token in tokens)
+    is_of_an_offer = "bet" in phrase.facts or any(
+        "war" in (token.text, token.senses.get("play")) for token in tokens
+    )
     is_denied = is_of_an_offer and not phrase.facts.keys() & {"bonus", "tie.surrender"}
-    return phrase.doubts or [t.text for t in tokens if t.has("denial") and is_denied]
+    denials = [token.text for token in tokens if token.has("denial") and is_denied]
+    return phrase.doubts or denials or over_every_game(tokens)
