@@ -9,6 +9,12 @@ TABLE = "\n\n| Figure | Value |\n|-|-|\n| House edge | 2.88% |\n"
 
 
 WRONG = [
+    "Wager,RTP\nMain (1),97.32%\n\n(1) Per initial bet.\n",
+    "Wager,RTP\nMain,97.32%\n1) Per initial bet.\n",
+    "Wager,RTP\nMain,97.32%\n\n1. Based on the initial wager.\n",
+    "Wager,RTP\nMain,97.12%\n98.5% per initial bet\n",
+    EDGE + "\nAssumes half of players surrender.\n",
+    EDGE + "\nThe player folds 50% of the time.\n",
     "Bet,Pays,RTP\nTie,10,81.35%\n\nPays include the stake.\n",
     "Bet,Edge,Comment\nMain,2.88%,Holds for every deck count\n",
     EDGE + "\nValid under all strategies\n",
@@ -183,6 +189,7 @@ WRONG_PROSE = [
     "With eight decks the house edge is 2.90%. The tie bet has a house edge of 18.65%.",
 ]
 RIGHT = [
+    "Wager,RTP,Remark\nMain (1),97.12%,No issues found\n\n(1) Per initial bet.\n",
     "Bet,Pays,RTP\nTie,11,81.35%\n\nPays include the stake.\n",
     "tie_pays,main_rtp,tie_rtp\n10:1,97.12%,81.35%\n11:1,97.12%,88.75%\n",
     "Option B: always surrender\nHouse edge,3.70%\n",

@@ -17,6 +17,7 @@ NUMBER_ROLES: tuple[str, ...] = ("decks", "cards", "stake", "commission", "round
 NUMBER_ROLES += ("paytable", "table", "ties", "seats")
 _PLAIN_NUMBER = re.compile(r"[-+]?[\d.,]*\d(%|/\d+| (to|for) 1)?")
 _NO_VALUE = re.compile(r"(?i)[-\u2013\u2014.]{1,3}|n[./] ?a\.?|na|undefined|not applicable")
+_NUMBERED_NOTE = re.compile(r"(\[\d\]|\(?\d\)|\d\.) +[A-Za-z]")
 _INDEX = re.compile(r"(?!P\()([A-Z]|[IVX]+)\b\W*(\(.*\)|\d.*)?")
 _JOINS = ("and", "but", "while", "whereas", "or", "versus", "vs", ";", "/", "|")
 _BREAKS = (*_JOINS, ",", "(", ")", "=", "≈", "[", "]")
@@ -102,6 +103,8 @@ class Language:
         """Whether a cell is a number, perhaps with words after it."""
         if _PLAIN_NUMBER.fullmatch(text):
             return True
+        if _NUMBERED_NOTE.match(text):
+            return False
         tokens = [token for token in self._value_tokens(text) if not token.has("break")]
         if not tokens or not tokens[0].has("value") or "bet" in self.name(text).facts:
             return False

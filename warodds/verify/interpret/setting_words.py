@@ -148,7 +148,12 @@ def _read_advice(parsing: Parsing) -> None:
 
 def _read_surrender(parsing: Parsing) -> None:
     half = parsing.take(lambda token: token.senses.get("event") == "half" or token.text in _HALF)
-    if half or parsing.take(lambda token: token.has("whole")):
+    words = " ".join(token.text for token in parsing.whole)
+    if half and re.search(
+        r"(half|%|1/2) (of )?(all )?(player|time|tie|hand|round|custom|punter)", words
+    ):
+        parsing.phrase.unplaced += [token.text for token in half]  # how often, and not how much
+    elif half or parsing.take(lambda token: token.has("whole")):
         parsing.state("tie.surrender", "1/2" if half else "1")
         parsing.take(lambda t: t.senses.get("event") in ("lose", "first") or t.has("base"))
     elif parsing.take(lambda token: token.has("denial")):

@@ -180,6 +180,10 @@ class Table:
     def _entries(self, row: Row, reach: Reach, labels: tuple[Label, ...]) -> Iterator[Entry]:
         if self._refuses_spill(row):
             return
+        if len(row.cells) == 1 and row.cells.keys().isdisjoint(self.columns.of_values):
+            place, text = self.grid.place_of(row, min(row.cells)), first_of(row).text
+            if not any(label.is_ignored for label in labels):
+                self.submission.refuse(place, text, f"{quoted(text)} stands alone, with no value.")
         for column, cell in row.cells.items():
             if column in self.columns.of_values or self._is_note_with_a_value(column, cell):
                 place, headings = self.grid.place_of(row, column), self.columns.headings[column]
