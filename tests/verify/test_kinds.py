@@ -9,6 +9,8 @@ TABLE = "\n\n| Figure | Value |\n|-|-|\n| House edge | 2.88% |\n"
 
 
 WRONG = [
+    "Bet,Edge,Remark\nMain,2.88%,Holds for either choice\n",
+    "Bet,Edge,Remark\nMain,2.88%,Same when you back out\n",
     "Wager,RTP\nMain (1),97.32%\n\n(1) Per initial bet.\n",
     "Wager,RTP\nMain,97.32%\n1) Per initial bet.\n",
     "Wager,RTP\nMain,97.32%\n\n1. Based on the initial wager.\n",
@@ -189,6 +191,8 @@ WRONG_PROSE = [
     "With eight decks the house edge is 2.90%. The tie bet has a house edge of 18.65%.",
 ]
 RIGHT = [
+    "RTP per amount wagered at 95% confidence\nRounds,Lower bound,Upper "
+    "bound\n1000000,97.13%,97.51%\n",
     "Wager,RTP,Remark\nMain (1),97.12%,No issues found\n\n(1) Per initial bet.\n",
     "Bet,Pays,RTP\nTie,11,81.35%\n\nPays include the stake.\n",
     "tie_pays,main_rtp,tie_rtp\n10:1,97.12%,81.35%\n11:1,97.12%,88.75%\n",

@@ -19,7 +19,7 @@ from warodds.verify.interpret.scopes import Reach, Setting
 from warodds.verify.interpret.sentences import not_placed
 
 _SHARES = ("rtp", "expected_value")  # of a whole bet, or of one outcome in a table of them
-_QUALIFIES = re.compile(r"(?i)(before|after|if|when|once|per|for|to|of|at|any|net)\s")
+_QUALIFIES = re.compile(r"(?i)(before|after|if|when|once|per|for|to|of|at|any|net|same|also)\s")
 _FROM_NOTES = {"decks", "play", "best", "base", "odds", "bonus", "aces", "paytable", "stake"}
 _FROM_NOTES |= {"commission", "tie.surrender"}
 _ANSWERS = {r"y|yes|true|on|1|\u2713|\u2714|x": "yes", r"n|no|none|false|off|0|\u2717": "no"}

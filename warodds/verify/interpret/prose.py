@@ -102,7 +102,10 @@ def over_every_game(tokens: list[Token]) -> list[str]:
     return [
         f"{word.text} {noun.text}"
         for word, noun in pairwise(token for token in tokens if token.text != "of")
-        if (word.text in ("all", "any", "every") or word.has("regardless", "unaffected"))
+        if (
+            word.text in ("all", "any", "every", "each", "either", "both")
+            or word.has("regardless", "unaffected")
+        )
         and noun.senses.get("role") in ("decks", "strategy")
         and not any(token.has("inert") for token in tokens)
     ]
