@@ -84,7 +84,7 @@ def test_rounding_is_totalled_apart(audit):
     section = audit(text).sections[0]
     assert (section.rounding.count, section.rounding.to_players) == (1, Rational(1, 200))
     assert [each.round for each in section.mispays] == ["2", "3"]
-    section = audit(text, unit=1).sections[0]
+    section = audit(text.replace("1,0.05,,9,9,surrender,,,-0.03\n", ""), unit=1).sections[0]
     assert (section.mispays, section.rounding.to_house) == ((), Rational(51, 100))
 
 

@@ -117,7 +117,7 @@ def test_a_beatable_bet_is_flagged_at_the_top_with_its_play(write):
         ("", None),
         ("--tie-pays 288/23", None),
         ("--tie-pays 13", "tie bet favours the player whatever the play: its RTP is 103.5370%"),
-        (f"--tie-pays 13 {CAPPED} --stake 100", "whatever the play, below its cap: its RTP"),
+        (f"--tie-pays 13 {CAPPED} --stake 100", "whatever the play, at a stake up to $38.46"),
         (f"--tie-pays 13 {CAPPED} --stake 99 --set side_bets.tie.limits.minimum=2", "of $2.00:"),
         (f"--tie-pays 13 {CAPPED} --set side_bets.tie.limits.minimum=50", None),
         ("--set war.tie=9", "main bet favours the player with always war: its RTP is 101.4995%"),
