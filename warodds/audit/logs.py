@@ -124,7 +124,8 @@ def _return(log: Log, bet: str, wager: _Wager, effect: Rational) -> Return:
     stakes: Counter[Rational] = Counter()
     for (stake, _, _), count in wager.payments.items():
         stakes[stake] += count
-    alike = [{x: n} for x, n in stakes.items()] if returns.stake_matters(rules, bet) else [stakes]
+    is_apart = settlement.stake_matters(rules, bet)
+    alike = [{x: n} for x, n in stakes.items()] if is_apart else [stakes]
     moments = Moments()
     for own in alike:
         powers = (sum(x**power * n for x, n in own.items()) for power in (1, 2, 3))

@@ -63,11 +63,6 @@ def shares_of(play: frozenset[int]) -> dict[int, Rational]:
     return {rank: ONE * (rank in play) for rank in ALL_RANKS}
 
 
-def stake_matters(rules: Rules, bet: str) -> bool:
-    """Whether a fee or a cap makes the odds of a bet depend on its stake."""
-    return bool(rules.side_bets[bet].max_win if bet in rules.side_bets else rules.fee)
-
-
 def unit_moments(rules: Rules, bet: str, chances: Chances, stake: Rational) -> Moments:
     """The moments of one bet of this stake, in units of it."""
     table, fee = settlement.paytable(rules, bet, stake), settlement.fee(rules, bet, stake)

@@ -62,5 +62,4 @@ def audit(
         seats=method.seats,
         running=bool(out.plot),
     )
-    code = 2 if result.problems else int(not result.passed)
-    return out.reply(result)._replace(code=code, problems=result.problems)
+    return out.reply(result).with_verdict(result.passed, result.problems)

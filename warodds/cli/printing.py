@@ -35,6 +35,10 @@ class Reply(NamedTuple):
     warnings: Sequence[str] = ()
     document: Document | None = None  # what the output was written from, for documentation builds
 
+    def with_verdict(self, passed: bool, problems: Sequence[str]) -> "Reply":
+        """The reply, ending with 2 if anything is unread and else with 1 if anything is wrong."""
+        return self._replace(code=2 if problems else int(not passed), problems=problems)
+
     @property
     def errors(self) -> str:
         """The problems, as standard error shows them."""

@@ -10,7 +10,7 @@ import typer
 import warodds
 from warodds.cli.options import GameOptions, option, pairs
 from warodds.cli.printing import Digits, Only, Output, Reply, choose_format, read_digits
-from warodds.cli.verify import Standards, with_verdict
+from warodds.cli.verify import Standards
 from warodds.errors import InputError, visible
 from warodds.game.loading import DEFAULT_RULES, presets
 
@@ -71,7 +71,7 @@ def report(
         verdict = "" if checked is None else f" {summary(checked)}"
         reply = Reply(0, f"{visible(f'Wrote {output}.')}{verdict}\n", warnings=result.warnings)
     if checked is not None and (is_asked or checked.problems):
-        return with_verdict(reply, checked)
+        return reply.with_verdict(checked.passed, checked.problems)
     return reply
 
 

@@ -65,11 +65,6 @@ class Standards:
             raise
 
 
-def with_verdict(reply: Reply, result: "warodds.Verification") -> Reply:
-    """The reply, ending with 2 if anything is unread and else with 1 if anything is wrong."""
-    return reply._replace(code=2 if result.problems else int(not result), problems=result.problems)
-
-
 def verify(
     *,
     files: Annotated[
@@ -89,4 +84,4 @@ def verify(
     Example: warodds verify par.xlsx --rules house.toml
     """
     result = standards.verify(files or [], options)
-    return with_verdict(out.reply(result), result)
+    return out.reply(result).with_verdict(result.passed, result.problems)

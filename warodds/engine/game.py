@@ -61,6 +61,11 @@ class Analysis(Record, Result, eq=False):
         """The money on the main bet, and on each side bet that is placed beside it."""
         return {MAIN: self.stake, **self.side_stakes}
 
+    @property
+    def whole_bet(self) -> str:
+        """The name of all that is staked: "combined" with side stakes, and else "main"."""
+        return COMBINED if self.side_stakes else MAIN
+
     def stake_on(self, bet: str) -> Rational | None:
         """A bet's own stake, or else the main bet's, kept within that bet's limits."""
         if self.stake is None or (bet := self.find_bet(bet)) not in self.rules.side_bets:

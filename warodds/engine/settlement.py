@@ -151,12 +151,23 @@ def _war_net(war: War, result: WarResult) -> Rational:
 
 def fee(rules: Rules, bet: str, stake: Rational | None) -> Rational:
     """The flat fee of a round, in units of the bet."""
-    amount = rules.fee if bet == MAIN else rules.dealer.fee if bet == DEALER and rules.dealer else 0
+    amount = _flat_fee(rules, bet)
     if amount and stake is None:
         raise InputError(
             f"{rules.label} has a flat fee, so the edge depends on the bet: give a stake."
         )
     return ONE * amount / stake if amount else ZERO
+
+
+def _flat_fee(rules: Rules, bet: str) -> Rational:
+    if bet == DEALER and rules.dealer:
+        return rules.dealer.fee
+    return rules.fee if bet == MAIN else ZERO
+
+
+def stake_matters(rules: Rules, bet: str) -> bool:
+    """Whether a fee or a cap makes the odds of a bet depend on its stake."""
+    return bool(rules.side_bets[bet].max_win if bet in rules.side_bets else _flat_fee(rules, bet))
 
 
 def commission_base(base: str, wagered: Rational) -> Rational:

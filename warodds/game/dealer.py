@@ -22,8 +22,7 @@ class DealerTable(Section):
 
     @model_validator(mode="after")
     def _check_limits(self) -> Self:
-        if self.minimum > self.maximum:
-            raise InputError('"minimum" is above "maximum".')
+        fields.check_order(self.minimum, self.maximum)
         return self
 
 

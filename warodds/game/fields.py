@@ -161,6 +161,12 @@ SuitOrder = Annotated[tuple[str, ...], PlainValidator(cards.read_suit_order), _w
 CardList = Annotated[cards.Cards, PlainValidator(cards.read_cards), _writer(cards.write_cards)]
 
 
+def check_order(minimum: Rational | None, maximum: Rational | None) -> None:
+    """Refuse limits that leave no bet."""
+    if minimum and maximum and minimum > maximum:
+        raise InputError('"minimum" is above "maximum".')
+
+
 class Limits(Section):
     """The least and the most that may be bet."""
 
@@ -169,8 +175,7 @@ class Limits(Section):
 
     @model_validator(mode="after")
     def _check_order(self) -> Self:
-        if self.minimum and self.maximum and self.minimum > self.maximum:
-            raise InputError('"minimum" is above "maximum".')
+        check_order(self.minimum, self.maximum)
         return self
 
     def nearest(self, stake: Rational) -> Rational:

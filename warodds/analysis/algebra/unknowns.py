@@ -7,12 +7,11 @@ from sympy import Rational, oo
 from warodds.engine import settlement
 from warodds.engine.figures import Kind
 from warodds.engine.game import Analysis
+from warodds.engine.settlement import ONE, ZERO
 from warodds.errors import InputError, unknown, word
 from warodds.game.loading import tie_pays_key
 from warodds.game.rules import DEALER, Rules
 from warodds.values import Record
-
-_ZERO, _ONE = Rational(0), Rational(1)
 
 
 class Unknown(Record):
@@ -21,7 +20,7 @@ class Unknown(Record):
     key: str
     kind: Kind
     stated: Rational
-    low: Rational = _ZERO
+    low: Rational = ZERO
     high: Rational = oo
     rivals: tuple[Rational, ...] = ()  # the odds of the other lines of its paytable
 
@@ -49,9 +48,9 @@ def unknowns(rules: Rules) -> Iterator[Unknown]:
     yield Unknown("win", Kind.ODDS, rules.win)
     yield Unknown("fee", Kind.MONEY, rules.fee)
     if rules.tie.surrender is not None:
-        yield Unknown("tie.surrender", Kind.RATE, rules.tie.surrender, high=_ONE)
+        yield Unknown("tie.surrender", Kind.RATE, rules.tie.surrender, high=ONE)
     if rules.dealer:
-        yield Unknown("dealer.commission", Kind.RATE, rules.dealer.commission, high=_ONE)
+        yield Unknown("dealer.commission", Kind.RATE, rules.dealer.commission, high=ONE)
         yield Unknown("dealer.fee", Kind.MONEY, rules.dealer.fee)
     for name, bet in rules.side_bets.items():
         for number, line in enumerate(bet.pays, 1):
@@ -61,7 +60,7 @@ def unknowns(rules: Rules) -> Iterator[Unknown]:
             )
     if war := rules.war:
         results = {"win": war.win, "tie": war.tie, "lose": war.lose}
-        least = max([_ZERO, *(-1 - r.net for r in results.values() if r.net is not None)])
+        least = max([ZERO, *(-1 - r.net for r in results.values() if r.net is not None)])
         yield Unknown("war.raise", Kind.NUMBER, war.raise_, low=least)
         paytable = settlement.paytable(rules)
         for (key, result), name in zip(
@@ -71,4 +70,4 @@ def unknowns(rules: Rules) -> Iterator[Unknown]:
             for part, attribute in result.attributes().items():
                 if (stated := getattr(result, attribute)) is not None and part != "net":
                     kind = Kind.NUMBER if part == "pot" else Kind.ODDS
-                    yield Unknown(f"war.{key}.{part}", kind, stated, low=min(_ZERO, stated))
+                    yield Unknown(f"war.{key}.{part}", kind, stated, low=min(ZERO, stated))

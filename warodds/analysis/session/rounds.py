@@ -17,7 +17,7 @@ from warodds.analysis.session.powers import ExactSum, exact_work
 from warodds.engine.game import Analysis, GameLike, game_of
 from warodds.errors import InputError, located, plural
 from warodds.exact import MAX_DIGITS, Number, read_money, read_whole, square_root, truncated
-from warodds.game.rules import COMBINED, MAIN
+from warodds.game.rules import MAIN
 from warodds.values import FrozenDict, Record, Result
 
 MAX_ROUNDS = 10**9
@@ -61,7 +61,7 @@ def rounds(
         with located(key.replace("_", " ")):
             tails |= {} if total is None else {key: read_money(total)}
     game = game_of(game)
-    name = game.find_bet((COMBINED if game.side_stakes else MAIN) if bet is None else bet)
+    name = game.find_bet(game.whole_bet if bet is None else bet)
     result = Rounds(game, name, number, read_whole(digits, 0, MAX_DIGITS + 1), tails)
     _ = result.is_exact  # too much work is refused at once
     return result

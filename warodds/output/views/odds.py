@@ -246,6 +246,5 @@ def choice_blocks(game: Analysis, numbers: Numbers) -> Iterator[Block]:
     yield Table(["tied rank", "war", word, "best"], rows, "lrrl", name="choices")
     yield Paragraph(
         f"Each is the player's expected result{' on the bets combined,' * bool(game.side_stakes)} "
-        "per initial bet, given the tie. "
-        + _edge_by_strategy(game, COMBINED if game.side_stakes else MAIN, numbers)
+        "per initial bet, given the tie. " + _edge_by_strategy(game, game.whole_bet, numbers)
     )

@@ -16,7 +16,6 @@ from warodds.engine import settlement
 from warodds.engine.game import Analysis, GameLike, game_of
 from warodds.errors import InputError, located, plural, quoted
 from warodds.exact import MAX_DIGITS, Number, plain, read_positive_money, read_share, read_whole
-from warodds.game.rules import COMBINED, MAIN
 from warodds.values import FrozenDict, Record, Result
 
 MAX_BETS = 10**9
@@ -85,7 +84,7 @@ def bankroll(
     it is an `Estimate`: true bounds, which aim at `digits` decimal places and may be wider.
     """
     game = game_of(game)
-    name = game.find_bet((COMBINED if game.side_stakes else MAIN) if bet is None else bet)
+    name = game.find_bet(game.whole_bet if bet is None else bet)
     walk, stake = Walk.of(game, name), game.stake_on(name) or settlement.ONE
     with located("rounds"):
         count = None if rounds is None else read_whole(rounds, 1, MAX_ROUNDS)
@@ -109,6 +108,7 @@ def bankroll(
             "with no edge, every balance is ruined in the end: give a number of rounds."
         )
     walk = replace(walk, start=start, goal=end)
+    stake_matters = any(settlement.stake_matters(game.rules, x) for x in game.bet(name).stakes)
     return Bankroll(
         game,
         name,
@@ -119,7 +119,7 @@ def bankroll(
         walk.war_need * stake,
         share,
         enough and enough * stake,
-        None if _stake_matters(game, name) else _kelly(walk, places),
+        None if stake_matters else _kelly(walk, places),
         **(_within(walk, count, places) if count else _without_limit(walk, places, stake)),
     )
 
@@ -225,13 +225,6 @@ def _enough(walk: Walk, rounds: int | None, risk: Rational, stake: Rational) -> 
         middle = (low + high) // 2
         low, high = (low, middle) if holds(middle) else (middle, high)
     return Rational(high)
-
-
-def _stake_matters(game: Analysis, bet: str) -> bool:
-    """Whether a fee or a cap would give another stake other odds."""
-    rules, stakes = game.rules, game.bet(bet).stakes
-    has_cap = any(rules.side_bets[name].max_win for name in stakes if name in rules.side_bets)
-    return has_cap or any(settlement.fee(rules, name, stake) for name, stake in stakes.items())
 
 
 def _kelly(walk: Walk, places: int) -> Chance | None:
