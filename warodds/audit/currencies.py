@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from warodds.audit.results import Request
 from warodds.errors import InputError, listed
+from warodds.exact import CURRENCY
 
-SIGN = re.compile(r"(?:[A-Z]{1,2})?[$\u00a2-\u00a5\u20a0-\u20c0]|(?<![A-Za-z])[A-Z]{3}(?![A-Za-z])")
+SIGN = re.compile(rf"(?:[A-Z]{{1,2}})?{CURRENCY.pattern}|(?<![A-Za-z])[A-Z]{{3}}(?![A-Za-z])")
 _CODES = {
     "$": {"USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN", "BRL"},
     "£": {"GBP"},

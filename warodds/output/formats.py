@@ -38,7 +38,7 @@ FORMATS = {
 _SIDES = {"l": "left", "r": "right"}
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*\[\]<>|&~#{@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
 _SIGNED_NUMBER = re.compile(
-    r"[-+]([$\u00a2-\u00a5\u20a0-\u20c0]|[A-Za-z]{1,3} )?\d[\d.,/]*(e-?\d+)?%?"
+    rf"[-+]({exact.CURRENCY.pattern}|[A-Za-z]{{1,3}} )?\d[\d.,/]*(e-?\d+)?%?"
 )
 
 

@@ -11,6 +11,7 @@ from warodds.engine.figures import Kind
 from warodds.errors import InputError, quoted
 from warodds.verify.printed import BOUNDS, Form, Printed
 
+MONEY_SIGNS = "$£€¥"
 _SPELLINGS = [
     (re.compile(pattern), spelling)
     for pattern, spelling in (
@@ -28,7 +29,7 @@ _SPELLINGS = [
         (r"^one in ", "1 in "),
         (r"^even( money)?$|^evens$", "1 to 1"),
         (r" against$", ""),
-        (r"[\u00a3\u00a5\u20ac]", "$"),
+        (f"[{MONEY_SIGNS}]", "$"),
         (r"(?<=\d)-(to|for|in)-(?=\d)", r" \1 "),
         (r"^([-+]?) ?(?:us\$|usd|\$) ?(.*)$|^([-+]?)(.*?) ?(?:\$|usd|dollars)$", r"$\1\2\3\4"),
     )

@@ -11,6 +11,7 @@ from warodds.verify.interpret.language import NUMBER_ROLES
 from warodds.verify.interpret.layout import Layout, first_of
 from warodds.verify.interpret.parsing import Phrase
 from warodds.verify.interpret.phrases import ODDS
+from warodds.verify.numerals import MONEY_SIGNS
 
 _SAMPLE = 200
 _CHANCES = ("probability", "hit_frequency")
@@ -79,7 +80,7 @@ class Columns:
         role, headings = self.roles[column], self.headings[column]
         texts = [row.cells[column].text for row in rows[:_SAMPLE] if column in row.cells]
         said = {key for heading in headings for key in heading.name.facts}
-        if role == "bet" and all(re.match("[$£€¥]", text) for text in texts):
+        if role == "bet" and all(re.match(f"[{MONEY_SIGNS}]", text) for text in texts):
             self.roles[column] = "stake"
             return False
         if (

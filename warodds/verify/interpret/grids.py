@@ -15,8 +15,9 @@ from warodds.verify.interpret.marks import is_footnote
 from warodds.verify.interpret.panes import panes
 from warodds.verify.interpret.scopes import SUBTABLE, TABLE
 from warodds.verify.interpret.tables import Table
-from warodds.verify.numerals import decimal_mark
+from warodds.verify.numerals import MONEY_SIGNS, decimal_mark
 
+_LIMITS = re.compile(rf"[{MONEY_SIGNS}][\d.,]+ ?(-|\u2013|to) ?\W?\d")
 _LOOK_AHEAD = 5  # rows of titles that may stand between a header and its first data
 
 
@@ -107,7 +108,7 @@ class GridReader:
             and self.lists_figures
         ):
             return "tie.surrender" not in self.desk.language.name(joined(row)).facts
-        is_limits = not name.facts and re.match(r"[$£€¥][\d.,]+ ?(-|\u2013|to) ?\W?\d", value)
+        is_limits = not name.facts and _LIMITS.match(value)
         return not ("inert" in name.kinds or is_limits)
 
     def _add_data(self, row: Row) -> None:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from warodds.verify.numerals import MONEY_SIGNS
+
 _ONE_TO_TWELVE = "one two three four five six seven eight nine ten eleven twelve"
 COUNTS = {word: count for count, word in enumerate(_ONE_TO_TWELVE.split(), 1)}
 COUNTS |= {"single": 1, "double": 2, "fifteen": 15, "twenty": 20, "forty": 40, "fifty": 50}
@@ -14,7 +16,7 @@ CARDS_IN_A_DECK = 52
 _COUNT = rf"(?:\d{{1,9}}|{'|'.join((*COUNTS, *INFINITE))})"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _NUMERAL = r"(?:\d{1,3}(?:[ ']\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)*|\.\d+)(?:e[-+]?\d+)?"
-_CURRENCY = r"(?:us\$|[$£€¥])"
+_CURRENCY = rf"(?:us\$|[{MONEY_SIGNS}])"
 _END = rf"{_CURRENCY}?{_NUMERAL} ?%?"
 _BOUND = r"(?:[<>]=?|[≤≥~]|at (?:least|most)|(?:more|less|greater) than|over|under|above|below)"
 _PAYTABLE = r"(?:pay ?table|pay schedule|pt)[ :#-]*"

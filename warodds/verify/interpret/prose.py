@@ -7,6 +7,7 @@ from warodds.game.rules import MAIN
 from warodds.verify.claims import Facts
 from warodds.verify.interpret.parsing import Phrase, with_named_bets
 from warodds.verify.interpret.tokens import Token
+from warodds.verify.numerals import MONEY_SIGNS
 
 _AT_A_TIE = {"tie", "war", "gowar", "raise", "surrender"}
 _LEAVES_A_TIE_OPEN = {"gowar", "surrender", "higher", "lower", "half"}
@@ -72,7 +73,7 @@ def _figure_in_words(tokens: list[Token], phrase: Phrase) -> list[str]:
     """Such as "two per cent", "one hand in ten", "no house edge" or "$3 for every $100"."""
     counts = [token.text.split()[0] for token in tokens if token.has("count", "rounds")]
     chance = _SPELT_CHANCE.search(" ".join(token.text for token in tokens))
-    amounts = [value for value in phrase.values if value[0] in "$£€¥"]
+    amounts = [value for value in phrase.values if value[0] in MONEY_SIGNS]
     is_an_example = "win" in _cues(tokens) or any(map(_is_a_payment, tokens))
     is_measured = any(token.senses.get("figure") in _MEASURES for token in tokens)
     return [

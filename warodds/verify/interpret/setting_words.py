@@ -7,6 +7,7 @@ from typing import Any
 from warodds.verify.interpret.parsing import SENTENCE, TITLE, Parsing
 from warodds.verify.interpret.patterns import CARDS_IN_A_DECK
 from warodds.verify.interpret.tokens import Token
+from warodds.verify.numerals import MONEY_SIGNS
 
 _BETWEEN = ("of", "is", "are", "at", "used", "in", "per", "on")
 _OTHER_PLAY = {"war": "surrender", "surrender": "war"}
@@ -58,7 +59,7 @@ def _number(name: Token, value: Token, is_after: bool) -> tuple[str, Any] | None
     is_a_count = role == "seats" or (role == "rounds" and is_after)
     if role in ("commission", "confidence") or (is_a_count and "%" not in text):
         return str(role), text
-    if re.search("[$£€¥]|usd|dollars", text) and ".." not in text:
+    if re.search(f"[{MONEY_SIGNS}]|usd|dollars", text) and ".." not in text:
         is_bet = role == "bet" or name.text == "stake" or name.senses.get("base") == "initial"
         return ("stake", text) if role == "stake" or (is_bet and not is_after) else None
     return ("stake", text) if role == "stake" and is_after and value.has("count") else None

@@ -19,6 +19,7 @@ from warodds.verify.judge.meanings import check_terms, meaning_of
 from warodds.verify.judge.outcome_tables import OutcomeTable, is_pay
 from warodds.verify.judge.quantities import Meaning
 from warodds.verify.judge.verdicts import HOLDS, WRONG, Case, Judge, Verdict
+from warodds.verify.numerals import MONEY_SIGNS
 from warodds.verify.printed import Fit
 
 _OF_THE_MEANING = ("figure", "base", "event", "confidence", "rounds", "table", "given", "of")
@@ -102,7 +103,7 @@ class Bench:
                 claim.line = ""
             if (
                 facts["figure"] == "greatest_payout"
-                and claim.text[:1] in "$£€¥"
+                and claim.text[:1] in MONEY_SIGNS
                 and "stake" not in facts
             ):
                 facts["figure"] = "max_win"

@@ -15,7 +15,7 @@ from warodds.values import Record
 from warodds.verify.claims import Claim
 from warodds.verify.judge.diagnosis import Diagnoser
 from warodds.verify.judge.quantities import BASE, Meaning, Quantity, in_money
-from warodds.verify.numerals import read_count, read_pay, read_printed
+from warodds.verify.numerals import MONEY_SIGNS, read_count, read_pay, read_printed
 from warodds.verify.printed import Fit, Form, Printed
 
 HOLDS, WRONG, TOO_COARSE, NO_BASE = "holds", "wrong", "too coarse", "base not stated"
@@ -63,7 +63,7 @@ class Case:
         """The case for a claim, whose text must be a form that its figure can take."""
         facts, first = claim.facts, meaning.options[0]
         if first.kind is not Kind.MONEY and (
-            facts.get("unit") == "money" or re.search("[$£€¥]", claim.text)
+            facts.get("unit") == "money" or re.search(f"[{MONEY_SIGNS}]", claim.text)
         ):
             meaning = replace(meaning, options=tuple(in_money(x, bet) for x in meaning.options))
             first = meaning.options[0]
