@@ -76,8 +76,8 @@ def seat(log: Log, book: Notebook) -> int:
         )
         book.notes.append(
             "If rounds are numbered afresh for each day, session or player, give --read "
-            '"NAME=table" '
-            'for that column. If one tells a round\'s bets apart, give --read "NAME=seat".'
+            '"NAME=table" for that column. If one tells a round\'s bets apart, give --read '
+            '"NAME=seat".'
         )
         repeated = "FROM hands WHERE first IN (SELECT first_row FROM judged WHERE is_repeat)"
         note_breach(log, book, REPEATS, words, count_repeated, repeated)

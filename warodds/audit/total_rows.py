@@ -102,7 +102,7 @@ def _bet_named(rules: Rules, parts: Sequence[str]) -> str:
     names = "|".join(["side ?bets?", *map(re.escape, others)])
     for part in parts:
         bare = " ".join(_AROUND_A_BET.sub(" ", part).split())
-        for name in (part, bare):
+        for name in dict.fromkeys((part, bare)):
             with suppress(InputError):
                 if (bet := rules.find_bet(name)) in rules.wagers:
                     return bet
@@ -118,7 +118,7 @@ def _bet_named(rules: Rules, parts: Sequence[str]) -> str:
 def _other_paytables(rules: Rules) -> set[str]:
     """Those of the rules file that are not in force. Rules under one no longer offer the rest."""
     offered = rules.paytables
-    if rules.source and not offered:
+    if rules.source and not offered and ", paytable " in rules.label:
         with suppress(InputError):
             offered = load_rules(rules.source.path).paytables
     return {word(name) for name in offered if f"paytable {name}" not in rules.label.split(", ")}

@@ -116,28 +116,19 @@ class _Judge:
         if other.theoretical >= result.theoretical:
             return result
         # A share of the ties is a share of the rounds, which wager less when they are given up.
-        sizes = (
+        sizes = [
             returns.unit_moments(self.rules, bet, self.chances(bet, x), ONE)
             for x in (play, ALL_RANKS)
-        )
+        ]
         gain = result.actual - 1
         above, below = (
             (m.net / m.wagered - gain) * x.wagered
             for m, x in zip((own, given_up), sizes, strict=True)
         )
         share = above / (above - below) if below < 0 else ONE
-        if self._shows_wars(rows, 1 - share / 2):
+        if _shows_raises(rows, (sizes[0].wagered - 1) * (1 - share / 2)):
             return result
         return replace(result, if_surrendered=other, surrender_share=share)
-
-    def _shows_wars(self, rows: Sequence[Row], share: Rational) -> bool:
-        """Whether stakes are given, and the turnover holds over this share of the usual raises."""
-        bet = rows[0].bet
-        usual = returns.unit_moments(self.rules, bet, self.chances(bet, self.game.surrendered), ONE)
-        if not all(row.stake for row in rows) or usual.wagered == 1:
-            return False
-        staked = sum(row.count * row.stake for row in rows if row.stake)
-        return bool(sum(row.turnover for row in rows) / staked - 1 > share * (usual.wagered - 1))
 
     def refined(self, result: Return, rows: Sequence[Row]) -> Return:
         """The return with an exact chance, if the turnover bears out one stake and the play."""
@@ -205,6 +196,14 @@ class _Judge:
             f"A turnover of {money(row.turnover)} at {money(row.stake)} needs a war in "
             f"{percent(share, 1)} of rounds, where at most {percent(war, 1)} is to be expected"
         )
+
+
+def _shows_raises(rows: Sequence[Row], least: Rational) -> bool:
+    """Whether stakes are given, and the turnover holds over so much in raises a unit staked."""
+    stakes = [row.count * row.stake for row in rows if row.stake]
+    if len(stakes) < len(rows) or not least:
+        return False
+    return bool(sum(row.turnover for row in rows) / sum(stakes) - 1 > least)
 
 
 def _is_believable(wars: int, rounds: int, chance: Rational) -> bool:
