@@ -1,7 +1,7 @@
 """Reading users' files however they were saved, and replacing files whole."""
 
 import hashlib
-import json
+import io
 import os
 import shutil
 import tomllib
@@ -14,9 +14,8 @@ from typing import Any
 from warodds.errors import InputError, quoted
 
 # Left to choose among all encodings, chardet misreads short Windows files.
-_ENCODINGS = ("ascii", "utf-8", "utf-16-le", "utf-16-be", "cp1252")
-# It also takes a short file for binary if it has one control character, such as DOS's end mark.
-_BLANK_CONTROLS = bytes.maketrans(bytes(range(1, 32)), b" " * 31)
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_NOT_TEXT = "this is not text in a known encoding: save it as UTF-8."
 
 
 @dataclass(frozen=True)
@@ -49,23 +48,20 @@ def read_file(path: Path, limit: int) -> tuple[bytes, Source]:
 
 def encoding_of(data: bytes) -> str:
     """Whichever Unicode encoding fits these bytes, or Windows-1252."""
-    # chardet takes the byte order that gives more letters, so it reverses a table of numbers.
-    if (by_first_bytes := json.detect_encoding(data)) != "utf-8":
-        return by_first_bytes
     import chardet
 
-    tidy = data.translate(_BLANK_CONTROLS)
-    found = chardet.detect(tidy, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
-    return found["encoding"] or "utf-8"
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
+    if not found["encoding"]:
+        raise InputError(_NOT_TEXT)
+    return found["encoding"]
 
 
-def decode(data: bytes) -> str:
-    """Text with Unix line ends, from any Unicode encoding or Windows-1252."""
-    with suppress(UnicodeDecodeError):
-        text = data.decode(encoding_of(data))
-        if "\0" not in text:
-            return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
-    raise InputError("this is not text in a known encoding: save it as UTF-8.")
+def decode(data: bytes, encoding: str = "") -> str:
+    """Text with Unix line ends. `encoding` is for a file that names its own."""
+    try:
+        return io.TextIOWrapper(io.BytesIO(data), encoding or encoding_of(data)).read()
+    except (UnicodeError, LookupError):
+        raise InputError(_NOT_TEXT) from None
 
 
 def parse_toml(text: str) -> dict[str, Any]:

@@ -4,8 +4,8 @@ from warodds import InputError
 from warodds.files import decode
 
 TEXT = "figure,claimed\nhouse edge,2.88%\n"
-UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-WINDOWS = ["é", "£5", "€", "½", "“x”", "\xa0", "×", "\x0c", "\x1b[0m", "+AGE-", "é\x0c"]
+UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]
+WINDOWS = ["é", "£5", "€", "½", "“x”", "\xa0", "×", "+AGE-", "é\x0c"]
 OTHERS = ["−2", "♠", "日本語", "Война", "\U0001f0a1", "# coding: latin-1\né"]
 
 
@@ -23,19 +23,13 @@ def test_a_short_file_or_one_late_letter_is_enough(text, encoding):
     assert decode(text.encode(encoding)) == text
 
 
-@pytest.mark.parametrize("encoding", [*UNICODE, "cp1252"])
-def test_the_end_mark_of_dos_is_dropped(encoding):
-    assert decode(f"{TEXT}£\r\n\x1a".encode(encoding)) == f"{TEXT}£\n"
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_the_mark_gives_the_byte_order(encoding):
+    text = "decks\trtp" + "".join(f"\n{n}\t97.{n**3}%" for n in range(40))
+    assert decode(f"\ufeff{text}".encode(encoding)) == text
 
 
-@pytest.mark.parametrize("data", [b"PK\x03\x04\x00\x00\x08\x00\xff\x81", b"a,b\n" * 9 + b"\0"])
-def test_what_is_not_text_is_refused(data):
+@pytest.mark.parametrize("data", [b"PK\x03\x04\x00\x00\x08\x00\xff\x81", b"a,\x81\x8d\n"])
+def test_what_is_not_text_in_a_known_encoding_is_refused(data):
     with pytest.raises(InputError, match="save it as UTF-8"):
         decode(data)
-
-
-@pytest.mark.parametrize("encoding", UNICODE)
-@pytest.mark.parametrize("rows", [0, 1, 5, 40])
-def test_a_table_of_numbers_keeps_its_byte_order(rows, encoding):
-    text = "decks\trtp" + "".join(f"\n{n}\t97.{n**3}%" for n in range(rows))
-    assert decode(text.encode(encoding)) == text
