@@ -13,6 +13,16 @@ settings.register_profile("long", settings.get_profile("seeded"), max_examples=1
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "long: a sweep that runs only in the long profile")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("hypothesis_profile") != "long":
+        config.hook.pytest_deselected(items=[x for x in items if x.get_closest_marker("long")])
+        items[:] = [item for item in items if not item.get_closest_marker("long")]
+
+
 @pytest.fixture
 def write(tmp_path, monkeypatch):
     """Writes a file into an empty working folder, and returns its name."""
