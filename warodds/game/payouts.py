@@ -30,10 +30,10 @@ def read_odds(value: object) -> Rational:
         raise error
     if staked <= 0:
         raise InputError(f"the odds {quoted(value)} need a stake above zero as their second part.")
-    if match and match[2] == ":" and 0 < paid < staked != 1:
+    if match and match[2] == ":" and staked != 1 and (paid == 1 or 0 < paid < staked):
         raise InputError(
             f"{quoted(value)} is used in opposite senses: "
-            f'write "{match[3]} to {match[1]}" or "{match[1]} to {match[3]}".'
+            f'write "{match[3]} to {match[1]}" or "{match[1]} to {match[3]}", with the win first.'
         )
     gain = paid / staked - (1 if match and match[2] == "for" else 0)
     if gain < 0:
