@@ -12,14 +12,16 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
+from sympy import Expr
+
 from warodds.cli.app import run
 from warodds.cli.printing import Reply
 from warodds.errors import InputError, listed, quoted, unknown
 from warodds.exact import fraction
+from warodds.output.cells import Cell
 from warodds.output.charts import draw
 from warodds.output.document import Document, Table
 from warodds.output.formats import markdown_text
-from warodds.output.numbers import Rounded
 
 __all__ = ["CommandError", "chart", "console", "figure", "markdown"]
 
@@ -161,7 +163,7 @@ def _number(table: Table, row: Sequence[str], column: str | None, exact: bool) -
     cell = row[at]
     if not exact:
         return cell.removeprefix("* ")  # the mark's footnote stays behind
-    if isinstance(cell, Rounded):
+    if isinstance(cell, Cell) and isinstance(cell.value, Expr):
         return fraction(cell.value) if cell.value.is_Rational else ""
     # Any other whole number may have been rounded.
     beside = (c for c in (at, at + 1, at - 1) if list(table.headers[c : c + 1]) == ["exact"])

@@ -22,7 +22,16 @@ from warodds.cli.printing import Reply
 from warodds.docs import CommandError, number_in, picture, reply_to
 from warodds.errors import visible
 from warodds.files import write_file
-from warodds.output.document import Block, Bullets, Document, Equation, Heading, Paragraph, Table
+from warodds.output.document import (
+    Block,
+    Bullets,
+    Document,
+    Equation,
+    Heading,
+    Paragraph,
+    Table,
+    published_block,
+)
 from warodds.output.latex import SYMBOLS, latex_text
 
 _LOG = logging.getLogger(__name__)
@@ -160,7 +169,7 @@ def _paragraph(text: str) -> nodes.paragraph:
 
 
 def _nodes(block: Block) -> Iterator[nodes.Node]:
-    match block:
+    match published_block(block):
         case Heading(text):
             yield nodes.rubric(text=visible(text))  # a section would upset the page's own
         case Paragraph(text):

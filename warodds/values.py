@@ -62,10 +62,15 @@ class Result:
     view: ClassVar[str]
 
     def as_text(
-        self, format: str = "text", digits: int | None = None, only: str | None = None
+        self,
+        format: str = "text",
+        digits: int | None = None,
+        only: str | None = None,
+        show: str | None = None,
+        percent: bool = False,
     ) -> str:
-        """What its command prints, given the same --format, --digits and --only."""
-        return str(_views().text_of(self, format, digits, only))
+        """What its command prints, given the options of the same names."""
+        return str(_views().text_of(self, format, digits, only, show, percent))
 
     def as_json(self, digits: int | None = None) -> dict[str, Any]:
         """Its JSON form, as a dict."""

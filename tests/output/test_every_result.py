@@ -12,6 +12,7 @@ from bs4 import BeautifulSoup
 import warodds
 from tests.support import ROOT, cli
 from warodds.cli.app import COMMANDS, GROUPS, run
+from warodds.output.document import published_table
 from warodds.output.formats import FORMATS
 
 CALLS = {
@@ -64,7 +65,7 @@ def test_each_table_alone_is_plain(line):
     assert "table" not in tables, "each has a name of its own"
     for name, table in tables.items():
         frame = pandas.read_csv(io.StringIO(result.as_text("csv", only=name)))
-        assert frame.shape == (len(table.rows), len(table.headers))
+        assert frame.shape == (len(table.rows), len(published_table(table).headers))
         page = BeautifulSoup(result.as_text("html", only=name), "html.parser")
         assert [tag.name for tag in page(recursive=False)] == ["table"]
     assert result.as_text(only=name) == cli(f"{line} --only {shlex.quote(name)}")
@@ -77,8 +78,8 @@ def test_a_report_is_a_result_too():
     assert report.as_text("markdown") == report.render("markdown").decode()
     assert report.as_json(digits=2)["figures"]["house_edge"]["decimal"] == "0.02"
     assert report.as_text("html", only="rtp-range") in report._repr_html_()
-    assert "war tied,+1," in report.as_text("csv", only="main")
-    assert "war tied,+2," in report.as_text("csv", only="B-main")
+    assert "war tied,1," in report.as_text("csv", only="main")
+    assert "war tied,2," in report.as_text("csv", only="B-main")
     assert cli("report --only main --format csv") == cli("odds --only main --format csv")
     cli("report --only main --claim rtp=50%", code=1)
 
@@ -91,7 +92,7 @@ def test_pandas_reads_counts_as_numbers():
 def test_one_table_as_json_says_which_game_it_is_for():
     data = json.loads(cli("odds --only TIE --format json --decks 8"))
     assert "8 decks" in data["title"]
-    assert dict(zip(data["columns"], data["rows"][0], strict=True))["pays"] == "+10"
+    assert dict(zip(data["columns"], data["rows"][0], strict=True))["pays"] == "10 to 1"
 
 
 def test_a_wrong_name_writes_no_file(tmp_path, monkeypatch):

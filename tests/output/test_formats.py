@@ -83,7 +83,7 @@ def test_a_chart_names_its_marks_and_writes_a_log_scale_plainly():
 
 def test_a_chart_is_in_money_when_its_table_is(tmp_path):
     cli(f"seats 2 --stake 25 --set currency=£ --plot {(tmp_path / 'a.svg').as_posix()}")
-    assert {"−£100", "£50", "mean, -£1.4386"} <= set(labels((tmp_path / "a.svg").read_bytes()))
+    assert {"−£100", "£50", "mean, -£1.44"} <= set(labels((tmp_path / "a.svg").read_bytes()))
 
 
 def test_a_comparison_has_words_for_people_and_names_for_programs():

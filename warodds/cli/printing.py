@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, ClassVar, NamedTuple
 
-from warodds.cli.options import option
+from warodds.cli.options import flag, option
 from warodds.errors import InputError, listed, located, unknown, visible
 from warodds.exact import MAX_DIGITS, read_whole
 from warodds.files import Source, check_writable, implied_format, write_file
@@ -19,8 +19,13 @@ from warodds.values import Result
 
 Digits = Annotated[str | None, option("--digits", "N", "Decimal places to show.")]
 Only = Annotated[
-    str | None, option("--only", "NAME", "One table alone. An unknown name lists them.")
+    str | None, option("--only", "NAME", "Show one table alone. An unknown name lists the tables.")
 ]
+Show = Annotated[
+    str | None,
+    option("--show", "COLUMNS", 'With --only, choose and rename columns: "outcome=Result,pays".'),
+]
+Percent = Annotated[bool, flag("--percent", "Write chances as percentages.")]
 _KNOWN_ENDINGS = {".xlsx", ".xls", ".pdf", ".png", ".svg", ".toml", ".tsv", ".docx"}.union(
     *FORMATS.values()
 )
@@ -87,13 +92,15 @@ class Output:
         Path | None,
         option("--output", "FILE", "Write to this file, in the format its name implies."),
     ] = None
+    shown_columns: Show = None
+    percent: Percent = False
 
     formats: ClassVar[Mapping[str, Sequence[str]]] = FORMATS
 
     def __post_init__(self) -> None:
         # Faults here are found before any long work, and before any file is touched.
         self.form = choose_format(self.format, self.output, self.formats)
-        self.numbers = Numbers(read_digits(self.digits))
+        self.numbers = Numbers(read_digits(self.digits), chances_in_percent=self.percent)
 
     def reply(self, result: Result) -> Reply:
         """The result, through its own view."""
@@ -101,7 +108,7 @@ class Output:
 
     def show(self, document: Document) -> Reply:
         """The document in the format asked for."""
-        chosen = document.only(self.only)
+        chosen = document.only(self.only, self.shown_columns)
         text = render(chosen, self.form, self.numbers)
         return self.written(text, chosen.sources, chosen.warnings)._replace(document=chosen)
 
@@ -129,7 +136,9 @@ class OutputWithPlot(Output):
     def show(self, document: Document) -> Reply:
         """Draw the charts if asked, then as any output."""
         if self.plot:
-            document.only(self.only)  # a wrong name is refused before any file is touched
+            document.only(
+                self.only, self.shown_columns
+            )  # a wrong name is refused before any file is touched
             for path in filter(None, (self.plot, self.output)):
                 check_writable(path, document.sources)
             write_file(self.plot, draw(document.title, document.charts, chart_format(self.plot)))

@@ -4,14 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
 from sympy import Expr
 
 from warodds.errors import InputError, listed, quoted
 from warodds.files import Source
-
-_GROUPED = re.compile(r"[-+]?\d{1,3}(,\d{3})+(\.\d+)?")
+from warodds.output.cells import published
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ class Equation:
 
 @dataclass(frozen=True)
 class Table:
-    """Cells of text. `align` has "l" or "r" for each column.
+    """Rows of labels and `Cell`s. `align` has "l" or "r" for each column.
 
     The first `keys` columns name a row. A terminal shows a `bare` table without its header.
     """
@@ -59,6 +58,41 @@ class Table:
     bare: bool = False
     name: str = ""  # by which it can be asked for alone
     shown: int | None = None  # the most rows that a terminal shows
+    has_total: bool = False  # in its last row
+    keeps_empty: bool = False  # columns, as in a form to fill in
+
+    def with_columns(self, columns: Sequence[int]) -> Self:
+        """The table with these columns, in this order."""
+        return replace(
+            self,
+            headers=[self.headers[column] for column in columns],
+            rows=[[row[column] for column in columns] for row in self.rows],
+            align="".join(self.align[column] for column in columns),
+            keys=sum(column < self.keys for column in columns),
+        )
+
+    def without_empty_columns(self) -> Self:
+        """The table without the columns that have nothing to show."""
+        filled = [at for at, cells in enumerate(zip(*self.rows, strict=True)) if any(cells)]
+        return self.with_columns(filled) if filled and not self.keeps_empty else self
+
+    def showing(self, choice: str) -> Self:
+        """The table with the columns that a text such as "outcome=Result,pays" names."""
+        # A header may hold a comma, so the text is matched against the headers and is not split.
+        longest_first = sorted(enumerate(self.headers), key=lambda each: -len(each[1]))
+        names = "|".join(f"({re.escape(header)})" for _, header in longest_first)
+        item = re.compile(rf"\s*(?:{names})\s*(?:=(?P<title>[^,]*))?(?:,|$)", re.IGNORECASE)
+        columns, titles = [], []
+        while choice.strip() or not columns:
+            if not (match := item.match(choice)):
+                name = quoted(re.split("[,=]", choice)[0].strip())
+                known = listed(map(quoted, self.headers))
+                raise InputError(f"unknown column {name}: this table has {known}.")
+            column, header = longest_first[[x is None for x in match.groups()].index(False)]
+            columns.append(column)
+            titles.append((match["title"] or "").strip() or header)
+            choice = choice[match.end() :]
+        return replace(self.with_columns(columns), headers=titles, keys=1, bare=False)
 
 
 @dataclass(frozen=True)
@@ -94,19 +128,22 @@ class Document:
     data: Mapping[str, object]
     warnings: Sequence[str] = ()
     charts: Sequence[Chart] = field(default_factory=tuple)
-    grid: Table | None = None  # the CSV form, where one table says it all
+    grid: Table | None = None  # the CSV form, where one table says it all; it keeps every column
     sources: Sequence[Source | None] = ()  # the files read, which no output may replace
     spare: Sequence[Table] = ()  # shown only when asked for by name
+    answer: str = ""  # a sentence or two, which come straight after the title
 
     @property
     def headed(self) -> list[Block]:
-        """The blocks, after the title if there is one."""
-        return [Paragraph(self.title), *self.blocks] if self.title else list(self.blocks)
+        """The blocks, after any title and answer."""
+        return [*(Paragraph(text) for text in (self.title, self.answer) if text), *self.blocks]
 
     @property
     def tables(self) -> dict[str, Table]:
         """Each table by name; a name that recurs is numbered. Equations make one table more."""
-        found = {self.grid.name: self.grid} if self.grid and self.grid.name else {}
+        found = {}
+        if self.grid and self.grid.name:
+            found[self.grid.name] = replace(self.grid, keeps_empty=True)
         own = [
             block for block in self.blocks if isinstance(block, Table) and block is not self.grid
         ]
@@ -122,25 +159,50 @@ class Document:
             found[name], seen[name] = table, 1
         return found
 
-    def only(self, name: str | None) -> "Document":
-        """One table with no title and no prose; None keeps the whole document."""
-        if name is None:
-            return self
+    def table(self, name: str) -> Table:
+        """The table of that name."""
         tables = self.tables
         folded = {key.casefold(): table for key, table in tables.items()}
         if (table := tables.get(str(name), folded.get(str(name).casefold()))) is None:
             raise InputError(f"unknown table {quoted(name)}: this result has {listed(tables)}.")
-        data = {"title": self.title, "table": name, "columns": table.headers, "rows": table.rows}
-        return replace(self, title="", blocks=[table], data=data, grid=_plain(table), spare=())
+        return table
+
+    def only(self, name: str | None, show: str | None = None) -> "Document":
+        """One table with no title and no prose, cut to the columns to `show`. None keeps all."""
+        if name is None:
+            if show is not None:
+                tables = listed(self.tables, "or")
+                raise InputError(f"--show chooses the columns of one table: add --only {tables}.")
+            return self
+        table = self.table(name) if show is None else self.table(name).showing(str(show))
+        shown = published_table(table)
+        data = {
+            "title": published(self.title),
+            "table": name,
+            "columns": shown.headers,
+            "rows": shown.rows,
+        }
+        return replace(self, title="", answer="", blocks=[table], data=data, grid=None, spare=())
 
 
-def _plain(table: Table) -> Table:
-    """The table for a program, which would read 1,000 as text."""
-    rows = [
-        [cell.replace(",", "") if _GROUPED.fullmatch(cell) else cell for cell in row]
-        for row in table.rows
-    ]
-    return replace(table, rows=rows, name="")
+def published_table(table: Table) -> Table:
+    """The table as it reads outside a terminal."""
+    rows = [list(map(published, row)) for row in table.rows]
+    headers = list(map(published, table.headers))
+    return replace(table, headers=headers, rows=rows).without_empty_columns()
+
+
+def published_block(block: Block) -> Block | None:
+    """The block as it reads outside a terminal; None if nothing is left of it."""
+    match block:
+        case Heading(text) | Paragraph(text):
+            return replace(block, text=published(text)) if published(text) else None
+        case Bullets(items):
+            kept = list(filter(None, map(published, items)))
+            return replace(block, items=kept) if kept else None
+        case Table():
+            return published_table(block)
+    return block
 
 
 def join_blocks(parts: Iterable[str]) -> str:

@@ -6,11 +6,16 @@ import io
 import json
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 from sympy import Expr
 
 from warodds import __version__, exact
+from warodds.analysis.session.estimate import Estimate
 from warodds.errors import visible
+from warodds.output.bounds import estimate_data
+from warodds.output.cells import plain
 from warodds.output.document import (
     Block,
     Bullets,
@@ -20,6 +25,7 @@ from warodds.output.document import (
     Paragraph,
     Table,
     join_blocks,
+    published_block,
 )
 from warodds.output.latex import latex_block
 from warodds.output.numbers import Numbers
@@ -56,30 +62,40 @@ def render(document: Document, form: str, numbers: Numbers) -> str:
 
 def to_json(document: Document, numbers: Numbers) -> str:
     """The document's data. A number is a pair of strings, so no reader rounds it."""
+    encode = partial(number_data, numbers=numbers)
+    return json.dumps(json_data(document), indent=2, default=encode) + "\n"
 
-    def encode(value: Expr) -> dict[str, object]:
-        if value.is_Rational:
-            return {"exact": exact.fraction(value), "decimal": numbers.decimal(value)}
-        return {"exact": None, "decimal": numbers.decimal(value), "expression": str(value)}
 
+def json_data(document: Document) -> dict[str, object]:
+    """All that the JSON holds, with its numbers still exact."""
     header = {"schema": SCHEMA, "version": __version__}
-    data = {**header, **document.data, "warnings": list(document.warnings)}
-    return json.dumps(data, indent=2, default=encode) + "\n"
+    return {**header, **document.data, "warnings": list(document.warnings)}
+
+
+def number_data(value: Expr | Estimate, numbers: Numbers) -> dict[str, object]:
+    """A number as JSON has it."""
+    if isinstance(value, Estimate):
+        return estimate_data(value, numbers.places(6))
+    if value.is_Rational:
+        return {"exact": exact.fraction(value), "decimal": numbers.decimal(value)}
+    return {"exact": None, "decimal": numbers.decimal(value), "expression": str(value)}
 
 
 def to_csv(document: Document) -> str:
     """The one table that says it all, or else every block with an empty row between."""
     buffer = io.StringIO()
     writer = csv.writer(buffer, lineterminator="\n")
-    blocks = [document.grid] if document.grid else document.headed
+    blocks = [replace(document.grid, keeps_empty=True)] if document.grid else document.headed
     for index, rows in enumerate(filter(None, map(block_rows, blocks))):
-        writer.writerows([[]] * bool(index) + [list(map(_csv_text, row)) for row in rows])
+        if index:
+            writer.writerow([])
+        writer.writerows(map(_csv_text, row) for row in rows)
     return buffer.getvalue()
 
 
 def block_rows(block: Block) -> list[Sequence[str]]:
     """A block as rows of cells."""
-    match block:
+    match published_block(block):
         case Heading(text) | Paragraph(text):
             return [[text]]
         case Bullets(items):
@@ -93,7 +109,7 @@ def block_rows(block: Block) -> list[Sequence[str]]:
 
 def _csv_text(cell: str) -> str:
     """A cell that a spreadsheet will not run as a formula."""
-    cell = visible(cell)
+    cell = visible(plain(cell))
     is_formula = cell.lstrip()[:1] in tuple("=+-@") and not _SIGNED_NUMBER.fullmatch(cell)
     return f"'{cell}" if is_formula else cell
 
@@ -136,7 +152,7 @@ def _markdown_table(table: Table) -> str:
 
 def markdown_block(block: Block, top_level: int = 2) -> str:
     """A block as Markdown for GitHub, MyST or MkDocs, with its sections at `top_level`."""
-    match block:
+    match published_block(block):
         case Heading(text, level):
             return f"{'#' * (top_level + level - 1)} {markdown_text(text)}"
         case Paragraph(text):
@@ -145,8 +161,8 @@ def markdown_block(block: Block, top_level: int = 2) -> str:
             return "\n".join(f"- {_markdown_line(item)}" for item in items)
         case Equation(label, sides):
             return _markdown_line(" = ".join([label, *sides]))
-        case Table():
-            return _markdown_table(block)
+        case Table() as table:
+            return _markdown_table(table)
     return ""
 
 
@@ -157,7 +173,7 @@ def html_text(text: str) -> str:
 
 def html_block(block: Block) -> str:
     """A block as an HTML fragment."""
-    match block:
+    match published_block(block):
         case Heading(text, level):
             return f"<h{level + 1}>{html_text(text)}</h{level + 1}>"
         case Paragraph(text):

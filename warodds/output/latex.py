@@ -3,7 +3,15 @@
 import re
 
 from warodds.errors import visible
-from warodds.output.document import Block, Bullets, Equation, Heading, Paragraph, Table
+from warodds.output.document import (
+    Block,
+    Bullets,
+    Equation,
+    Heading,
+    Paragraph,
+    Table,
+    published_block,
+)
 
 _NAMES = {
     "spadesuit": "\u2660\u2664",
@@ -56,7 +64,7 @@ def latex_text(text: str) -> str:
 
 def latex_block(block: Block) -> str:
     """A block as LaTeX."""
-    match block:
+    match published_block(block):
         case Heading(text, level):
             return f"\\{'sub' * level}section*{{{latex_text(text)}}}"
         case Paragraph(text):

@@ -65,7 +65,7 @@ def _block(block: Block) -> str:
             rest = f"... and {len(rows) - shown:,} more, which the other formats list."
             return f"{_block(replace(block, rows=rows[:shown]))}\n{rest}"
         case Table():
-            return "\n\n".join(map(_lay_out, _pages(block)))
+            return "\n\n".join(map(_lay_out, _pages(block.without_empty_columns())))
     return ""
 
 
@@ -78,7 +78,7 @@ def _widths(table: Table) -> tuple[list[int], list[int]]:
         widest = max(map(screen_width, cells), default=0)
         unbroken = max((len(word) for cell in cells for word in cell.split()), default=0)
         body = widest if side == "r" else max(unbroken, min(widest, _NARROWEST_TEXT))
-        natural.append(max(widest, len(" ".join(words)) + _HEADER_PADDING * bool(words)))
+        natural.append(max(widest, len(" ".join(words)) + _HEADER_PADDING if words else 0))
         least.append(max([body, *(len(word) + _HEADER_PADDING for word in words)]))
     return natural, least
 
@@ -95,14 +95,7 @@ def _pages(table: Table) -> Iterator[Table]:
         if pages[-1] and _span([least[c] for c in (*keys, *pages[-1], column)]) > WIDTH:
             pages.append([])
         pages[-1].append(column)
-    for page in pages:
-        columns = keys + page
-        yield Table(
-            [table.headers[c] for c in columns],
-            [[row[c] for c in columns] for row in table.rows],
-            "".join(table.align[c] for c in columns),
-            bare=table.bare,
-        )
+    return (table.with_columns(keys + page) for page in pages)
 
 
 def _lay_out(table: Table) -> str:

@@ -19,12 +19,15 @@ def document_of(result: Result, numbers: Numbers) -> Document:
     return document
 
 
-def text_of(result: Result, form: str, digits: int | None, only: str | None) -> str:
+def text_of(
+    result: Result, form: str, digits: int | None, only: str | None, show: str | None, percent: bool
+) -> str:
     """A result in one of the FORMATS."""
     if word(form) not in FORMATS:
         raise InputError(unknown("format", form, FORMATS))
-    numbers = Numbers(None if digits is None else read_whole(digits, 0, MAX_DIGITS))
-    return render(document_of(result, numbers).only(only), word(form), numbers)
+    places = None if digits is None else read_whole(digits, 0, MAX_DIGITS)
+    numbers = Numbers(places, chances_in_percent=percent)
+    return render(document_of(result, numbers).only(only, show), word(form), numbers)
 
 
 def notebook_html(result: Result) -> str:

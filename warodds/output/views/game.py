@@ -1,33 +1,42 @@
 """What every view says about the game that its figures are for."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from warodds.engine.figures import MAIN_FIGURES
 from warodds.engine.game import Analysis
 from warodds.engine.settlement import capped_above
 from warodds.errors import listed
 from warodds.game.cards import write_cards
-from warodds.game.rules import DEALER, MAIN
+from warodds.game.rules import COMBINED, DEALER, MAIN
 from warodds.game.shoe import write_decks
-from warodds.output.document import Block, Chart, Document, Paragraph
+from warodds.output.document import Block, Chart, Document, Paragraph, Table
 from warodds.output.numbers import Numbers
 
 
-def game_in_words(game: Analysis) -> str:
-    """The rules, shoe, strategy and stake, in one line."""
-    return f"{game.rules.label}; {game.shoe}, {game.play}{stakes_in_words(game)}"
+def game_in_words(game: Analysis, bets: Collection[str] | None = None) -> str:
+    """The rules, shoe, strategy and stakes, in one line."""
+    return f"{game.rules.label}; {game.shoe}, {game.play}{stakes_in_words(game, bets)}"
 
 
-def stakes_in_words(game: Analysis) -> str:
-    """The stakes as the end of a title: ", stake $10.00, $5.00 on tie"."""
-    sides = (f", {game.rules.money(x)} on {bet}" for bet, x in game.side_stakes.items())
-    limited = [
-        f"{game.rules.money(stake)} on {bet}"
-        for bet in game.rules.side_bets
-        if bet not in game.side_stakes and (stake := game.stake_on(bet)) != game.stake
-    ]
-    within = f" ({listed(limited)}, to keep to the limits)" * bool(limited)
-    return f", stake {game.rules.money(game.stake)}{''.join(sides)}{within}" if game.stake else ""
+def stakes_in_words(game: Analysis, bets: Collection[str] | None = None) -> str:
+    """The stakes on these bets or on all, to end a title: ", stake $10.00, $5.00 on tie"."""
+    if not game.stake:
+        return ""
+    counted = set(game.rules.bets if bets is None else bets)
+    if COMBINED in counted:
+        counted |= set(game.side_stakes)
+    sides = {bet: game.stake_on(bet) for bet in game.rules.side_bets if bet in counted}
+    own = {
+        bet: f"{game.rules.money(stake)} on {bet}"
+        for bet, stake in sides.items()
+        if stake and (bet in game.side_stakes or stake != game.stake)
+    }
+    parts = [f"stake {game.rules.money(game.stake)}"] if counted - set(own) else []
+    parts += [words for bet, words in own.items() if bet in game.side_stakes]
+    text = "".join(f", {part}" for part in parts)
+    if limited := [words for bet, words in own.items() if bet not in game.side_stakes]:
+        text += f" ({listed(limited)}, to keep to the limits)"
+    return text
 
 
 def favour_notices(game: Analysis, numbers: Numbers, start: str = "The") -> list[Paragraph]:
@@ -66,11 +75,25 @@ def game_document(
     data: Mapping[str, object],
     charts: Sequence[Chart] = (),
     subject: str = "",
+    *,
+    answer: str = "",
+    bets: Collection[str] | None = None,
+    spare: Sequence[Table] = (),
 ) -> Document:
-    """A document about one game, headed by the game in words or by another `subject`."""
-    title = f"{game.rules.name}: {subject or game_in_words(game)}"
-    data = {**game_data(game), **data}
-    return Document(title, list(blocks), data, game.warnings, charts, sources=[game.rules.source])
+    """A document about one game, headed by the game in words or by another `subject`.
+
+    The heading names the stakes of the `bets` that the figures count; None is every bet.
+    """
+    return Document(
+        f"{game.rules.name}: {subject or game_in_words(game, bets)}",
+        list(blocks),
+        {**game_data(game), **data},
+        game.warnings,
+        charts,
+        sources=[game.rules.source],
+        spare=spare,
+        answer=answer,
+    )
 
 
 def bet_title(name: str) -> str:

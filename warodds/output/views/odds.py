@@ -12,15 +12,16 @@ from warodds.engine.settlement import ONE, capped_above
 from warodds.engine.strategy import BEST, offered
 from warodds.engine.terms import is_same_game
 from warodds.errors import InputError, listed
-from warodds.exact import plain_rate, signed
+from warodds.exact import plain_rate
 from warodds.game.cards import write_ranks
 from warodds.game.payouts import write_odds
 from warodds.game.rules import COMBINED, MAIN
 from warodds.game.varying import with_paytables
 from warodds.game.wording import dealer_charges, give_up
 from warodds.output.document import Block, Document, Heading, Paragraph, Table
-from warodds.output.numbers import Numbers, count_cell, exact_cell
+from warodds.output.numbers import Numbers, exact_cell
 from warodds.output.views.game import bet_title, favour_notices, game_data, game_document
+from warodds.output.views.outcomes import outcome_table
 
 NEVER_PLACED = "It is placed on going to war, which never happens here, so its odds are undefined."
 
@@ -156,7 +157,7 @@ def bet_blocks(game: Analysis, name: str, numbers: Numbers, level: int = 1) -> I
     if not bet.total:
         yield Paragraph(NEVER_PLACED)
         return
-    yield _outcome_table(bet, numbers)
+    yield outcome_table(bet, numbers)
     yield Paragraph(outcome_note(game, bet, numbers))
     rows = []
     for key, value in game.figures(name).items():
@@ -184,29 +185,6 @@ def _edge_by_strategy(game: Analysis, name: str, numbers: Numbers) -> str:
     games = (game.with_strategy(strategy) for strategy in offered(game.rules))
     edges = (f"{numbers.percent(g.figure(f'{name}.house_edge'))} with {g.play}" for g in games)
     return f"The house edge is {listed(edges)}."
-
-
-def _outcome_table(bet: Bet, numbers: Numbers) -> Table:
-    rows = [
-        [
-            outcome.name,
-            signed(outcome.net),
-            count_cell(outcome.combinations, bet.total),
-            numbers.probability(outcome.probability),
-            numbers.one_in(outcome.probability),
-            numbers.decimal(outcome.net * outcome.probability),
-        ]
-        for outcome in bet.possible
-    ]
-    certain = numbers.probability(bet.chance(lambda _: True))
-    total = count_cell(bet.total, bet.total)
-    rows.append(["total", "", total, certain, "", numbers.decimal(bet.net.mean)])
-    return Table(
-        ["outcome", "pays", "combinations", "probability", "1 in", "return"],
-        rows,
-        "lrrrrr",
-        name=bet.name,
-    )
 
 
 def outcome_note(game: Analysis, bet: Bet, numbers: Numbers) -> str:
