@@ -9,19 +9,22 @@ from typing import Any, TypeVar
 
 from sympy import Expr
 
+from warodds.analysis.work import MAX_WORK, counting_work
 from warodds.engine.figures import Figure, find_figure
 from warodds.engine.game import Analysis, analyse
 from warodds.engine.strategy import BEST, offered, read_strategy
-from warodds.errors import InputError, as_text, listed, quoted, several
+from warodds.engine.settlement import pairs_read
+from warodds.errors import InputError, as_text, listed, plural, quoted, several
 from warodds.exact import Number
 from warodds.game.loading import DEFAULT_RULES, RulesLike, load_rules, read_changes
-from warodds.game.rules import Rules
+from warodds.game.rules import COMBINED, Rules
 from warodds.game.shoe import read_decks, write_decks
 from warodds.game.varying import in_words, shown
 from warodds.progress import track
 from warodds.values import Record, Result
 
 MAX_GAMES = 5_000
+_ANY_GAME = 1_500  # the work of loading a game and writing its row
 _SETS = {  # the rule that an argument of load_rules sets
     "commission": "dealer.commission",
     "commission_on": "dealer.commission_on",
@@ -97,21 +100,24 @@ def compare(
     fixed, sweeps = _read_choices(changes, vary, decks=decks, tie_pays=tie_pays, stake=stake)
     axis = "decks" if len(sweeps.get("decks", ())) > 1 or not sweeps else list(sweeps)[-1]
     setups = _setups(sources, strategies, fixed, sweeps)
-    points = sweeps.pop(axis, [None])
-    columns = [
-        _column(source, strategy, _with(chosen, zip(sweeps, values, strict=True)), axis, points)
-        for (source, strategy, chosen), *values in product(setups, *sweeps.values())
-    ]
+    count = len(setups) * prod(map(len, sweeps.values()))
+    points, columns = sweeps.pop(axis, [None]), []
+    for (source, strategy, own), *varied in product(setups, *sweeps.values()):
+        chosen, games = _with(own, zip(sweeps, varied, strict=True)), []
+        for point in points:
+            games.append(_analyse(source, strategy, _with(chosen, [(axis, point)])))
+            _require_affordable(games[-1], figures, count, len(points))
+        columns.append((_label(source, chosen, axis, games[0]), tuple(games)))
     every = [game for _, games in columns for game in games]
     definitions = {name: _definition(every, name) for name in map(as_text, figures)}
     series = []
-    for name, (label, games) in product(definitions, columns):
+    for name, (label, column) in product(definitions, columns):
         values = {
             game: game.figure(name, table=table, outcome=outcome)
-            for game in track(games, len(games), "Comparing")
+            for game in track(column, len(column), "Comparing")
             if _find(game, name)
         }
-        series.append(Series(name, games, tuple(map(values.get, games)) if values else (), label))
+        series.append(Series(name, column, tuple(map(values.get, column)) if values else (), label))
     if axis == "decks":
         points = [write_decks(game.shoe.decks) for game in columns[-1][1]]
     return Comparison(tuple(series), definitions, axis, tuple(map(shown, points)))
@@ -173,18 +179,38 @@ def _setups(
     ]
 
 
-def _column(
-    source: Rules, strategy: str, chosen: _Chosen, axis: str, points: list[Any]
-) -> tuple[str, tuple[Analysis, ...]]:
-    """The label that the games share, and the game at each point."""
-    each = (_with(chosen, [(axis, point)]) for point in points)
-    games = tuple(analyse(_load(source, x), strategy=strategy, stake=x.get("stake")) for x in each)
+def _analyse(source: Rules, strategy: str, chosen: _Chosen) -> Analysis:
+    return analyse(_load(source, chosen), strategy=strategy, stake=chosen.get("stake"))
+
+
+def _require_affordable(game: Analysis, figures: Iterable[str], games: int, points: int) -> None:
+    """Refuse so many games like this one, in series of so many points."""
+    rules, found = game.rules, list(filter(None, (_find(game, name) for name in figures)))
+    lines = sum(len(bet.pays) for bet in rules.side_bets.values())
+    work = _ANY_GAME + 10 * lines + counting_work(rules, game.stakes)
+    # A range of RTP counts its bet under each play, as does saying whether the play matters.
+    counts = [bet for bet, figure in found if figure.extreme]
+    for bet in dict.fromkeys(bet for bet, _ in found):
+        counts += [bet, bet] if bet in rules.side_bets and pairs_read(rules, bet) > 1 else [bet]
+    work += sum(counting_work(rules, game.stakes if x == COMBINED else [x]) for x in counts)
+    # The first game of each series is searched for lines that can never be paid.
+    search = sum(counting_work(rules, [bet]) for bet in rules.side_bets)
+    if games * work + games // points * search > MAX_WORK:
+        fitting = (MAX_WORK - search) // (work + search * (games // points - 1) // games)
+        advice = f"up to {fitting:,} would fit" if fitting > 0 else "use fewer side bets or lines"
+        raise InputError(
+            f"comparing {plural(games, 'game')} like {rules.label} would take too long: {advice}."
+        )
+
+
+def _label(source: Rules, chosen: _Chosen, axis: str, first: Analysis) -> str:
+    """What the games of one series have in common."""
     if axis == "decks":
-        return games[0].rules.label, games
+        return first.rules.label
     # The other changes may make no game without the axis, so they are named and not loaded.
     given = (key for key in ("paytable", *_SETS) if chosen.get(key) is not None)
     others = {key: listed(map(shown, several(chosen[key]))) for key in given}
-    return ", ".join(filter(None, (source.label, in_words(others | chosen["settings"])))), games
+    return ", ".join(filter(None, (source.label, in_words(others | chosen["settings"]))))
 
 
 def _find(game: Analysis, name: str) -> tuple[str, Figure] | None:

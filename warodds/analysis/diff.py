@@ -4,12 +4,14 @@ from collections.abc import Iterator
 
 from sympy import Rational
 
+from warodds.analysis.work import MAX_WORK, counting_work
 from warodds.engine.figures import Figure, catalogue, full_name
 from warodds.engine.game import Analysis, analyse
 from warodds.engine.terms import ABSENT, Change, changes_between
+from warodds.errors import InputError, plural
 from warodds.exact import Number
 from warodds.game.loading import RulesLike, load_rules
-from warodds.game.rules import MAIN
+from warodds.game.rules import MAIN, Rules
 from warodds.game.varying import vary, with_paytables
 from warodds.values import Record, Result
 
@@ -60,6 +62,7 @@ def diff(
 ) -> Diff:
     """Each rule that changed, and each bet's figures before and after."""
     rules = load_rules(old), load_rules(new)
+    _require_affordable(*rules)
     before, after = (analyse(each, strategy=strategy, stake=stake) for each in rules)
     changes, paytables = changes_between(*rules), {}
     for name in rules[0].paytables | rules[1].paytables:
@@ -73,6 +76,23 @@ def diff(
         )
         paytables[name] = diff(*pair, strategy=strategy, stake=stake)
     return Diff(before, after, tuple(changes), tuple(_figures(before, after)), paytables)
+
+
+def _require_affordable(old: Rules, new: Rules) -> None:
+    # Each bet is settled under several plays, for the range of its RTP.
+    work = sum(3 * counting_work(each, [bet]) for each in (old, new) for bet in each.bets)
+    paytables = len(old.paytables | new.paytables)
+    if work > MAX_WORK:
+        raise InputError(
+            "these rules would take too long to compare: about "
+            f"{max(len(old.side_bets), len(new.side_bets)) * MAX_WORK // work} side bets like "
+            "theirs would fit."
+        )
+    if work * (1 + paytables) > MAX_WORK:
+        raise InputError(
+            f"comparing {plural(paytables, 'paytable')} of these rules would take too long: "
+            f"up to {MAX_WORK // work - 1} would fit. Choose one paytable at a time."
+        )
 
 
 def _figures(*games: Analysis) -> Iterator[FigureChange]:

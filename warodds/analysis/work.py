@@ -1,0 +1,36 @@
+"""What counting a bet will cost, judged from the size of the rules before any of it is done.
+
+Work is in steps of about a microsecond. A clock would refuse different jobs on different days.
+"""
+
+from collections.abc import Iterable
+
+from warodds.game.cards import RANKS, SUITS
+from warodds.game.rules import Rules
+from warodds.game.side_bets import Line
+
+MAX_WORK = 45 * 10**6  # under a minute
+_ANY_BET = 400
+
+
+def counting_work(rules: Rules, bets: Iterable[str]) -> int:
+    """The steps that it takes to count these bets together, for one shoe."""
+    sides = [rules.side_bets[bet] for bet in bets if bet in rules.side_bets]
+    lines = [line for bet in sides for line in bet.pays]
+    reads_suits = bool(rules.suit_order) or any(bet.reads_suits for bet in sides)
+    ranks = len(RANKS) if rules.suit_order else _ranks_told_apart(rules, lines, reads_suits)
+    pairs = ranks * (ranks + 1) * (len(SUITS) ** 2 if reads_suits else 1)
+    work = _ANY_BET + 25 * rules.max_pairs**2
+    if any(bet.is_on_war for bet in sides):
+        pairs *= len(RANKS)
+        work += 2 * len(RANKS) ** 3
+    return work + pairs * (len(lines) + 3) * 3 // 2
+
+
+def _ranks_told_apart(rules: Rules, lines: list[Line], by_suit: bool) -> int:
+    """Ranks that the shoe holds alike, and that no line names apart, are counted as one."""
+    named = {ranks for line in lines for ranks in (line.ranks, line.losing_ranks) if ranks}
+    held: list[list[object]] = [[rank in ranks for ranks in named] for rank in range(len(RANKS))]
+    for card, copies in rules.shoe.kinds(by_suit) if lines else ():
+        held[card.rank].append(copies)
+    return len(set(map(tuple, held)))
