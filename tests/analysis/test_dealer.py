@@ -81,3 +81,14 @@ def test_the_ladder_has_quarter_points_around_an_odd_rate():
 def test_a_stake_outside_the_table_is_refused():
     with pytest.raises(InputError, match=r"bet from \$2.00 to \$100.00"):
         dealer_odds(game("player-dealer", stake=300), table="I")
+
+
+def test_a_break_even_stake_is_said_to_be_for_one_seat():
+    text = flat(cli("dealer --rules online-fold --set dealer.fee=1 --stake 20"))
+    assert "break-even stake is for one seat" in text
+
+
+def test_an_outcome_that_cannot_occur_is_not_shown():
+    one_pair = game(decks=1, settings={"deck": "2 2 3 4 5 6 7", "war.burn": None, "war.tie": 9})
+    outcomes = [result.outcome for result in dealer_odds(one_pair).results]
+    assert outcomes == ["win", "lose", "war won", "war lost"]

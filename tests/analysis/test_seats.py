@@ -6,7 +6,17 @@ from hypothesis import strategies as st
 from sympy import Rational
 
 from tests import brute_force as twin
-from tests.support import as_fractions, build, full_rules, game, given_up, shoes, strategies_for
+from tests.support import (
+    as_fractions,
+    build,
+    cli,
+    flat,
+    full_rules,
+    game,
+    given_up,
+    shoes,
+    strategies_for,
+)
 from warodds import InputError, analyse, seats
 
 
@@ -72,3 +82,8 @@ def test_repeated_wars_and_short_shoes_are_refused():
 def test_the_balance_does_not_count_on_the_players_folding():
     table = seats(game("player-dealer", "fold"), 1)
     assert 350 * table.covering_balance == Rational("362.25")
+
+
+@pytest.mark.parametrize("command", ["seats 7", "dealer"])
+def test_the_heading_names_no_bet_that_is_not_counted(command):
+    assert "on tie" not in flat(cli(f"{command} --stake 25 --set side_bets.tie.limits.maximum=1"))

@@ -103,7 +103,7 @@ def dealer_odds(
                 settlement.commission(dealer, outcome.wagered) * stake,
                 outcome.net * stake,
             )
-            for outcome in bet.outcomes
+            for outcome in bet.possible
         ),
         balances=tuple((t, game.figure("dealer.required_balance", table=t.name)) for t in tables),
         points_spent=spent,

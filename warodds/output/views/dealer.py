@@ -20,7 +20,8 @@ from warodds.verify.advertised import AdvertisedEdge, advertised_edges
 def view(odds: DealerOdds, numbers: Numbers) -> Document:
     """The player-dealer's figures, beside what the rules advertise."""
     claims = advertised_edges(odds)
-    return game_document(odds.game, dealer_blocks(odds, claims, numbers), dealer_data(odds, claims))
+    blocks = dealer_blocks(odds, claims, numbers)
+    return game_document(odds.game, blocks, dealer_data(odds, claims), bets=[MAIN])
 
 
 def dealer_data(odds: DealerOdds, claims: Sequence[AdvertisedEdge]) -> dict[str, object]:
@@ -108,14 +109,17 @@ def _edges(odds: DealerOdds, numbers: Numbers) -> Iterator[Block]:
     ]
     rows = [[label, exact_cell(value), numbers.percent(value)] for label, value in figures]
     if even := odds.break_even_stake:
-        rows.append(["break-even stake", exact_cell(even), numbers.money(even)])
+        rows.append(["break-even stake", exact_cell(even), numbers.money(even, fine=True)])
     headers = ["figure", "exact", "value" if even else "percent"]
     yield Table(headers, rows, "llr", bare=True, name="edges")
     words = "Each edge is the dealer's gain per initial bet, without side bets."
     if dealer.fee and not _is_fee_only(odds):
         words += " Those after commission, and any break-even commission, allow for the fee."
     if even:
-        words += " The dealer gains on a bet above the break-even stake, and loses on one below."
+        words += (
+            " The break-even stake is for one seat: the dealer gains on a bet above it, and loses "
+            "on a bet below it. More seats share the one fee."
+        )
         if not _is_offered_above(odds, even):
             one = [f"Table {table.name} takes no" for table, _ in odds.balances]
             words += f" {one[0] if len(one) == 1 else 'No table takes a'} bet above it."
@@ -166,7 +170,7 @@ def _settlement(odds: DealerOdds, numbers: Numbers) -> Iterator[Block]:
             numbers.probability(result.probability),
             numbers.money(result.wagered),
             numbers.money(result.gross, sign=True),
-            numbers.money(result.commission),
+            numbers.money(result.commission, fine=True),
             numbers.money(result.net, sign=True),
         ]
         for result in odds.results

@@ -6,6 +6,7 @@ from warodds.analysis.table.seats import Seats
 from warodds.engine.distribution import Distribution
 from warodds.errors import plural
 from warodds.exact import signed
+from warodds.game.rules import MAIN
 from warodds.game.wording import dealer_charges
 from warodds.output.document import Block, Chart, Document, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers, exact_cell
@@ -80,7 +81,7 @@ def view(table: Seats, numbers: Numbers) -> Document:
         marks={f"mean, {mean}": total.mean * stake},
         currency=numbers.currency if game.stake else "",
     )
-    return game_document(game, blocks, _data(table), [chart])
+    return game_document(game, blocks, _data(table), [chart], bets=[MAIN])
 
 
 def _data(table: Seats) -> dict[str, object]:
