@@ -13,6 +13,7 @@ from tests import brute_force as twin
 from tests.support import (
     EXAMPLES,
     build,
+    flat,
     game,
     given_up,
     holds,
@@ -20,7 +21,7 @@ from tests.support import (
     quarters,
     shoes,
 )
-from warodds import analyse, bankroll
+from warodds import InputError, analyse, bankroll
 from warodds.analysis.session.bankroll import elimination
 from warodds.analysis.session.bankroll.forward import Forward
 from warodds.analysis.session.bankroll.martingales import Martingales
@@ -246,3 +247,18 @@ def test_a_large_raise_still_leaves_a_bound_for_ever():
     found = bankroll(game(strategy="war", settings={"win": 2, "war.raise": 12}), 40, risk="1%")
     assert found.ruin.high < Decimal("0.5")
     assert bankroll(found.game, found.enough).ruin <= Rational(1, 100)
+
+
+def test_the_kelly_stake_is_capped_at_what_still_affords_a_war():
+    lenient = game(strategy="war", settings={"win": 3, "war.raise": 4, "war.lose": -1})
+    found = bankroll(lenient, 40, risk="1%")
+    assert (found.kelly, found.kelly_is_capped) == (Rational(1, 5), True)
+    assert "would leave too little for a war" in flat(found.as_text())
+    assert not bankroll("standard", bet="dealer", risk="5%", rounds=3).kelly_is_capped
+
+
+@pytest.mark.parametrize("balance", [None, 500])
+def test_too_long_a_search_is_refused_before_any_run(balance, monkeypatch):
+    monkeypatch.delattr(Forward, "run")
+    with pytest.raises(InputError, match="would fit"):
+        bankroll("standard", balance, bet="dealer", rounds=5000, risk="1%")

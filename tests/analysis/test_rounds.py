@@ -1,3 +1,4 @@
+import re
 from decimal import Decimal
 from itertools import accumulate, pairwise
 
@@ -9,7 +10,7 @@ from sympy import Rational
 from tests import brute_force as twin
 from tests.support import as_fractions, build, cli_json, game, holds, main_rules, quarters, shoes
 from warodds import InputError, Rules, analyse, rounds
-from warodds.analysis.session import by_wars, powers
+from warodds.analysis.session import by_wars, contour, powers
 from warodds.analysis.session.contour import ContourSum
 from warodds.analysis.session.lattice import Lattice, coarse_unit
 from warodds.analysis.session.rounds import LEVELS
@@ -168,6 +169,56 @@ def test_payouts_too_fine_are_refused_with_what_would_fit():
     fine = Rules(name="fine", tie={"surrender": 1}, side_bets={"odd": {"pays": pays}})
     with pytest.raises(InputError, match=r"up to \d+ would fit"):
         _ = rounds(fine, 1000, bet="odd").ahead
+
+
+def many_side_stakes():
+    bets = {
+        f"b{bet}": {"pays": [{"on": on, "ranks": x, "odds": 7 * x + bet} for x in range(2, 11)]}
+        for bet, on in enumerate(["tie", "player card", "dealer card"])
+    }
+    rules = Rules(name="many", tie={"surrender": "1/2"}, side_bets=bets)
+    return analyse(rules, stake=10, side_stakes={"b0": 1, "b1": "1.3", "b2": "0.7"})
+
+
+def test_many_results_that_follow_no_pattern_make_a_single_row():
+    grid = Lattice.of(many_side_stakes().bet("combined").net, 6)
+    assert len(grid.terms) > 90
+    assert by_wars._best_unit(grid, 12) == 1
+    check_bounds(grid, [grid.top // 3], by_wars.ByWarsSum)
+
+
+def test_the_search_for_peaks_holds_with_only_the_likeliest_pairs():
+    grid = lattice({0: 400, 6: 400, 12: 50, 13: 3, 20: 9, 27: 2, 31: 1}, 300)
+    check_bounds(grid, [grid.top // 9, grid.top // 2])
+
+
+def test_as_many_rounds_as_a_refusal_offers_do_fit(monkeypatch):
+    for limit in ("rounds._MAX_WORK", "rounds._QUICK_WORK", "rounds._MAX_BY_WARS"):
+        monkeypatch.setattr(f"warodds.analysis.session.{limit}", 10**8)
+    monkeypatch.setattr(contour, "_MAX_SEARCH", 0)
+    analysis = many_side_stakes()
+    with pytest.raises(InputError, match="would fit") as refusal:
+        rounds(analysis, 1000)
+    most = int(re.search(r"up to (\d+)", str(refusal.value))[1])
+    assert rounds(analysis, most).ahead > Rational(1, 2)
+    with pytest.raises(InputError):
+        rounds(analysis, most + 1)
+
+
+def test_a_tail_too_costly_for_its_own_circle_is_still_bounded(monkeypatch):
+    grid = Lattice.of(game().bet().net, 1500)
+    bounded, spans = ContourSum(grid, 6), [(0, grid.top // 2)]
+    monkeypatch.setattr(contour, "_MAX_WORK", 0)
+    assert holds(bounded.between(spans)[0], powers.ExactSum(grid).between(spans)[0])
+
+
+def test_a_lattice_of_more_steps_than_a_machine_word_has_quantiles():
+    fine, plain = (
+        rounds(analyse(stake=10, side_stakes={"tie": tie}), 300, digits=4)
+        for tie in (1 + Rational(1, 10**30), 1)
+    )
+    for level, total in plain.quantiles.items():
+        assert all(abs(bound - total) < 1e-20 for bound in fine.quantile_bounds[level])
 
 
 def chart(analysis, count, **options):

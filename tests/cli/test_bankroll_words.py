@@ -119,3 +119,13 @@ def test_a_capped_bet_says_whether_its_cap_is_applied(line):
 def test_a_capped_bet_favours_the_player_only_up_to_a_stake():
     text = flat(cli("odds --tie-pays 20 --set side_bets.tie.max_win=100"))
     assert "favours the player whatever the play, at a stake up to $5.00:" in text
+
+
+@pytest.mark.parametrize("line", ["rounds 5", "bankroll 200 --rounds 5"])
+def test_a_heading_names_only_the_stakes_that_are_counted(line):
+    def heading(options):
+        return flat(cli(f"{line} --stake 25 {options}").split("\n\n")[0])
+
+    assert heading("--set side_bets.tie.limits.maximum=1").endswith("always war, stake $25.00")
+    assert heading("--side tie=5").endswith("stake $25.00, $5.00 on tie")
+    assert heading("--side tie=5 --bet main").endswith("stake $25.00")

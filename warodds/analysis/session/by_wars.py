@@ -4,61 +4,77 @@ The results of a round fall into two kinds, with and without a war, each on a co
 the total is a whole number of coarse units, plus a remainder for each war.
 """
 
-from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
-from math import isqrt
-from typing import NamedTuple
 
-from gmpy2 import bit_scan1, comb, mpz, pack, unpack
+from gmpy2 import comb, mpz, pack, unpack
 from sympy import Rational, ceiling, floor
 
-from warodds.analysis.session.cells import Cells
+from warodds.analysis.session.cells import Cells, Row
 from warodds.analysis.session.contour import ContourSum, TooMuchWorkError
 from warodds.analysis.session.estimate import Chance, Estimate, between
-from warodds.analysis.session.lattice import Lattice, Terms, coarse_unit, weight_of
+from warodds.analysis.session.lattice import (
+    Lattice,
+    Terms,
+    coarse_unit,
+    first_where,
+    mean_of,
+    reach,
+    variance_of,
+    weight_of,
+)
 from warodds.engine.distribution import Distribution
 from warodds.progress import track
 
 GUARD_DIGITS = 6
 _NEAR_DENOMINATOR = 5_000
+_POWER_ROWS = 4  # raising a row to a power costs as much as so many more rows
 
 
-class _Row(NamedTuple):
-    """Chances in fixed point, packed into one integer, from that of `first` units upward."""
-
-    first: int
-    packed: mpz
-
-
-def _kinds(terms: Terms) -> tuple[int, int, Terms, Terms]:
-    """The unit, a war's remainder, and the terms in units without a war and with one."""
-    unit = coarse_unit([steps for steps, _ in terms])
+def _kinds(terms: Terms, unit: int) -> tuple[int, Terms, Terms]:
+    """A war's remainder, and the terms in units without a war and with one."""
     peace, war = (
         tuple((steps // unit, weight) for steps, weight in terms if bool(steps % unit) == is_war)
         for is_war in (False, True)
     )
-    return unit, max(steps % unit for steps, _ in terms), peace, war
+    return max(steps % unit for steps, _ in terms), peace, war
 
 
 def _likely_wars(lattice: Lattice, war: Terms, bits: int) -> range:
-    """The numbers of wars, but for a chance below 2^-bits, by Bernstein's inequality."""
-    share, exponent = Rational(weight_of(war), weight_of(lattice.terms)), bits * 7 // 10 + 2
-    mean = lattice.rounds * share
-    reach = isqrt(int(2 * exponent * mean * (1 - share))) + 2 * exponent // 3 + 3 if war else 0
-    return range(max(int(mean) - reach, 0), min(int(mean) + reach, lattice.rounds) + 1)
+    """The numbers of wars, but for a chance below 2^-bits."""
+    rounds, share = lattice.rounds, Rational(weight_of(war), weight_of(lattice.terms))
+    fewer, more = (reach(rounds, share * (1 - share), jump, bits) for jump in (share, 1 - share))
+    mean = int(rounds * share)
+    return range(max(mean - fewer, 0), min(mean + more, rounds if war else 0) + 1)
 
 
 def _kept_bits(lattice: Lattice, digits: int) -> int:
     return (digits + GUARD_DIGITS) * 10 // 3 + lattice.rounds.bit_length() + 8
 
 
+def _work(lattice: Lattice, digits: int, unit: int) -> int:
+    """The bits in all the products of rows, and in the exact chances of the numbers of wars."""
+    (_, peace, war), bits = _kinds(lattice.terms, unit), _kept_bits(lattice, digits)
+    wars = _likely_wars(lattice, war, bits)
+    cells = sum(
+        reach(rounds, variance_of(kind), abs(kind[end][0] - mean_of(kind)), bits)
+        for kind, rounds in ((peace, lattice.rounds - wars[0]), (war, wars[-1]))
+        if kind
+        for end in (0, -1)
+    )
+    ways = lattice.rounds * weight_of(lattice.terms).bit_length()
+    return (len(wars) + _POWER_ROWS) * (2 * bits * cells + ways // 8)
+
+
+def _best_unit(lattice: Lattice, digits: int) -> int:
+    """A unit of one step makes a single row, which suits results that follow no pattern."""
+    units = 1, coarse_unit([steps for steps, _ in lattice.terms])
+    return min(units, key=lambda unit: _work(lattice, digits, unit))
+
+
 def by_wars_work(lattice: Lattice, digits: int) -> int:
-    """The bits that a `ByWarsSum` holds."""
-    (_, _, peace, war), bits = _kinds(lattice.terms), _kept_bits(lattice, digits)
-    span = max(kind[-1][0] - kind[0][0] for kind in (peace, war) if kind) + 1
-    cells = span * min(isqrt(bits * lattice.rounds), lattice.rounds)
-    return len(_likely_wars(lattice, war, bits)) * cells * bits
+    """The cost of a `ByWarsSum`, in bits of long products."""
+    return _work(lattice, digits, _best_unit(lattice, digits))
 
 
 class ByWarsSum:
@@ -68,8 +84,8 @@ class ByWarsSum:
     def __init__(self, lattice: Lattice, digits: int) -> None:
         self._digits, self._bits = digits + GUARD_DIGITS, _kept_bits(lattice, digits)
         self._top, self._width = lattice.top, 2 * self._bits + 1
-        self._cells = Cells(self._width)
-        self._unit, remainder, peace, war = _kinds(lattice.terms)
+        self._cells, self._unit = Cells(self._width), _best_unit(lattice, digits)
+        remainder, peace, war = _kinds(lattice.terms, self._unit)
         rounds, wars = lattice.rounds, _likely_wars(lattice, war, self._bits)
         one_peace, one_war = self._one_round(peace), self._one_round(war)
         at_war = list(
@@ -83,7 +99,7 @@ class ByWarsSum:
         self._rows: list[tuple[int, int, mpz]] = []  # the least total, cells, and running sums
         for count in track(reversed(wars), len(wars), "Adding rounds"):
             chance = (ways >> cut << self._bits) // ((everything >> cut) + bool(cut))
-            row = self._times(self._times(at_war.pop(), _Row(0, chance)), at_peace)
+            row = self._times(self._times(at_war.pop(), Row(0, chance)), at_peace)
             sums = list(accumulate(unpack(row.packed, self._width), initial=mpz(0)))
             least = row.first * self._unit + count * remainder
             self._rows.append((least, len(sums) - 1, pack(sums, self._bits + 1)))
@@ -91,18 +107,17 @@ class ByWarsSum:
             ways = ways * (count * calm) // ((rounds - count + 1) * fought or 1)
         self._missing = (1 << self._bits) - self._below(self._top + 1)
 
-    def _one_round(self, terms: Terms) -> _Row:
+    def _one_round(self, terms: Terms) -> Row:
         first, total = terms[0][0] if terms else 0, weight_of(terms)
         cells = ((n << self._bits) // total << (at - first) * self._width for at, n in terms)
-        return _Row(first, mpz(sum(cells)))
+        return Row(first, mpz(sum(cells)))
 
-    def _times(self, left: _Row, right: _Row) -> _Row:
-        product, width = self._cells.shifted(left.packed * right.packed, self._bits), self._width
-        empty = (bit_scan1(product) or 0) // width
-        return _Row(left.first + right.first + empty, product >> empty * width)
+    def _times(self, left: Row, right: Row) -> Row:
+        product = self._cells.shifted(left.packed * right.packed, self._bits)
+        return self._cells.trimmed(Row(left.first + right.first, product))
 
-    def _power(self, row: _Row, exponent: int) -> _Row:
-        power = _Row(0, mpz(1) << self._bits)
+    def _power(self, row: Row, exponent: int) -> Row:
+        power = Row(0, mpz(1) << self._bits)
         for bit in f"{exponent:b}":
             power = self._times(power, power)
             power = self._times(power, row) if bit == "1" else power
@@ -125,9 +140,8 @@ class ByWarsSum:
         """For each level, the totals that could be the least to reach it."""
 
         def first(weight: Rational) -> int:
-            return bisect_left(
-                range(self._top), int(ceiling(weight)), key=lambda x: self._below(x + 1)
-            )
+            least = int(ceiling(weight))
+            return first_where(lambda total: self._below(total + 1) >= least, 0, self._top)
 
         goals = (level * (1 << self._bits) for level in levels)
         return [range(first(goal - self._missing), first(goal) + 1) for goal in goals]
@@ -140,7 +154,8 @@ class NearbySum:
     """
 
     def __init__(self, lattice: Lattice, digits: int) -> None:
-        unit, remainder, peace, war = _kinds(lattice.terms)
+        unit = coarse_unit([steps for steps, _ in lattice.terms])
+        remainder, peace, war = _kinds(lattice.terms, unit)
         rounder = Rational(remainder, unit).limit_denominator(_NEAR_DENOMINATOR) * unit
         if rounder == remainder:
             raise TooMuchWorkError

@@ -1,6 +1,15 @@
 """Rows of whole numbers packed into one integer, so that one operation does a whole row."""
 
-from gmpy2 import bit_mask, mpz, pack
+from typing import NamedTuple
+
+from gmpy2 import bit_mask, bit_scan1, mpz, pack
+
+
+class Row(NamedTuple):
+    """Packed cells, and the place that the first of them stands for."""
+
+    first: int
+    packed: mpz
 
 
 class Cells:
@@ -18,6 +27,11 @@ class Cells:
             cells = 2 * row.bit_length() // self._width + 1
             self._masks[bits] = pack([bit_mask(self._width - bits)] * cells, self._width)
         return row >> bits & self._masks.get(bits, 0)
+
+    def trimmed(self, row: Row) -> Row:
+        """The row without the empty cells at its start."""
+        empty = (bit_scan1(row.packed) or 0) // self._width
+        return Row(row.first + empty, row.packed >> empty * self._width)
 
     def total(self, row: mpz) -> int:
         """The sum of the cells, which must be less than a full cell: it is casting out nines."""

@@ -7,10 +7,9 @@ trapezoid rule on a circle of radius r. Only the nodes near a peak matter. All p
 by bisection with a bound in integers, because a fine lattice has many besides the central one.
 """
 
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cache, cached_property
-from itertools import combinations
 from math import isqrt
 from typing import Any
 
@@ -18,18 +17,29 @@ from mpmath import MPContext
 from sympy import Rational
 
 from warodds.analysis.session.estimate import Estimate, enclosing
-from warodds.analysis.session.lattice import Lattice, Terms, mean_of, mirrored, weight_of
+from warodds.analysis.session.lattice import (
+    Lattice,
+    Terms,
+    first_where,
+    mean_of,
+    mirrored,
+    variance_of,
+    weight_of,
+)
 from warodds.progress import track
 
-MAX_NODES = 60_000
-_MAX_SEARCH = 150_000
+_MAX_WORK = 5 * 10**8  # of one circle, in bits of complex products: a few seconds
+_NODE_TERMS = 8  # a node's power costs as much as so many more terms
+_PRODUCT_OVERHEAD = 300
+_MAX_SEARCH = 900_000  # pairs of terms looked at: about a second
+_LIKELIEST = 3
 _GUARD_DIGITS = 12
 _ROUGH_DIGITS = 3
 _SEARCH_BITS = 96
 
 
 class TooMuchWorkError(Exception):
-    """The circle needs more nodes than the limit."""
+    """A method would take too long. Its caller tries another, or says what would fit."""
 
 
 class Circle:
@@ -55,7 +65,10 @@ class Circle:
         self.start = max(int(rounds * mean - reach), 0)
         self.end = min(int(rounds * mean + reach), terms[-1][0] * rounds) + 1
         self.size = (self.end - self.start) | 1  # odd, so that the nodes pair off as conjugates
-        self.runs = list(self._peaks())
+        # Finding the quantiles goes round the nodes a few times for each bit of the size.
+        self._node_work = (len(terms) + _NODE_TERMS + size // 8) * (self.bits + _PRODUCT_OVERHEAD)
+        self.runs = self._peaks()
+        self.work = self._node_work * sum(map(len, self.runs))
         self._transform = cache(self._sum_nodes)
 
     def _tilted(self, tilt: Any) -> list[Any]:
@@ -72,23 +85,26 @@ class Circle:
             low, high = (middle, high) if mean * self.rounds < goal else (low, middle)
         return high
 
-    def _peaks(self) -> Iterator[range]:
+    def _peaks(self) -> list[range]:
         """The runs of nodes at which the characteristic function may not be negligible.
 
-        |phi|^N <= exp(-2N * sum of q_i q_j sin^2(pi x_ij)), and sin(pi x) >= 3x - 4x^3.
+        |phi|^N <= exp(-2N * sum of q_i q_j sin^2(pi x_ij)), and sin(pi x) >= 3x - 4x^3. The bound
+        holds for any choice of pairs, so only those with one of the likeliest terms are taken.
         """
-        size, weighted = self.size, zip(self.terms, self.chances, strict=True)
+        size, steps = self.size, (steps for steps, _ in self.terms)
+        ranked = sorted(zip(self.chances, steps, strict=True), reverse=True)
         pairs = [
-            (high - low, int(self.mp.ldexp(2 * self.rounds * p * q, _SEARCH_BITS)))
-            for ((low, _), p), ((high, _), q) in combinations(weighted, 2)
+            (abs(one - other), int(self.mp.ldexp(2 * self.rounds * p * q, _SEARCH_BITS)))
+            for index, (p, one) in enumerate(ranked[:_LIKELIEST])
+            for q, other in ranked[index + 1 :]
         ]
         exponent = (self.error_bits + size.bit_length() + 2) * 7 // 10 + 1
         negligible = (exponent << _SEARCH_BITS) * size**6
-        pending, run, nodes = [(1, size // 2)] * (size > 1), range(0), 0
-        for _ in range(_MAX_SEARCH):
+        pending, work = [(1, size // 2)] if size > 1 else [], 0
+        runs: list[range] = []
+        for _ in range(_MAX_SEARCH // (len(pairs) + 1) // (1 + size.bit_length() // 64)):
             if not pending:
-                yield from [run] * bool(run)
-                return
+                return runs
             first, last = pending.pop()
             decay = 0
             for gap, strength in pairs:
@@ -101,11 +117,11 @@ class Circle:
             if last - first > 3:
                 pending += [((first + last) // 2 + 1, last), (first, (first + last) // 2)]
                 continue
-            if (nodes := nodes + last - first + 1) > MAX_NODES:
+            if (work := work + (last - first + 1) * self._node_work) > _MAX_WORK:
                 break
-            if run and run.stop != first:
-                yield run
-            run = range(run.start if run and run.stop == first else first, last + 1)
+            if runs and runs[-1].stop == first:
+                first = runs.pop().start
+            runs.append(range(first, last + 1))
         raise TooMuchWorkError
 
     def _fixed(self, number: Any) -> tuple[int, int]:
@@ -166,9 +182,10 @@ class Circle:
     def reaching(self, level: Rational, totals: range) -> range:
         """The totals that could be the first at which the cumulative chance reaches a level."""
         goal = self.mp.mpf(level.p) / level.q
-        first = bisect_left(totals[:-1], goal, key=lambda total: self.between(0, total + 1)[1])
-        last = bisect_left(totals[:-1], goal, key=lambda total: self.between(0, total + 1)[0])
-        return totals[first : last + 1]
+        low, high = totals[0], totals[-1]
+        first = first_where(lambda total: self.between(0, total + 1)[1] >= goal, low, high)
+        last = first_where(lambda total: self.between(0, total + 1)[0] >= goal, low, high)
+        return range(first, last + 1)
 
 
 class ContourSum:
@@ -179,8 +196,7 @@ class ContourSum:
         terms, rounds = lattice.terms, lattice.rounds
         self._plain = Circle(terms, rounds, self._digits)
         self._mean = mean_of(terms) * rounds
-        squares = Rational(sum(s * s * weight for s, weight in terms), weight_of(terms))
-        self._bulk = 5 * isqrt(int((squares - mean_of(terms) ** 2) * rounds))
+        self._bulk = 5 * isqrt(int(variance_of(terms) * rounds))
         self._circles: dict[tuple[bool, int], Circle] = {}
 
     def between(self, spans: Sequence[tuple[int, int]]) -> list[Estimate]:
@@ -190,7 +206,9 @@ class ContourSum:
     def quantiles(self, levels: Sequence[Rational], edges: Iterable[int] = ()) -> list[range]:
         """For each level, the totals that could be the least to reach it."""
         # A rough circle has far fewer nodes, and leaves the fine one only a few totals to try.
-        rough = Circle(self._lattice.terms, self._lattice.rounds, _ROUGH_DIGITS)
+        rough = self._plain
+        with suppress(TooMuchWorkError):
+            rough = Circle(self._lattice.terms, self._lattice.rounds, _ROUGH_DIGITS)
         return [
             self._plain.reaching(level, rough.reaching(level, range(rough.start, rough.end)))
             for level in track(levels, len(levels), "Finding quantiles")
@@ -201,18 +219,23 @@ class ContourSum:
         return self._estimate(*self._plain.between(start, end))
 
     @property
-    def nodes(self) -> int:
-        """The terms of one sum round the circle, which is what it costs."""
-        return sum(map(len, self._plain.runs))
+    def work(self) -> int:
+        """The cost of the sums that are near the mean."""
+        return self._plain.work
 
     def _bounds(self, start: int, end: int) -> tuple[Any, Any]:
+        """A far tail has a circle of its own, or else is bounded only to decimal places."""
+        top = self._lattice.top
+        with suppress(TooMuchWorkError):
+            if end <= self._mean - self._bulk:
+                return self._tail(top + 1 - end, top + 1 - start, is_low=True)
+            if start >= self._mean + self._bulk + 1:
+                return self._tail(start, end, is_low=False)
+        return self._plain.between(start, end)
+
+    def _tail(self, start: int, end: int, is_low: bool) -> tuple[Any, Any]:
         lattice = self._lattice
-        is_low = end <= self._mean - self._bulk
-        if not is_low and start < self._mean + self._bulk + 1:
-            return self._plain.between(start, end)
         terms = mirrored(lattice.terms) if is_low else lattice.terms
-        if is_low:
-            start, end = lattice.top + 1 - end, lattice.top + 1 - start
         near = (
             c for (low, at), c in self._circles.items() if low == is_low and abs(at - start) <= 1
         )

@@ -1,8 +1,8 @@
 """One round's results as whole steps above the worst."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from math import gcd
+from math import gcd, isqrt
 
 from sympy import Rational
 
@@ -60,6 +60,34 @@ def mean_of(terms: Terms) -> Rational:
     return Rational(sum(steps * weight for steps, weight in terms), weight_of(terms))
 
 
+def variance_of(terms: Terms) -> Rational:
+    """The variance of the steps in one round."""
+    squares = sum(steps**2 * weight for steps, weight in terms)
+    return Rational(squares, weight_of(terms)) - mean_of(terms) ** 2
+
+
+def reach(rounds: int, variance: Rational, jump: Rational, bits: int) -> int:
+    """How far a sum gets from its mean in one direction, but for a chance below 2^-bits.
+
+    One round has this `variance`, and passes its mean by at most `jump` in that direction.
+    The bound is Bernstein's, which holds for the whole path and not only for its end.
+    """
+    exponent = bits * 7 // 10 + 2
+    likely = isqrt(int(2 * exponent * rounds * variance)) + 2 * exponent * jump / 3
+    return int(min(likely + 1, rounds * jump)) + 1
+
+
+def first_where(holds: Callable[[int], object], low: int, high: int) -> int:
+    """The first number from `low` for which a test holds, or else `high`.
+
+    The standard library's bisection stops at 2^63, which a fine lattice passes.
+    """
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (low, middle) if holds(middle) else (middle + 1, high)
+    return low
+
+
 def coarse_unit(steps: Sequence[int]) -> int:
     """The greatest unit that leaves these steps with at most two remainders.
 
@@ -72,4 +100,5 @@ def coarse_unit(steps: Sequence[int]) -> int:
             (unit, step) if other is None else (gcd(unit, step - other), other)
             for unit, other in splits
         }
-    return max(unit for unit, _ in splits) or 1
+        splits = {(unit, other) for unit, other in splits if unit != 1}
+    return max((unit for unit, _ in splits), default=1) or 1

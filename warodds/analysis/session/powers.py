@@ -1,6 +1,6 @@
 """Exact sums: the coefficients of one round's polynomial raised to a power."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from math import comb
 
@@ -11,7 +11,8 @@ from warodds.analysis.session.estimate import rational
 from warodds.analysis.session.lattice import Lattice, Terms, mean_of, mirrored, weight_of
 from warodds.progress import track
 
-_STEP_OVERHEAD = 3_000  # what one pass of a Python loop costs, in bits multiplied
+_STEP_OVERHEAD = 10_000  # what one pass of a Python loop costs, in bits multiplied
+_SORTING = 20  # a total that is held and sorted costs as much as so many products
 
 
 def exact_work(lattice: Lattice) -> int:
@@ -33,7 +34,9 @@ def _recurrence_work(terms: Terms, rounds: int) -> int:
 
 
 def _product_work(terms: Terms, rounds: int) -> int:
-    return comb(rounds + len(terms), len(terms)) * len(terms) * _bits(terms, rounds)
+    products = comb(rounds + len(terms) - 1, len(terms)) * len(terms)
+    totals = comb(rounds + len(terms) - 1, rounds)
+    return (products + _SORTING * totals) * _bits(terms, rounds)
 
 
 def coefficients(terms: Terms, rounds: int) -> Iterator[tuple[int, int]]:
@@ -62,14 +65,14 @@ def _by_recurrence(terms: Terms, rounds: int) -> Iterator[tuple[int, int]]:
     """
     (_, lowest), *rest = terms
     degree = terms[-1][0]
-    recent = deque([0] * degree + [mpz(lowest) ** rounds], maxlen=degree + 1)
-    yield 0, recent[-1]
+    recent = [mpz(lowest) ** rounds] + [0] * degree  # a ring, since a deque is slow to index
+    yield 0, recent[0]
     for total in range(1, degree * rounds + 1):
-        scaled = 0
+        at, scaled = total % len(recent), 0
         for steps, weight in rest:
-            scaled += ((rounds + 1) * steps - total) * weight * recent[-steps]
-        recent.append(divexact(scaled, total * lowest))
-        yield total, recent[-1]
+            scaled += ((rounds + 1) * steps - total) * weight * recent[at - steps]
+        recent[at] = divexact(scaled, total * lowest)
+        yield total, recent[at]
 
 
 class ExactSum:

@@ -1,8 +1,8 @@
 """The result of many rounds, with a shuffle before each."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
@@ -25,8 +25,8 @@ LEVELS = tuple(Rational(percent, 100) for percent in (1, 5, 25, 50, 75, 95, 99))
 _ALWAYS_EXACT = 10_000  # rounds of the main bet, even where that takes a while
 _QUICK_WORK = 2 * 10**10
 _MAX_WORK = 25 * 10**10
-_QUICK_NODES = 10_000
-_MAX_BITS_HELD = 2 * 10**9
+_QUICK_CIRCLE = 7 * 10**7
+_MAX_BY_WARS = 3 * 10**9
 _BARS = 16
 
 
@@ -134,11 +134,10 @@ class Rounds(Record, Result, eq=False):
     @cached_property
     def quantile_bounds(self) -> dict[Rational, tuple[Rational, Rational]]:
         """The least and the most that each quantile can be."""
-        with self._within_limits():
-            # An exact pass notes the edges that it goes by, which saves passes of their own.
-            inner = self._edges[1:-1]
-            nearby = [cut for cut in self._zero_cuts[1:3] if inner and inner[0] <= cut <= inner[-1]]
-            found = self._sum.quantiles(LEVELS, self._edges + nearby)
+        # An exact pass notes the edges that it goes by, which saves passes of their own.
+        inner = self._edges[1:-1]
+        nearby = [cut for cut in self._zero_cuts[1:3] if inner and inner[0] <= cut <= inner[-1]]
+        found = self._sum.quantiles(LEVELS, self._edges + nearby)
         totals = ((self._lattice.total(own[0]), self._lattice.total(own[-1])) for own in found)
         return FrozenDict(zip(LEVELS, totals, strict=True))
 
@@ -184,14 +183,28 @@ class Rounds(Record, Result, eq=False):
         if work <= (_MAX_WORK if is_promised else _QUICK_WORK):
             return ExactSum(lattice)
         contour = self._contour
-        if contour and contour.nodes <= _QUICK_NODES:
+        if contour and contour.work <= _QUICK_CIRCLE:
             return contour
-        if by_wars_work(lattice, digits) <= _MAX_BITS_HELD:
+        if by_wars_work(lattice, digits) <= _MAX_BY_WARS:
             return ByWarsSum(lattice, digits)
-        with self._within_limits():
-            return contour or (
-                ExactSum(lattice) if work <= _MAX_WORK else NearbySum(lattice, digits)
-            )
+        if contour:
+            return contour
+        if work <= _MAX_WORK:
+            return ExactSum(lattice)
+        with suppress(TooMuchWorkError):
+            return NearbySum(lattice, digits)
+        raise InputError(
+            f"{plural(self.count, 'round')} would take too long with such uneven amounts: up to "
+            f"{self._most_rounds():,} would fit. Rounder amounts, or fewer digits, allow more."
+        )
+
+    def _most_rounds(self) -> int:
+        def is_too_many(count: int) -> bool:
+            lattice = replace(self._lattice, rounds=count)
+            is_exact = exact_work(lattice) <= _MAX_WORK
+            return not is_exact and by_wars_work(lattice, self.digits) > _MAX_BY_WARS
+
+        return bisect_left(range(1, self.count), True, key=is_too_many)
 
     @cached_property
     def _contour(self) -> ContourSum | None:
@@ -202,10 +215,9 @@ class Rounds(Record, Result, eq=False):
     def _sharpened(self, span: tuple[int, int], chance: Chance) -> Chance:
         """A far tail to significant digits if that is within the limit, not just to places."""
         is_tail = span[0] == 0 or span[1] > self._lattice.top
-        if is_tail and isinstance(self._sum, ByWarsSum) and isinstance(chance, Estimate):
-            with suppress(TooMuchWorkError):
-                if self._contour and chance.high.adjusted() < -GUARD_DIGITS:
-                    return self._contour.between([span])[0]
+        is_bounded = isinstance(self._sum, ByWarsSum) and isinstance(chance, Estimate)
+        if is_tail and is_bounded and chance.high.adjusted() < -GUARD_DIGITS and self._contour:
+            return self._contour.between([span])[0]
         return chance
 
     @cached_property
@@ -226,27 +238,6 @@ class Rounds(Record, Result, eq=False):
         clamped = [(self._clamped(start), self._clamped(end)) for start, end in spans]
         everything = (0, self._lattice.top + 1)
         open_spans = [span for span in clamped if span[0] < span[1] and span != everything]
-        with self._within_limits():
-            chances = zip(open_spans, self._sum.between(open_spans), strict=True)
+        chances = zip(open_spans, self._sum.between(open_spans), strict=True)
         found = {span: self._sharpened(span, chance) for span, chance in chances}
         return [found.get(span, Rational(int(span == everything))) for span in clamped]
-
-    @contextmanager
-    def _within_limits(self) -> Iterator[None]:
-        def is_too_much(lattice: Lattice) -> bool:
-            held = by_wars_work(lattice, self.digits)
-            return exact_work(lattice) > _MAX_WORK and held > _MAX_BITS_HELD
-
-        try:
-            yield
-        except TooMuchWorkError:
-            most = bisect_left(
-                range(1, self.count),
-                True,
-                key=lambda n: is_too_much(replace(self._lattice, rounds=n)),
-            )
-            raise InputError(
-                f"{plural(self.count, 'round')} is past the limit on work, because one round's "
-                f"results span {self._lattice.terms[-1][0]:,} steps of {self._lattice.step}: up to "
-                f"{most:,} would fit, and so may far more rounds, or rounder payouts."
-            ) from None

@@ -31,7 +31,9 @@ def view(result: Bankroll, numbers: Numbers) -> Document:
         Paragraph(" ".join(_assumed(result))),
         *_over_time(result, numbers),
     ]
-    return game_document(result.game, blocks, _data(result, numbers), [_chart(result)])
+    return game_document(
+        result.game, blocks, _data(result, numbers), [_chart(result)], bets=[result.bet]
+    )
 
 
 def _amount(result: Bankroll, amount: Rational) -> str:
@@ -98,7 +100,12 @@ def _kelly(result: Bankroll, numbers: Numbers) -> list[str]:
             words += f", though a bet must be {limits_in_words(game.rules, result.bet)}"
         elif tables and not any(table.minimum <= stake <= table.maximum for table in tables):
             words += ", though no table takes that bet"
-    return [words + ", with the side bets in proportion" * (result.bet == COMBINED) + "."]
+    if result.bet == COMBINED:
+        words += ", with the side bets in proportion"
+    if result.kelly_is_capped:
+        needs = "a war" if result.needed_for_war > result.needed else "what a round needs"
+        words += f". It is capped there, because a greater stake would leave too little for {needs}"
+    return [f"{words}."]
 
 
 def _figures(result: Bankroll, numbers: Numbers) -> Table:

@@ -93,7 +93,9 @@ def view(result: Rounds, numbers: Numbers) -> Document:
             for b in bars
         ],
     }
-    return game_document(game, blocks, data, [_chart(result, bars, subject, amount)])
+    return game_document(
+        game, blocks, data, [_chart(result, bars, subject, amount)], bets=[result.bet]
+    )
 
 
 def _method(result: Rounds, subject: str) -> str:

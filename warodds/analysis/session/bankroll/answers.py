@@ -1,9 +1,11 @@
 """The questions asked of a balance, each by the method that suits it."""
 
+from bisect import bisect_left
 from dataclasses import field, replace
 from math import isqrt
 from typing import Any
 
+from gmpy2 import mpq
 from sympy import Rational, ceiling
 
 from warodds.analysis.session.bankroll.elimination import eliminate
@@ -11,6 +13,7 @@ from warodds.analysis.session.bankroll.forward import Forward, Run, most_rounds
 from warodds.analysis.session.bankroll.martingales import Martingales
 from warodds.analysis.session.bankroll.walk import Walk
 from warodds.analysis.session.estimate import Chance, Estimate, between
+from warodds.analysis.session.lattice import first_where, reach
 from warodds.analysis.session.rounds import MAX_ROUNDS
 from warodds.engine import settlement
 from warodds.engine.game import Analysis, GameLike, game_of
@@ -24,7 +27,7 @@ _QUICK_WORK = 4 * 10**10  # about a second
 _MAX_WORK = 2 * 10**12
 _FEWEST_PLACES = 4  # a long run settles for wider bounds before it is refused
 _MOST_PLACES = 13  # of a quick run, in which more would cost rounds and so widen the bounds
-_SEARCH_RUNS = 14
+_KELLY_TERMS = 40_000  # summed in its search; with many results, the bounds are wider
 _POINTS = 100
 
 
@@ -66,6 +69,12 @@ class Bankroll(Record, Result):
     curve: tuple[Stage, ...] = ()
     by_balance: tuple[Start, ...] = ()
 
+    @property
+    def kelly_is_capped(self) -> bool:
+        """Whether a greater Kelly stake would do better, but would leave too little for a round."""
+        stake = self.game.stake_on(self.bet) or 1
+        return bool(self.kelly == stake / self.needed_for_war)
+
 
 def bankroll(
     game: GameLike,
@@ -102,6 +111,9 @@ def bankroll(
         raise InputError("give a balance, or a risk to find one for.")
     if start and end and end <= start:
         raise InputError(f"the goal {quoted(goal)} is a balance to reach: put it above the start.")
+    limit = _MAX_WORK // 2 if share else _MAX_WORK  # the search for a balance takes the other half
+    if start and count:
+        _planned(replace(walk, start=start, goal=end), count, places, limit)  # refuse it first
     enough = _enough(walk, count, share, stake) if share else None
     if not (start := start or enough):
         raise InputError(
@@ -120,7 +132,7 @@ def bankroll(
         share,
         enough and enough * stake,
         None if stake_matters else _kelly(walk, places),
-        **(_within(walk, count, places) if count else _without_limit(walk, places, stake)),
+        **(_within(walk, count, places, limit) if count else _without_limit(walk, places, stake)),
     )
 
 
@@ -141,25 +153,35 @@ def _read_risk(typed: Number, goal: Rational | None) -> Rational:
     return risk
 
 
-def _run(walk: Walk, rounds: int, places: int, is_search: bool = False) -> Run:
+def _forward(walk: Walk, rounds: int, places: int) -> Forward:
     """So many rounds, less any that a losing balance is all but sure not to see."""
-    needed, limit = rounds, _MAX_WORK // (_SEARCH_RUNS if is_search else 1)
     if (loss := -walk.moves.mean) > 0:
         spread = 5 * places * (walk.moves.variance + loss * walk.values[-1])
-        needed = max(min(rounds, int(2 * walk.start / loss + spread / loss**2)), 1)
-    for aim in range(places, min(places, _FEWEST_PLACES) - 1, -1):
-        if (forward := Forward(walk, needed, aim)).work <= limit:
-            return forward.run()
-    for_ever = ", and so would no limit on the rounds" * bool(loss < 0 or not is_search)
-    raise InputError(
-        f"{plural(rounds, 'round')} is past the limit on work for this bet and balance: up to "
-        f"{most_rounds(walk, needed, aim, limit):,} would fit{for_ever}."
+        rounds = max(min(rounds, int(2 * walk.start / loss + spread / loss**2)), 1)
+    return Forward(walk, rounds, places)
+
+
+def _planned(walk: Walk, rounds: int, places: int, limit: int) -> Forward:
+    """The most precise run that is within a limit on work."""
+    fewest = min(places, _FEWEST_PLACES)
+    if _forward(walk, rounds, fewest).work > limit:
+        advice = ", and so would no limit on the rounds"
+        raise _too_long(rounds, most_rounds(walk, rounds, fewest, limit), advice)
+    aims = range(places, fewest, -1)
+    skipped = bisect_left(aims, True, key=lambda aim: _forward(walk, rounds, aim).work <= limit)
+    return _forward(walk, rounds, places - skipped)
+
+
+def _too_long(rounds: int, most: int, advice: str = "") -> InputError:
+    return InputError(
+        f"{plural(rounds, 'round')} would take too long for this bet and balance: "
+        f"up to {most:,} would fit{advice}."
     )
 
 
-def _within(walk: Walk, rounds: int, places: int) -> dict[str, Any]:
+def _within(walk: Walk, rounds: int, places: int, limit: int) -> dict[str, Any]:
     exact = Forward(walk, rounds, None)
-    run = exact.run() if exact.work <= _QUICK_WORK else _run(walk, rounds, places)
+    run = (exact if exact.work <= _QUICK_WORK else _planned(walk, rounds, places, limit)).run()
     success = run.success(rounds) if walk.goal else None
     return {"ruin": run.ruin(rounds), "success": success, "curve": _curve(run, rounds)}
 
@@ -181,8 +203,8 @@ def _without_limit(walk: Walk, places: int, stake: Rational) -> dict[str, Any]:
             if run and (lasts := {x: n for x in LEVELS if (n := run.ruined_by(x))}):
                 last = run.ruined_by(Rational(99, 100)) or run.rounds
                 found = {"lasts": lasts, "curve": _curve(run, last)}
-    anywhere, reach = Martingales(walk, places), (walk.goal or 3 * walk.start) - walk.need
-    balances = (walk.need + reach * index / 40 for index in range(40))
+    anywhere, span = Martingales(walk, places), (walk.goal or 3 * walk.start) - walk.need
+    balances = (walk.need + span * index / 40 for index in range(40))
     others = (
         Start(x * stake, anywhere.ruin(x), anywhere.rounds(x) if has_end else None)
         for x in balances
@@ -195,9 +217,9 @@ def _without_limit(walk: Walk, places: int, stake: Rational) -> dict[str, Any]:
 def _quick_run(walk: Walk, places: int) -> Run | None:
     """As many rounds as are quick, if they are enough to bring a barrier within reach."""
     rounds = most_rounds(walk, MAX_ROUNDS, places, _QUICK_WORK)
-    reach = 3 * isqrt(int(rounds * walk.moves.variance)) + rounds * abs(walk.moves.mean)
+    likely = 3 * isqrt(int(rounds * walk.moves.variance)) + rounds * abs(walk.moves.mean)
     distance = min(walk.start - walk.need, (walk.goal or 2 * walk.start) - walk.start)
-    return Forward(walk, rounds, places).run() if rounds and reach >= distance else None
+    return Forward(walk, rounds, places).run() if rounds and likely >= distance else None
 
 
 def _enough(walk: Walk, rounds: int | None, risk: Rational, stake: Rational) -> Rational | None:
@@ -208,32 +230,48 @@ def _enough(walk: Walk, rounds: int | None, risk: Rational, stake: Rational) -> 
             return None
         return max(Martingales(walk, places).enough(risk, 100 * stake), walk.need)
 
+    def search(count: int) -> tuple[int, int]:
+        """A balance that is surely enough for so many rounds, and the work allowed for each run."""
+        moves, bits = walk.moves, (risk.q // risk.p).bit_length()
+        fall = reach(count, moves.variance, moves.mean - min(moves.weights), bits)
+        ample = int(ceiling(walk.war_need + fall + count * max(-moves.mean, 0)))
+        return ample, _MAX_WORK // 2 // ample.bit_length()
+
+    def is_too_many(count: int) -> bool:
+        ample, limit = search(count)
+        return _forward(replace(walk, start=Rational(ample)), count, _FEWEST_PLACES).work > limit
+
+    if is_too_many(rounds):
+        raise _too_long(rounds, bisect_left(range(1, rounds), True, key=is_too_many))
+    ample, limit = search(rounds)
+
     def holds(bets: int) -> bool:
         start = replace(walk, start=Rational(bets))
-        ruin = _run(start, rounds, places, is_search=True).ruin(rounds)
+        ruin = _planned(start, rounds, places, limit).run().ruin(rounds)
         if isinstance(ruin, Estimate) and ruin.low <= risk < ruin.high:
             exact = Forward(start, rounds, None)
             ruin = exact.run().ruin(rounds) if exact.work <= _QUICK_WORK else ruin
         return bool((ruin.high if isinstance(ruin, Estimate) else ruin) <= risk)
 
-    low = int(ceiling(walk.need)) - 1
-    loss, spread = rounds * max(-walk.moves.mean, 0), isqrt(int(rounds * walk.moves.variance))
-    high = low + 1 + int(loss) + 2 * spread  # only where the search starts
-    while not holds(high):
-        low, high = high, 2 * high
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (low, middle) if holds(middle) else (middle, high)
-    return Rational(high)
+    return Rational(first_where(holds, int(ceiling(walk.need)), ample))
 
 
 def _kelly(walk: Walk, places: int) -> Chance | None:
     """The share of a balance that makes its logarithm grow fastest, and leaves it able to play."""
     if walk.moves.mean <= 0:
         return None
-    low, high = Rational(0), 1 / walk.war_need
-    while (high - low) * 10 ** (places + 2) > 1:
-        share = (low + high) / 2
-        slope = sum(weight * x / (1 + share * x) for x, weight in walk.moves.weights.items())
-        low, high = (share if slope >= 0 else low), (share if slope <= 0 else high)
-    return between(low.p * high.q, high.p * low.q, low.q * high.q, places + 6)
+    results = [(mpq(x.p, x.q), weight) for x, weight in walk.moves.weights.items()]
+
+    def slope(share: mpq) -> mpq:
+        if any(1 + share * x <= 0 for x, _ in results):
+            return mpq(-1)
+        return sum(weight * x / (1 + share * x) for x, weight in results)
+
+    low, high = mpq(0), mpq(walk.war_need.q, walk.war_need.p)
+    if slope(high) > 0:
+        return 1 / walk.war_need
+    for _ in range(min((places + 2) * 10 // 3 + 1, _KELLY_TERMS // len(results) + 30)):
+        rise = slope(share := (low + high) / 2)
+        low, high = (share if rise >= 0 else low), (share if rise <= 0 else high)
+    whole = low.denominator * high.denominator
+    return between(int(low * whole), int(high * whole), whole, places + 6)

@@ -21,6 +21,7 @@ from warodds.engine.distribution import Distribution
 from warodds.progress import track
 
 _ROW_OVERHEAD = 15_000  # what one pass of a Python loop costs, in bits multiplied
+_ROUND_OVERHEAD = 300_000
 _HELD_BIT = 500  # memory is limited as work: each bit held at once counts as this many
 _CACHED_BITS = 10**6  # a longer row takes about twice the time for each bit
 _TRIM_EVERY = 8
@@ -70,7 +71,7 @@ class Forward:
         span = min(2 * spread, above - self._floor) + _TRIM_EVERY * gaps[-1]
         row = (min(span, gaps[-1] * rounds) // unit + 1) * self._width
         each_row = (row + _ROW_OVERHEAD) * (1 + self._shift // 64) * (1 + (row > _CACHED_BITS))
-        each_round = (len(gaps) + 2) * rows * each_row
+        each_round = (len(gaps) + 2) * rows * each_row + _ROUND_OVERHEAD
         return max(rounds * each_round, rows * row * _HELD_BIT)
 
     def _terms(self, moves: Distribution) -> list[tuple[int, mpz]]:
@@ -106,7 +107,7 @@ class Forward:
             parts = [(row, self._moves)]
             if self._war_floor > self._floor:
                 short, full = self._split(row, self._war_floor - base - offset)
-                parts = [(full, self._moves)] + [(short, self._short_moves)] * bool(short)
+                parts = [(full, self._moves), (short, self._short_moves)] if short else parts
             for part, terms in parts:
                 for gap, weight in terms:
                     cells, to = divmod(offset + gap, self._unit)
@@ -171,7 +172,7 @@ class Run:
 
     def _within(self, rounds: int, end: int) -> Chance:
         found = self.ends[min(rounds, self.rounds)]
-        unknown = self.missing + self.playing * (rounds > self.rounds)
+        unknown = self.missing + self.playing if rounds > self.rounds else self.missing
         return between(found[end], found[end] + unknown, found[2], self._places + 6)
 
     def ruined_by(self, level: Rational) -> int | None:

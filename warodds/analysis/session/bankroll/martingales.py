@@ -21,6 +21,7 @@ from warodds.engine.distribution import Distribution
 Interval = Any
 _GUARD_DIGITS = 20
 _GROUPS = 100
+_MOST_TERMS = 80_000  # summed in the search for R; with many results, the bounds are wider
 
 
 class Martingales:
@@ -93,7 +94,9 @@ class Martingales:
         low, high = iv.mpf(0), iv.mpf(1)
         while not excess(high).a > 0:
             high *= 2
-        for _ in range(iv.prec):
+        for done in range(iv.prec):
+            if low > 0 and done * len(moves.weights) > _MOST_TERMS:
+                break
             if 0 in (found := excess(middle := ((low + high) / 2).a)):
                 break
             low, high = (low, middle) if found.a > 0 else (middle, high)

@@ -13,6 +13,8 @@ from warodds.game.cards import ALL_RANKS
 from warodds.game.rules import DEALER, MAIN
 from warodds.values import Record
 
+MAX_RESULTS = 2_000
+
 
 class Walk(Record):
     """Amounts are in bets. A balance is ruined below `need`, and short below `war_need`."""
@@ -42,6 +44,11 @@ class Walk(Record):
             short = full
         if max(min(each.net.weights) for each in (short, full)) >= 0:
             raise InputError(f"the {bet} bet need never lose here, so no balance is at risk.")
+        if len(full.net.weights) > MAX_RESULTS:
+            raise InputError(
+                f"one round can end in {len(full.net.weights):,} different amounts, and the limit "
+                f"is {MAX_RESULTS:,}: place fewer side bets."
+            )
         return cls(full.net, short.net, need, war_need, need)
 
     @cached_property
