@@ -19,9 +19,10 @@ from sphinx.util.typing import ExtensionMetadata
 
 from warodds import __version__
 from warodds.cli.printing import Reply
-from warodds.docs import CommandError, number_in, picture, reply_to
+from warodds.docs import CommandError, figure_options, number_in, picture, reply_to
 from warodds.errors import visible
 from warodds.files import write_file
+from warodds.output.cells import published
 from warodds.output.document import (
     Block,
     Bullets,
@@ -38,7 +39,6 @@ _LOG = logging.getLogger(__name__)
 _STYLE = """<style>
 .warodds table.docutils .text-right { text-align: right; font-variant-numeric: tabular-nums }
 </style>"""
-_VERDICTS = ("PASS", "FAIL", "INCOMPLETE")
 _LONG_TABLE = 30  # rows, past which Sphinx's LaTeX has no columns that wrap
 
 
@@ -87,9 +87,8 @@ def _warn(env: BuildEnvironment, place: str, command: str, problem: object) -> N
 
 def _verdict(reply: Reply) -> str:
     """The line that says why a check did not pass, and whatever it could not read."""
-    blocks = reply.document.headed if reply.document else ()
-    lines = [x.text for x in blocks if isinstance(x, Paragraph) and x.text.startswith(_VERDICTS)]
-    return " ".join([*lines[:1], *reply.problems]) or "The check did not pass."
+    verdict = reply.document and published(reply.document.answer or reply.document.title)
+    return " ".join([verdict or "The check did not pass.", *reply.problems])
 
 
 class FigureRole(SphinxRole):
@@ -101,7 +100,7 @@ class FigureRole(SphinxRole):
         try:
             if len(names) > 2:
                 raise CommandError("give at most a row and a column.")
-            reply = _run(self.env, command, "--format", "json")
+            reply = _run(self.env, command, *figure_options(form == "%"))
             if reply.code:
                 raise CommandError(_verdict(reply))
             name, column, *_ = *names, None, None
@@ -161,7 +160,7 @@ class ResultDirective(SphinxDirective):
             if not (path := stem.with_suffix(f".{form}")).exists():
                 write_file(path, data)
         within = Path(os.path.relpath(stem, self.env.srcdir)).as_posix()
-        return nodes.image(uri=f"/{within}.*", alt=visible(f"Chart. {document.title}"))
+        return nodes.image(uri=f"/{within}.*", alt=visible(f"Chart. {published(document.title)}"))
 
 
 def _paragraph(text: str) -> nodes.paragraph:

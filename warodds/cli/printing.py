@@ -17,7 +17,7 @@ from warodds.output.terminal import wrapped
 from warodds.output.views import document_of
 from warodds.values import Result
 
-Digits = Annotated[str | None, option("--digits", "N", "Decimal places to show.")]
+Digits = Annotated[str | None, option("--digits", "N", "The number of decimal places to show.")]
 Only = Annotated[
     str | None, option("--only", "NAME", "Show one table alone. An unknown name lists the tables.")
 ]
@@ -39,6 +39,7 @@ class Reply(NamedTuple):
     problems: Sequence[str] = ()
     warnings: Sequence[str] = ()
     document: Document | None = None  # what the output was written from, for documentation builds
+    numbers: Numbers = Numbers()
 
     def with_verdict(self, passed: bool, problems: Sequence[str]) -> "Reply":
         """The reply, ending with 2 if anything is unread and else with 1 if anything is wrong."""
@@ -90,7 +91,7 @@ class Output:
     digits: Digits = None
     output: Annotated[
         Path | None,
-        option("--output", "FILE", "Write to this file, in the format its name implies."),
+        option("--output", "FILE", "Write to this file. Its ending chooses the format."),
     ] = None
     shown_columns: Show = None
     percent: Percent = False
@@ -110,7 +111,8 @@ class Output:
         """The document in the format asked for."""
         chosen = document.only(self.only, self.shown_columns)
         text = render(chosen, self.form, self.numbers)
-        return self.written(text, chosen.sources, chosen.warnings)._replace(document=chosen)
+        reply = self.written(text, chosen.sources, chosen.warnings)
+        return reply._replace(document=chosen, numbers=self.numbers)
 
     def written(self, text: str, inputs: Sequence[Source | None], warnings: Sequence[str]) -> Reply:
         """Text for standard output, or else put in the file, which is never one of its inputs."""
@@ -124,7 +126,7 @@ class Output:
 class OutputWithPlot(Output):
     """The same, for a command that can draw its result."""
 
-    plot: Annotated[Path | None, option("--plot", "FILE", "Also draw it, as PNG or SVG.")] = None
+    plot: Annotated[Path | None, option("--plot", "FILE", "Save a chart as PNG or SVG.")] = None
 
     def __post_init__(self) -> None:
         super().__post_init__()

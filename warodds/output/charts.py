@@ -4,14 +4,17 @@ import io
 import os
 import sys
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from importlib.util import find_spec
 from itertools import cycle, pairwise
 from pathlib import Path
 from typing import Any, TypeVar
 
 from warodds.errors import InputError, visible
+from warodds.output.cells import published
 from warodds.output.document import Chart
 from warodds.output.terminal import wrapped
 
@@ -48,9 +51,29 @@ def _need_matplotlib() -> None:
 
 
 def draw(title: str, charts: Sequence[Chart], form: str) -> bytes:
-    """The charts in one picture, under the title that names their game."""
+    """The charts in one picture, as "png" or "svg"."""
+    return _saved(figure_of(title, charts), form)
+
+
+def figure_of(title: str, charts: Sequence[Chart]) -> Any:
+    """The charts in one matplotlib figure, under the title that names their game."""
     if not charts:
         raise InputError("this result has no chart.")
+    columns = 1 if len(charts) < 4 else 2
+    rows = -(-len(charts) // columns)
+    with _styled():
+        from matplotlib.figure import Figure
+
+        figure: Any = Figure(figsize=(4 + 4 * columns, 1.2 + 3.6 * rows), layout="constrained")
+        figure.suptitle(wrapped(published(title), width=40 + 40 * columns), fontsize="large")
+        for index, chart in enumerate(charts, 1):
+            _draw_one(figure.add_subplot(rows, columns, index), chart)
+    figure._repr_png_ = partial(_saved, figure, "png")  # a notebook without pyplot needs this
+    return figure
+
+
+@contextmanager
+def _styled() -> Iterator[None]:
     _need_matplotlib()
     with _DRAWING:
         # A notebook may name a backend that is not installed here; saving a file needs none.
@@ -60,20 +83,13 @@ def draw(title: str, charts: Sequence[Chart], form: str) -> bytes:
         finally:
             os.environ.update({"MPLBACKEND": backend} if backend else {})
         with matplotlib.style.context(["default", "tableau-colorblind10", _SETTINGS]):
-            return _picture(title, charts, form)
+            yield
 
 
-def _picture(title: str, charts: Sequence[Chart], form: str) -> bytes:
-    from matplotlib.figure import Figure
-
-    columns = 1 if len(charts) < 4 else 2
-    rows = -(-len(charts) // columns)
-    buffer = io.BytesIO()
-    figure = Figure(figsize=(4 + 4 * columns, 1.2 + 3.6 * rows), layout="constrained")
-    figure.suptitle(wrapped(title, width=40 + 40 * columns), fontsize="large")
-    for index, chart in enumerate(charts, 1):
-        _draw_one(figure.add_subplot(rows, columns, index), chart)
-    figure.savefig(buffer, format=form, dpi=130, metadata={"Date": None} if form == "svg" else {})
+def _saved(figure: Any, form: str) -> bytes:
+    buffer, metadata = io.BytesIO(), {"Date": None} if form == "svg" else {}
+    with _styled():
+        figure.savefig(buffer, format=form, dpi=130, metadata=metadata)
     return buffer.getvalue()
 
 
@@ -145,5 +161,5 @@ def _series(axes: Any, chart: Chart, xs: list[float], is_lying: bool) -> list[An
 def _tick(value: float, currency: str = "") -> str:
     """A number on an axis, as the tables write it."""
     size = f"{abs(value):,.2f}" if currency and value % 1 else f"{abs(value):,.12g}"
-    space = " " * currency[-1:].isalpha()
+    space = " " if currency[-1:].isalpha() else ""
     return ("\N{MINUS SIGN}" if value < 0 else "") + currency + space + size

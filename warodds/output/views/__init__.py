@@ -2,11 +2,14 @@
 
 from dataclasses import replace
 from importlib import import_module
+from typing import Any
 
 from warodds.errors import InputError, unknown, word
 from warodds.exact import MAX_DIGITS, read_whole
+from warodds.output.charts import figure_of
 from warodds.output.document import Document, Paragraph, join_blocks
 from warodds.output.formats import FORMATS, html_block, render
+from warodds.output.frames import to_frame
 from warodds.output.numbers import Numbers
 from warodds.values import Result
 
@@ -28,6 +31,18 @@ def text_of(
     places = None if digits is None else read_whole(digits, 0, MAX_DIGITS)
     numbers = Numbers(places, chances_in_percent=percent)
     return render(document_of(result, numbers).only(only, show), word(form), numbers)
+
+
+def frame_of(result: Result, only: str | None) -> Any:
+    """One of a result's tables as a DataFrame: the one named, or else the first."""
+    document = document_of(result, Numbers())
+    return to_frame(document.table(next(iter(document.tables), "") if only is None else only))
+
+
+def plot_of(result: Result) -> Any:
+    """A result's charts as a matplotlib figure."""
+    document = document_of(result, Numbers())
+    return figure_of(document.title, document.charts)
 
 
 def notebook_html(result: Result) -> str:
