@@ -4,9 +4,9 @@ It shares no code with the package. Cards are strings such as "Kh", and rules ar
 in the file's form, with net results and odds as fractions.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from fractions import Fraction
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 
 HIGH = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
 SUIT_NAMES = {"s": "spades", "h": "hearts", "d": "diamonds", "c": "clubs"}
@@ -47,11 +47,16 @@ def is_tie(pair):
     return pair[0][:-1] == pair[1][:-1]
 
 
+def is_given_up(pair, gives_up):
+    """A play lists ranks, such as "K", and single ties, such as ("Kh", "Ks")."""
+    return pair[0][:-1] in gives_up or pair in gives_up
+
+
 def deal_pairs(rules, draw, goes_on):
-    """The first pair, and the war pairs if `goes_on(rank)`."""
+    """The first pair, and the war pairs if `goes_on(first pair)`."""
     pairs = [(draw(), draw())]
     war = rules.get("war")
-    if war and goes_on(pairs[0][0][:-1]):
+    if war and goes_on(pairs[0]):
         while is_tie(pairs[-1]) and len(pairs) < war.get("max_ties", 2):
             pair = []
             for side in ("before_player", "before_dealer"):
@@ -80,7 +85,8 @@ def main_bet(rules, cards, gives_up=(), replacing=False):
     """The chance of each (net, wagered), for a player who gives up ties of some ranks."""
 
     def play(draw):
-        return settle_main(rules, deal_pairs(rules, draw, lambda rank: rank not in gives_up))
+        pairs = deal_pairs(rules, draw, lambda pair: not is_given_up(pair, gives_up))
+        return settle_main(rules, pairs)
 
     return every_deal(cards, play, replacing)
 
@@ -122,7 +128,7 @@ def side_bet(rules, bet, cards, gives_up=(), replacing=False):
     def play(draw):
         always = bet.get("dealt_after_surrender")
         return settle_side(
-            bet, deal_pairs(rules, draw, lambda rank: always or rank not in gives_up)
+            bet, deal_pairs(rules, draw, lambda pair: always or not is_given_up(pair, gives_up))
         )
 
     results = every_deal(cards, play, replacing)
@@ -159,7 +165,7 @@ def together(rules, rounds, stakes, gives_up=()):
     """The chance of each total (net, wagered) in units of the first bet, if that is placed."""
     (first, unit), totals = next(iter(stakes.items())), Counter()
     for pairs, chance in rounds.items():
-        results = settle_round(rules, pairs, pairs[0][0][:-1] in gives_up, stakes)
+        results = settle_round(rules, pairs, is_given_up(pairs[0], gives_up), stakes)
         if first in results:
             net, wagered = map(sum, zip(*results.values(), strict=True))
             totals[Fraction(net) / unit, Fraction(wagered) / unit] += chance
@@ -167,11 +173,27 @@ def together(rules, rounds, stakes, gives_up=()):
 
 
 def every_play(rules, cards):
-    """Each set of ranks whose ties the rules let a player give up."""
-    ranks = sorted({card[:-1] for card in cards})
+    """Each set of ties that the rules let a player give up, who sees both cards."""
+    ties = sorted({pair for pair in permutations(cards, 2) if is_tie(pair)})
     if not {"war", "tie"} <= rules.keys():
         return [()]
-    return [play for size in range(len(ranks) + 1) for play in combinations(ranks, size)]
+    return [play for size in range(len(ties) + 1) for play in combinations(ties, size)]
+
+
+def worth_of_every_play(rules, cards, stakes):
+    """The mean (net, wagered) under each play that places the first bet, in units of that bet."""
+    (first, unit), sums = next(iter(stakes.items())), defaultdict(lambda: [0, 0, 0])
+    choices = [False] * ("war" in rules) + [True] * ("tie" in rules)
+    for (pairs, chance), gave_up in product(every_round(rules, cards).items(), choices):
+        if first in (results := settle_round(rules, pairs, gave_up, stakes)):
+            for at, amount in enumerate([*map(sum, zip(*results.values(), strict=True)), unit]):
+                sums[pairs[0] if is_tie(pairs[0]) else None, gave_up][at] += chance * amount
+    firsts, worths = {pair for pair, _ in sums}, []
+    for play in every_play(rules, cards):
+        parts = [sums[pair, pair in play or choices[0]] for pair in firsts]
+        net, wagered, staked = (sum(part[at] for part in parts) for at in range(3))
+        worths += [(net / staked, wagered / staked)] if staked else []
+    return worths
 
 
 def table(rules, cards, seats, gives_up=()):

@@ -53,7 +53,7 @@ def holds(found, value):
 
 
 def given_up(analysis):
-    return {HIGH[rank] for rank in analysis.surrendered}
+    return {HIGH[x] if isinstance(x, int) else tuple(map(str, x)) for x in analysis.given_up}
 
 
 def cli(command, code=0):

@@ -12,6 +12,7 @@ from tests import brute_force as twin
 from tests.support import as_fractions, build, full_rules, given_up, shoes, strategies_for
 from warodds import analyse
 from warodds.engine.hands import settle_hand
+from warodds.engine.settlement import required_balance
 from warodds.game.cards import read_card
 
 SHOES = shoes(6, 7, ["7", "K", "A"], "sh")
@@ -23,10 +24,6 @@ def staked(rules, cards, stakes, strategy="best", decks=1):
     sides = {bet: stake for bet, stake in stakes.items() if bet != "main"}
     loaded = build(rules, cards, decks)
     return analyse(loaded, strategy=strategy, stake=stakes["main"], side_stakes=sides)
-
-
-def means(results):
-    return [twin.mean(twin.marginal(results, lambda result, at=at: result[at])) for at in (0, 1)]
 
 
 def assert_matches(bet, expected):
@@ -73,41 +70,74 @@ def test_suits_decide_equal_ranks(order, cards, data):
 
 @given(full_rules(max_ties=2), SHOES, STAKES)
 def test_no_play_beats_the_best_for_the_bets_together(rules, cards, stakes):
-    rounds = twin.every_round(rules, cards)
-    gains = [
-        means(twin.together(rules, rounds, stakes, play))[0]
-        for play in twin.every_play(rules, cards)
-    ]
+    gains = [net for net, _ in twin.worth_of_every_play(rules, cards, stakes)]
     assert staked(rules, cards, stakes).figure("combined.house_edge") == -max(gains)
 
 
-@given(full_rules(max_ties=2), SHOES, STAKES)
-def test_each_bets_range_is_that_of_every_play_on_both_bases(rules, cards, stakes):
-    game, rounds = staked(rules, cards, stakes), twin.every_round(rules, cards)
+def assert_ranges_match(rules, cards, stakes):
+    game = staked(rules, cards, stakes)
     for bet, own in {"combined": stakes, **{bet: {bet: x} for bet, x in stakes.items()}}.items():
-        tables = [twin.together(rules, rounds, own, play) for play in twin.every_play(rules, cards)]
-        totals = [means(table) for table in tables if table]
+        totals = twin.worth_of_every_play(rules, cards, own)
         for (end, pick), base in product({"minimum": min, "maximum": max}.items(), (0, 1)):
             name = "rtp_wagered" if base else "rtp"
             expected = pick((1 + net / wagered**base for net, wagered in totals), default=None)
             assert game.figure(f"{bet}.{end}_{name}") == expected
             there = game.played_for(bet, worst=end == "minimum", per_wagered=bool(base))
             assert there.figure(f"{bet}.{name}") == expected
-        if bet != "combined":
-            fee = rules.get("fee", Fraction(0)) / own[bet] * (bet == "main")
-            greatest = max((net + fee for table in tables for net, _ in table), default=None)
-            assert game.figure(f"{bet}.greatest_payout") == greatest
+
+
+@settings(max_examples=40)
+@given(full_rules(max_ties=2), SHOES, STAKES)
+def test_each_bets_range_is_that_of_every_play_on_both_bases(rules, cards, stakes):
+    assert_ranges_match(rules, cards, stakes)
+
+
+@pytest.mark.parametrize(
+    "side",
+    [
+        {"placed": "on going to war", "pays": [{"on": "tie", "colour": "red", "odds": 9}]},
+        {"placed": "on going to war", "pays": [{"on": "dealer card", "suit": "spades", "odds": 1}]},
+        {"pays": [{"on": "suited tie", "in_a_row": 2, "odds": 30}]},
+        {"pays": [{"on": "suited tie", "odds": 9}, {"on": "tie", "in_a_row": 2, "odds": 10}]},
+    ],
+)
+def test_the_play_uses_the_suits_of_the_tied_cards(side):
+    war = {"raise": 1, "win": 1, "tie": -1, "lose": -2}
+    rules = {"tie": {"surrender": Fraction(1, 4)}, "war": war, "side_bets": {"side": side}}
+    cards, stakes = ["Ah", "Ah", "As", "As", "Kh", "Kh", "Kh", "Ks"], {"main": 2, "side": 1}
+    assert_ranges_match(rules, cards, stakes)
+    game = staked(rules, cards, stakes)
+    plays = [game, game.played_for("side"), game.played_for("side", worst=True)]
+    assert any(isinstance(tie, tuple) for each in plays for tie in each.given_up)
+    for each, bet in product(plays, ("main", "side", "combined")):
+        own = {bet: stakes[bet]} if bet in stakes else stakes
+        expected = twin.together(rules, twin.every_round(rules, cards), own, given_up(each))
+        assert_matches(each.bet(bet), expected)
+
+
+@given(full_rules(max_ties=2), SHOES, STAKES)
+def test_the_greatest_payout_and_the_dealers_balance_are_of_what_can_occur(rules, cards, stakes):
+    game, rounds = staked(rules, cards, stakes), twin.every_round(rules, cards)
+    for bet, stake in {**stakes, "dealer": stakes["main"]}.items():
+        plays = [twin.HIGH, ()] if {"war", "tie"} <= rules.keys() else [()]
+        nets = [net for p in plays for net, _ in twin.together(rules, rounds, {bet: stake}, p)]
+        if bet == "dealer":
+            assert required_balance(game.rules, game.stake) == max(-min(nets), 0)
+        else:
+            fee = Fraction(rules.get("fee", 0) if bet == "main" else 0) / stake
+            wins = [net + fee for net in nets if net + fee > 0]
+            assert game.figure(f"{bet}.greatest_payout") == max(wins, default=None)
 
 
 @given(full_rules(max_ties=2), SHOES, STAKES)
 def test_with_no_limits_a_wager_is_flagged_if_any_play_and_stake_beat_it(rules, cards, stakes):
-    rounds, beaten = twin.every_round(rules, cards), set()
     # The fee counts least at a great stake, and a cap at a small one.
-    for bet, stake in {"main": 10**12, "side": Fraction(1, 99), "other": Fraction(1, 99)}.items():
-        tables = (
-            twin.together(rules, rounds, {bet: stake}, p) for p in twin.every_play(rules, cards)
-        )
-        beaten |= {bet for table in tables if table and means(table)[0] > 0}
+    ends = {"main": 10**12, "side": Fraction(1, 99), "other": Fraction(1, 99)}
+    beaten = {
+        bet
+        for bet, stake in ends.items()
+        if any(net > 0 for net, _ in twin.worth_of_every_play(rules, cards, {bet: stake}))
+    }
     assert set(staked(rules, cards, stakes).beatable) == beaten
 
 

@@ -8,11 +8,13 @@ from functools import cached_property
 from sympy import Rational
 
 from warodds.engine import settlement
-from warodds.engine.deals import count_deals
 from warodds.engine.distribution import Distribution
+from warodds.engine.plays import Play, SuitPairs
 from warodds.engine.settlement import Outcomes, Stakes
 from warodds.game.rules import COMBINED, Rules
 from warodds.values import Record
+
+Seen = tuple[int | None, SuitPairs]  # a first tie's rank, and its suits where they can matter
 
 
 class Outcome(Record):
@@ -38,7 +40,7 @@ class Bet(Record):
     outcomes: tuple[Outcome, ...]
     cards: int
     rules: Rules = field(compare=False)
-    surrendered: frozenset[int] = field(compare=False)
+    surrendered: Play = field(compare=False)
     stakes: Stakes = field(compare=False)
 
     @property
@@ -67,20 +69,18 @@ class Bet(Record):
 
 
 def count_outcomes(
-    rules: Rules, bets: Collection[str], surrendered: frozenset[int]
-) -> Mapping[tuple[int | None, Outcomes], int]:
-    """The ordered deals with each tied rank and each outcome of these bets."""
-    pairs = max(settlement.pairs_read(rules, bet) for bet in bets)
-    deals = count_deals(rules.shoe, pairs, rules.ranking, settlement.conditions(rules, bets))
-    counts: dict[tuple[int | None, Outcomes], int] = defaultdict(int)
-    for deal, ways in deals.items():
-        gives_up = deal.tied_rank in surrendered
+    rules: Rules, bets: Collection[str], play: Play
+) -> Mapping[tuple[Seen, Outcomes], int]:
+    """The ordered deals with each kind of first tie and each outcome of these bets."""
+    counts: dict[tuple[Seen, Outcomes], int] = defaultdict(int)
+    for deal, ways in settlement.deals_for(rules, bets, play).items():
+        gives_up = deal.is_given_up(play)
         outcomes = tuple([settlement.outcome(rules, bet, deal, gives_up) for bet in bets])
-        counts[deal.tied_rank, outcomes] += ways
+        counts[(deal.tied_rank, deal.tied_suits), outcomes] += ways
     return counts
 
 
-def tabulate_bet(rules: Rules, stakes: Stakes, surrendered: frozenset[int]) -> Bet:
+def tabulate_bet(rules: Rules, stakes: Stakes, surrendered: Play) -> Bet:
     """The outcome table of one bet, or of several together, for a player who gives up some ties."""
     counts: Counter[Outcomes] = Counter()
     for (_, outcomes), ways in count_outcomes(rules, stakes, surrendered).items():

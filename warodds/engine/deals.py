@@ -11,7 +11,8 @@ from itertools import product
 from math import comb
 from typing import NamedTuple
 
-from warodds.game.cards import RANKS, Card, Ranking
+from warodds.engine.plays import Play, SuitPairs, pairs_of
+from warodds.game.cards import RANKS, Card, Pair, Ranking, is_tie
 from warodds.game.shoe import Shoe
 from warodds.game.side_bets import Condition
 
@@ -30,11 +31,18 @@ class Deal(NamedTuple):
     tied_rank: int | None
     four_of_a_kind: bool  # told apart only when a condition asks
     met: _Met  # for each pair with conditions on it, the names of those that it meets
+    tied_suits: SuitPairs = frozenset()  # those that the first tie may have, if they are told apart
+
+    def is_given_up(self, play: Play) -> bool:
+        """Whether this play gives up the deal's first tie."""
+        if self.tied_rank in play or self.tied_rank is None:
+            return self.tied_rank is not None
+        return bool(self.tied_suits) and pairs_of(self.tied_rank, self.tied_suits) <= play
 
 
-def deal_of(pairs: Sequence[tuple[Card, Card]], ranking: Ranking, conditions: Conditions) -> Deal:
+def deal_of(pairs: Sequence[Pair], ranking: Ranking, conditions: Conditions) -> Deal:
     """The deal that real pairs of cards make, the player's card first in each."""
-    ties = sum(player.rank == dealer.rank for player, dealer in pairs)
+    ties = sum(is_tie(*pair) for pair in pairs)
     return Deal(
         ties,
         _compared(ranking, *pairs[-1]),
@@ -46,15 +54,25 @@ def deal_of(pairs: Sequence[tuple[Card, Card]], ranking: Ranking, conditions: Co
 
 @lru_cache(maxsize=512)
 def count_deals(
-    shoe: Shoe, pairs: int, ranking: Ranking, conditions: Conditions = ()
+    shoe: Shoe,
+    pairs: int,
+    ranking: Ranking,
+    conditions: Conditions = (),
+    apart: frozenset[Pair] | None = None,
 ) -> Mapping[Deal, int]:
-    """The number of ordered ways to draw `pairs` pairs of cards that give each kind of deal."""
+    """The number of ordered ways to draw `pairs` pairs of cards that give each kind of deal.
+
+    With `apart`, first ties are told apart by their suits: these ties from the others, and any
+    two that leave a condition different chances.
+    """
     if ranking.suits:  # such rules have no war, so every pair of cards can be dealt in turn
         return _count_pairs(shoe, ranking, conditions)
+    if apart:
+        conditions = conditions or ((),)
     asked = [condition for own in conditions for condition in own]
     reads_four = any(condition.is_four_of_a_kind for condition in asked)
     walked = min(pairs, 2 if reads_four or len(conditions) > 1 else 1)
-    suiting = _Suiting(shoe, conditions, by_suit=any(c.reads_suits for c in asked))
+    suiting = _Suiting(shoe, conditions, apart)
     by_ranks: dict[tuple[int, int, int | None, bool, _Dealt], int] = defaultdict(int)
     for dealt, ties, last_pair, ways in _walk(shoe, pairs, walked, len(conditions), ranking):
         tied_rank = dealt[0][0] if ties else None
@@ -68,8 +86,8 @@ def count_deals(
     for (ties, last_pair, tied_rank, is_four, read), ways in by_ranks.items():
         split = suiting.split(read)
         shares = sum(split.values())
-        for met, share in split.items():
-            deals[Deal(ties, last_pair, tied_rank, is_four, met)] += ways * share // shares
+        for (suits, met), share in split.items():
+            deals[Deal(ties, last_pair, tied_rank, is_four, met, suits)] += ways * share // shares
     return dict(deals)
 
 
@@ -157,19 +175,23 @@ def tie_runs(shoe: Shoe, counts: tuple[int, ...], longest: int) -> list[int]:
 class _Suiting:
     """The ways to give suits to pairs of ranks, by the conditions that each pair then meets."""
 
-    def __init__(self, shoe: Shoe, conditions: Conditions, by_suit: bool) -> None:
-        self._shoe, self._conditions = shoe, conditions
+    def __init__(self, shoe: Shoe, conditions: Conditions, apart: frozenset[Pair] | None) -> None:
+        self._shoe, self._conditions, self._apart = shoe, conditions, apart
+        asked = [condition for own in conditions for condition in own]
+        by_suit = bool(apart) or any(condition.reads_suits for condition in asked)
         self._of_rank = defaultdict(list)
         for card, copies in shoe.kinds(by_suit) if conditions else ():
             self._of_rank[card.rank].append((card, copies))
-        asked = [condition for own in conditions for condition in own]
         looks = {
-            rank: [(card.suit, n, [each.fits_card(card) for each in asked]) for card, n in cards]
+            rank: (
+                [(card.suit, n, [each.fits_card(card) for each in asked]) for card, n in cards],
+                {(own.suit, other.suit) for own, other in apart or () if own.rank == rank},
+            )
             for rank, cards in self._of_rank.items()
         }
         self._look = {rank: list(looks.values()).index(look) for rank, look in looks.items()}
         self._examples: dict[object, _Dealt] = {}
-        self.split = cache(self._split)
+        self.split, self._alike = cache(self._split), cache(self._alike_ties)
 
     def like(self, dealt: _Dealt) -> _Dealt:
         """The first ranks seen that split as these do, since no condition tells them apart."""
@@ -180,16 +202,33 @@ class _Suiting:
 
     def _split(
         self, dealt: _Dealt, depth: int = 0, gone: tuple[Card, ...] = ()
-    ) -> Mapping[_Met, int]:
+    ) -> Mapping[tuple[SuitPairs, _Met], int]:
         if not dealt:
-            return {(): 1}
-        split: dict[_Met, int] = defaultdict(int)
+            return {(frozenset(), ()): 1}
+        split: dict[tuple[SuitPairs, _Met], int] = defaultdict(int)
         ranks, later, ways = dealt[0], dealt[1:], self._shoe.ways
+        is_told = self._apart is not None and not depth and ranks[0] == ranks[1]
         for (player, players), (dealer, dealers) in product(*(self._of_rank[r] for r in ranks)):
             count = ways(players, 1, gone.count(player))
             if count := count * ways(dealers, 1, (*gone, player).count(dealer)):
                 met = _met(self._conditions[depth], player, dealer)
+                suits = self._alike(player.rank)[player, dealer] if is_told else frozenset()
                 missed = (player, dealer) if later and player.rank in later[0] else ()
-                for after, more in self.split(later, depth + 1, missed).items():
-                    split[met, *after] += count * more
+                for (_, after), more in self.split(later, depth + 1, missed).items():
+                    split[suits, (met, *after)] += count * more
         return split
+
+    def _alike_ties(self, rank: int) -> Mapping[Pair, SuitPairs]:
+        """For each tie of this rank, the suits of all those that nothing tells from it."""
+        first, *later = self._conditions
+        war_reads_suits = any(condition.reads_suits for own in later for condition in own)
+        alike = defaultdict(list)
+        cards = [card for card, _ in self._of_rank[rank]]
+        for tie in product(cards, cards):
+            missing = frozenset(tie) if war_reads_suits else None
+            alike[_met(first, *tie), tie in (self._apart or ()), missing].append(tie)
+        return {
+            tie: frozenset((own.suit, other.suit) for own, other in ties)
+            for ties in alike.values()
+            for tie in ties
+        }

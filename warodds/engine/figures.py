@@ -128,7 +128,7 @@ def _extreme_rtp(name: str, label: str, sign: int, wagered: str = "") -> Figure:
 
 def _greatest_payout(bet: Bet) -> Expr | None:
     tables = (tabulate_bet(bet.rules, bet.stakes, play) for play in plays(bet.rules))
-    return max((outcome.pays for table in tables for outcome in table.possible), default=None)
+    return max((o.pays for table in tables for o in table.possible if o.pays > 0), default=None)
 
 
 def _dealer_net(rules: Rules, stake: Rational | None, outcome: str | None) -> Rational:

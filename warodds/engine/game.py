@@ -10,6 +10,7 @@ from sympy import Expr, Rational
 from warodds.engine import strategy as strategies
 from warodds.engine.bets import Bet, tabulate_bet
 from warodds.engine.figures import catalogue, find_figure
+from warodds.engine.plays import Play
 from warodds.engine.settlement import Stakes, capped_above
 from warodds.errors import InputError, located, quoted
 from warodds.exact import Number, read_positive_money
@@ -31,7 +32,7 @@ class Analysis(Record, Result, eq=False):
     strategy: str
     stake: Rational | None
     side_stakes: FrozenDict[str, Rational] = field(default_factory=FrozenDict)
-    fixed_play: frozenset[int] | None = None  # the ranks given up, whatever the strategy says
+    fixed_play: Play | None = None  # the ties given up, whatever the strategy says
 
     def __post_init__(self) -> None:
         # Varying the rules can take away a choice or a bet, and its deals would then go unpaid.
@@ -39,7 +40,7 @@ class Analysis(Record, Result, eq=False):
         rules, play = self.rules, self.fixed_play
         strategies.read_strategy(self.strategy, rules)
         if play is not None and not strategies.allows(rules, play):
-            raise InputError(f"{rules.label} does not allow giving up just those ranks.")
+            raise InputError(f"{rules.label} does not allow giving up just those ties.")
         for bet in self.side_stakes:
             rules.find_bet(bet)
 
@@ -85,23 +86,32 @@ class Analysis(Record, Result, eq=False):
 
     @cached_property
     def choices(self) -> tuple[strategies.Choice, ...]:
-        """War against giving up, for each group of tied ranks; empty if there is no choice."""
+        """War against giving up, for each group of ties; empty if there is no choice."""
         return strategies.choices(self.rules, self.stakes)
 
     @cached_property
-    def surrendered(self) -> frozenset[int]:
-        """The ranks whose ties are given up."""
+    def given_up(self) -> Play:
+        """The ties that are given up."""
         if self.fixed_play is not None:
             return self.fixed_play
         is_best = self.strategy == strategies.BEST
-        return strategies.surrendered_ranks(
-            self.rules, self.strategy, self.choices if is_best else ()
-        )
+        return strategies.play_of(self.rules, self.strategy, self.choices if is_best else ())
+
+    @property
+    def surrendered(self) -> frozenset[int]:
+        """The ranks whose ties are given up, for a calculation that cannot follow suits."""
+        ranks = frozenset(tie for tie in self.given_up if isinstance(tie, int))
+        if ranks != self.given_up:
+            raise InputError(
+                f"this cannot be worked out for a play that depends on suits ({self.play}): "
+                "choose the strategy war or surrender."
+            )
+        return ranks
 
     @cached_property
     def play(self) -> str:
         """What the strategy comes to, in words: "always war"."""
-        return strategies.strategy_in_words(self.rules, self.surrendered)
+        return strategies.play_in_words(self.rules, self.given_up)
 
     @cached_property
     def _bets(self) -> dict[str, Bet]:
@@ -111,7 +121,7 @@ class Analysis(Record, Result, eq=False):
         """The outcome table of "main", a side bet, or "dealer" from the player-dealer's side."""
         if (name := self.find_bet(name)) not in self._bets:
             stakes = {name: self.stake_on(name)} if name in self.rules.bets else self.stakes
-            self._bets[name] = tabulate_bet(self.rules, stakes, self.surrendered)
+            self._bets[name] = tabulate_bet(self.rules, stakes, self.given_up)
         return self._bets[name]
 
     def placed_bet(self, name: str) -> Bet:
@@ -156,9 +166,9 @@ class Analysis(Record, Result, eq=False):
             self, strategy=strategies.read_strategy(strategy, self.rules), fixed_play=None
         )
 
-    def with_play(self, surrendered: frozenset[int]) -> "Analysis":
-        """The same game for a player who gives up ties of just these ranks, however it varies."""
-        return replace(self, fixed_play=surrendered)
+    def with_play(self, play: Play) -> "Analysis":
+        """The same game for a player who gives up just these ties, however it varies."""
+        return replace(self, fixed_play=play)
 
     def played_for(self, bet: str, *, worst: bool = False, per_wagered: bool = False) -> "Analysis":
         """The same game under the play that is best, or worst, for one bet's RTP."""

@@ -8,13 +8,11 @@ from sympy import Rational
 from warodds.engine import settlement
 from warodds.engine.deals import deal_of
 from warodds.errors import InputError, plural
-from warodds.game.cards import Card
+from warodds.game.cards import Card, Pair, is_tie
 from warodds.game.rules import Rules
 from warodds.game.shoe import Shoe
 from warodds.game.wording import give_up
 from warodds.values import Record
-
-Pair = tuple[Card, Card]  # the player's card, then the dealer's
 
 
 class TooFewCardsError(InputError):
@@ -58,7 +56,7 @@ def payment(rules: Rules, bet: str, outcome: str, stake: Rational) -> Payment:
 
 def check_round(rules: Rules, pairs: Sequence[Pair], gave_up: bool, bets: Collection[str]) -> None:
     """Refuse pairs of cards that are not one whole round with these bets."""
-    ties = next((n for n, (own, other) in enumerate(pairs) if own.rank != other.rank), len(pairs))
+    ties = next((n for n, pair in enumerate(pairs) if not is_tie(*pair)), len(pairs))
     if gave_up and rules.tie.surrender is None:
         raise InputError("a surrender, which these rules do not offer.")
     if not ties and (gave_up or len(pairs) > 1):
@@ -87,7 +85,7 @@ def check_suits(rules: Rules, pairs: Sequence[Pair], bet: str) -> None:
     if (index := suits_read(rules, bet)) is None or index >= len(pairs):
         return
     player, dealer = pairs[index]
-    if bet in rules.side_bets or player.rank == dealer.rank:
+    if bet in rules.side_bets or is_tie(player, dealer):
         for card in (player, dealer):
             if card.suit is None:
                 raise InputError(

@@ -1,11 +1,12 @@
 """What a deal is worth, counted or really dealt. Each rule about money is written once, here."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from sympy import Rational
 
-from warodds.engine.deals import HIGHER, LEVEL, LOWER, Conditions, Deal
+from warodds.engine.deals import HIGHER, LEVEL, LOWER, Conditions, Deal, count_deals
+from warodds.engine.plays import Play, pairs_in
 from warodds.errors import InputError
 from warodds.game.dealer import Dealer
 from warodds.game.rules import DEALER, MAIN, Rules
@@ -86,6 +87,14 @@ def conditions(rules: Rules, bets: Iterable[str]) -> Conditions:
         tuple(line.condition for bet in side_bets if bet.is_on_war == pair for line in bet.pays)
         for pair in range(max((1 + bet.is_on_war for bet in side_bets), default=0))
     )
+
+
+def deals_for(rules: Rules, bets: Collection[str], play: Play = frozenset()) -> Mapping[Deal, int]:
+    """The ordered deals, told apart as far as these bets, this play and a better one need."""
+    pairs, asked = max(pairs_read(rules, bet) for bet in bets), conditions(rules, bets)
+    suits_bear_on_war = pairs > 1 and any(each.reads_suits for own in asked for each in own)
+    apart = pairs_in(play) or (frozenset() if suits_bear_on_war else None)
+    return count_deals(rules.shoe, pairs, rules.ranking, asked, apart)
 
 
 def paytable(rules: Rules, bet: str = MAIN, stake: Rational | None = None) -> dict[str, Settled]:
@@ -182,5 +191,12 @@ def commission(dealer: Dealer, wagered: Rational) -> Rational:
 
 def required_balance(rules: Rules, stake: Rational | None, seats: int = 1) -> Rational:
     """What covers a player-dealer's round, in initial bets, whatever the players choose."""
-    worst = min(settled.pays for settled in paytable(rules, DEALER).values())
+    choices = {rules.war is None, rules.tie.surrender is not None}  # whether a tie is given up
+    possible = {
+        outcome(rules, DEALER, deal, gives_up)
+        for deal, ways in deals_for(rules, [DEALER]).items()
+        for gives_up in choices
+        if ways
+    }
+    worst = min(each.pays for name, each in paytable(rules, DEALER).items() if name in possible)
     return max(fee(rules, DEALER, stake) - seats * worst, ZERO)

@@ -46,10 +46,16 @@ class Card(NamedTuple):
 
 
 Cards = tuple[tuple[Card, int], ...]
+Pair = tuple[Card, Card]  # the player's card, then the dealer's
 
 STANDARD_DECK: Cards = tuple(
     (Card(rank, suit), 1) for rank in range(len(RANKS)) for suit in range(len(SUITS))
 )
+
+
+def is_tie(player: Card, dealer: Card) -> bool:
+    """Whether two cards tie. Suits never matter, though `suit_order` may then break the tie."""
+    return player.rank == dealer.rank
 
 
 class Ranking(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Annotated, Self
 from pydantic import Field, StrictBool, model_validator
 
 from warodds.errors import InputError, quoted
-from warodds.game.cards import COLOURS, SUITS, Card, write_ranks
+from warodds.game.cards import COLOURS, SUITS, Card, is_tie, write_ranks
 from warodds.game.fields import Limits, Names, Odds, Positive, Ranks, Section, one_of, whole
 
 MAX_TIES = 12
@@ -76,7 +76,7 @@ class Condition(Section):
         """Whether the bet's own pair meets it. Settlement looks at the ties that follow."""
         if self.on in _ONE_CARD:
             return self.fits_card(player if self.on == "player card" else dealer)
-        if player.rank != dealer.rank or (self.on == "suited tie" and player != dealer):
+        if not is_tie(player, dealer) or (self.on == "suited tie" and player != dealer):
             return False
         return self.fits_card(player) and self.fits_card(dealer)
 
