@@ -9,6 +9,7 @@ from typing import TypeAlias
 
 from sympy import Expr, Pow, Rational, S
 
+from warodds.amounts import SIGNS, Amount
 from warodds.errors import InputError, quoted
 
 Number: TypeAlias = int | str | Decimal | numbers.Rational | Rational
@@ -19,7 +20,7 @@ MAX_DIGITS = 100
 
 _DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?", re.ASCII | re.I)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", re.ASCII)
-CURRENCY = re.compile("[$\u00a2-\u00a5\u20a0-\u20c0]")
+CURRENCY = re.compile(f"[{SIGNS}]")
 _TOO_LARGE = (
     f"a number may have at most {MAX_NUMBER_LENGTH} characters "
     f"and an exponent of at most {MAX_EXPONENT}."
@@ -98,9 +99,11 @@ def ambiguous_percentage(typed: object, number: Rational) -> InputError:
 
 
 def read_money(value: object) -> Rational:
-    """An amount such as 300, -2.50 or $1,000."""
-    bare = CURRENCY.sub("", value, count=1) if isinstance(value, str) else value
-    return read_number(_ungrouped(bare))
+    """An amount such as 300, -2.50, 1/4, $1,000 or CHF 5. Its decimal mark is a point."""
+    if not isinstance(value, str):
+        return read_number(value)
+    amount = Amount.of(value)
+    return read_number(amount.numeral(".") if "." in amount.marks else amount.sign + amount.digits)
 
 
 def read_positive_money(value: object) -> Rational:
