@@ -101,12 +101,25 @@ def card_fits(line, card):
     )
 
 
-def line_applies(line, pairs, own):
+def winning_cards(line, pair):
+    side = line["on"].split()[0]
+    return {"player": pair[:1], "dealer": pair[1:]}.get(side, pair)
+
+
+def line_applies(rules, line, pairs, own):
     player, dealer = own[0]
-    if line["on"].endswith("card"):
-        return card_fits(line, player if line["on"] == "player card" else dealer)
-    if not (card_fits(line, player) and card_fits(line, dealer)):
+    if not all(card_fits(line, card) for card in winning_cards(line, own[0])):
         return False
+    if line.get("same") == "suit" and player[-1] != dealer[-1]:
+        return False
+    if line.get("same") == "colour" and (player[-1] in "hd") != (dealer[-1] in "hd"):
+        return False
+    if line["on"].endswith("higher"):
+        high, low = (player, dealer) if line["on"] == "player higher" else (dealer, player)
+        ends = [int(end) for end in line.get("margin", "1-12").split("-")]
+        return ends[0] <= height(rules, high) - height(rules, low) <= ends[-1]
+    if line["on"].endswith(("card", "cards")):
+        return True
     if line["on"] == "four of a kind":
         return len(pairs) > 1 and len({card[:-1] for pair in pairs[:2] for card in pair}) == 1
     run = own[: line.get("in_a_row", 1)]
@@ -114,12 +127,27 @@ def line_applies(line, pairs, own):
     return is_run and (line["on"] == "tie" or player == dealer)
 
 
-def settle_side(bet, pairs):
+def multiplied(odds, cards, lucky):
+    """`lucky` is the suit and the multiplier that were drawn, such as ("h", 5)."""
+    for card in cards:
+        if lucky and odds > 0 and card[-1] == lucky[0]:
+            odds *= lucky[1]
+    return odds
+
+
+def settle_side(rules, bet, pairs, stake=1, lucky=None):
     """The net result of one unit, before any cap; None if the bet is not placed."""
     own = pairs[1:] if bet.get("placed") == "on going to war" else pairs
     if not own:
         return None
-    return max((x["odds"] for x in bet["pays"] if line_applies(x, pairs, own)), default=-1)
+
+    def pays(line):
+        if "prize" in line:
+            return Fraction(line["prize"] - stake) / stake
+        odds = {"push": 0, "lose 1/2": Fraction(-1, 2)}.get(line["odds"], line["odds"])
+        return multiplied(odds, winning_cards(line, own[0]), lucky)
+
+    return max((pays(x) for x in bet["pays"] if line_applies(rules, x, pairs, own)), default=-1)
 
 
 def side_bet(rules, bet, cards, gives_up=(), replacing=False):
@@ -128,7 +156,9 @@ def side_bet(rules, bet, cards, gives_up=(), replacing=False):
     def play(draw):
         always = bet.get("dealt_after_surrender")
         return settle_side(
-            bet, deal_pairs(rules, draw, lambda pair: always or not is_given_up(pair, gives_up))
+            rules,
+            bet,
+            deal_pairs(rules, draw, lambda pair: always or not is_given_up(pair, gives_up)),
         )
 
     results = every_deal(cards, play, replacing)
@@ -141,10 +171,11 @@ def every_round(rules, cards, replacing=False):
     return every_deal(cards, lambda draw: tuple(deal_pairs(rules, draw, bool)), replacing)
 
 
-def settle_round(rules, pairs, gave_up, stakes):
+def settle_round(rules, pairs, gave_up, stakes, lucky=None):
     """The net result and the amount wagered, in money, of each bet that is placed."""
     played, results = pairs[:1] if gave_up else pairs, {}
     net, wagered = settle_main(rules, played)
+    net = multiplied(net, pairs[0][:1], lucky)
     for name, stake in stakes.items():
         if name == "main":
             results[name] = net * stake - rules.get("fee", 0), wagered * stake
@@ -155,17 +186,34 @@ def settle_round(rules, pairs, gave_up, stakes):
             results[name] = -net * stake - charges, wagered * stake
         else:
             bet = rules["side_bets"][name]
-            odds = settle_side(bet, pairs if bet.get("dealt_after_surrender") else played)
+            odds = settle_side(
+                rules, bet, pairs if bet.get("dealt_after_surrender") else played, stake, lucky
+            )
             if odds is not None:
                 results[name] = min(odds * stake, bet.get("max_win", odds * stake)), stake
-    return results
+    extra = rules.get("surcharge", 0)
+    return {
+        name: (x - extra * at_stake, at_stake * (1 + extra))
+        for name, (x, at_stake) in results.items()
+    }
+
+
+def every_draw(rules):
+    """The chance of each suit and multiplier."""
+    if "multiplier" not in rules:
+        return {None: 1}
+    weights = rules["multiplier"]["weights"]
+    return {
+        (s, m): Fraction(w, 4 * sum(weights.values())) for s in "shdc" for m, w in weights.items()
+    }
 
 
 def together(rules, rounds, stakes, gives_up=()):
     """The chance of each total (net, wagered) in units of the first bet, if that is placed."""
     (first, unit), totals = next(iter(stakes.items())), Counter()
-    for pairs, chance in rounds.items():
-        results = settle_round(rules, pairs, is_given_up(pairs[0], gives_up), stakes)
+    for (pairs, dealt), (lucky, drawn) in product(rounds.items(), every_draw(rules).items()):
+        chance = dealt * drawn
+        results = settle_round(rules, pairs, is_given_up(pairs[0], gives_up), stakes, lucky)
         if first in results:
             net, wagered = map(sum, zip(*results.values(), strict=True))
             totals[Fraction(net) / unit, Fraction(wagered) / unit] += chance

@@ -157,3 +157,39 @@ def full_rules(draw, max_ties=3):
 
 def strategies_for(rules):
     return st.sampled_from(["best", *["war"] * ("war" in rules), *["surrender"] * ("tie" in rules)])
+
+
+@st.composite
+def wider_lines(draw, prizes):
+    """Lines on both cards too, which may push, lose a share or pay a prize."""
+    line = draw(lines())
+    if draw(st.booleans()):
+        line = {key: x for key, x in line.items() if key != "in_a_row"}
+        line["on"] = draw(st.sampled_from(["player higher", "dealer higher", "both cards"]))
+        if line["on"] != "both cards":
+            line["margin"] = draw(st.sampled_from(["1", "1-6", "6-12", "1-12"]))
+    if line["on"] in ("tie", "player higher", "both cards") and draw(st.booleans()):
+        line["same"] = draw(st.sampled_from(["suit", "colour"]))
+    odds = line.pop("odds")
+    pays = [{"odds": x} for x in (odds, odds, "push", "lose 1/2")] + [{"prize": 12}] * prizes
+    return line | draw(st.sampled_from(pays))
+
+
+@st.composite
+def wider_rules(draw):
+    """Rules with the bets "side" and "other" on such lines, and any of the rarer rules."""
+    rules = draw(main_rules(max_ties=3))
+    if draw(st.booleans()):
+        rules = {"aces": rules["aces"], "win": rules["win"], "tie": {"surrender": Fraction(1, 2)}}
+        rules["multiplier"] = {"on": "suit", "weights": {2: 3, draw(st.integers(3, 5)): 1}}
+    pays = st.lists(
+        wider_lines(prizes="multiplier" not in rules),
+        min_size=1,
+        max_size=3,
+        unique_by=lambda x: Line.model_validate(x).name,
+    )
+    rules["side_bets"] = {
+        name: draw(side_bets("war" in rules)) | {"pays": draw(pays)} for name in ("side", "other")
+    }
+    dealer = {"dealer": {"commission": Fraction(1, 50), "commission_on": "total"}}
+    return rules | draw(st.sampled_from([dealer, {"surcharge": Fraction(1, 5)}]))

@@ -80,11 +80,11 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
 
 
-def unknown(kind: str, name: object, known: Iterable[str]) -> str:
-    """The sentence for a name that is not known, with the nearest that is."""
+def unknown(kind: str, name: object, known: Iterable[str], in_full: bool = False) -> str:
+    """The sentence for a name that is not known, with the nearest that is, or else all of them."""
     by_folded = {choice.casefold(): choice for choice in known}
     nearest = difflib.get_close_matches(quoted(name)[1:-1].casefold(), by_folded, n=1)
-    if nearest:
+    if nearest and not in_full:
         return f"unknown {kind} {quoted(name)}. Did you mean {quoted(by_folded[nearest[0]])}?"
     if not by_folded:
         return f"unknown {kind} {quoted(name)}: there are none."

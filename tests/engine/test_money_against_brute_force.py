@@ -9,11 +9,21 @@ from hypothesis import strategies as st
 from sympy import Rational
 
 from tests import brute_force as twin
-from tests.support import as_fractions, build, full_rules, given_up, shoes, strategies_for
+from tests.support import (
+    as_fractions,
+    build,
+    full_rules,
+    given_up,
+    shoes,
+    strategies_for,
+    wider_rules,
+)
 from warodds import analyse
+from warodds.engine.figures import base_odds_key
 from warodds.engine.hands import settle_hand
 from warodds.engine.settlement import required_balance
 from warodds.game.cards import read_card
+from warodds.game.multiplier import Draw
 
 SHOES = shoes(6, 7, ["7", "K", "A"], "sh")
 BETS = ("main", "side", "other")
@@ -40,6 +50,38 @@ def test_each_bet_and_all_together_match(rules, cards, stakes, data):
     assert_matches(game.bet("combined"), twin.together(rules, rounds, stakes, play))
     for bet, stake in {**stakes, "dealer": stakes["main"]}.items():
         assert_matches(game.bet(bet), twin.together(rules, rounds, {bet: stake}, play))
+
+
+@settings(max_examples=max(120, settings.default.max_examples))
+@given(wider_rules(), shoes(6, 7, ["2", "7", "K", "A"], "shd"), STAKES, st.data())
+def test_lines_on_both_cards_prizes_surcharges_and_multipliers_match(rules, cards, stakes, data):
+    game = staked(rules, cards, stakes, data.draw(strategies_for(rules)))
+    rounds, play = twin.every_round(rules, cards), given_up(game)
+    assert_matches(game.bet("combined"), twin.together(rules, rounds, stakes, play))
+    for bet in game.rules.bets:
+        own = {bet: stakes.get(bet, stakes["main"])}
+        assert_matches(game.bet(bet), twin.together(rules, rounds, own, play))
+    if (fair := game.figure("side.fair_payout")) is not None:
+        there = game.with_play(game.given_up).vary({base_odds_key(game.rules, "side"): fair})
+        assert there.figure("side.house_edge") == 0
+
+
+@settings(max_examples=25)
+@given(wider_rules().filter(lambda rules: "war" in rules), SHOES, STAKES)
+def test_the_best_and_worst_play_allow_for_prizes_and_surcharges(rules, cards, stakes):
+    assert_ranges_match(rules, cards, stakes)
+
+
+@settings(max_examples=25)
+@given(wider_rules(), SHOES, STAKES)
+def test_real_cards_and_a_real_draw_are_paid_as_the_twin_pays_them(rules, cards, stakes):
+    built, money = build(rules, cards), {bet: Rational(x) for bet, x in stakes.items()}
+    for pairs, lucky in product(twin.every_round(rules, cards), twin.every_draw(rules)):
+        real = [tuple(read_card(card.lower()) for card in pair) for pair in pairs]
+        draw = lucky and Draw("shdc".index(lucky[0]), lucky[1])
+        paid = settle_hand(built, real, False, money, draw)
+        expected = twin.settle_round(rules, pairs, False, stakes, lucky)
+        assert {bet: (each.net, each.wagered) for bet, each in paid.items()} == expected
 
 
 @pytest.mark.parametrize("decks", [1, "inf"])

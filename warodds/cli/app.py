@@ -40,7 +40,7 @@ SHARED_OPTIONS = {
         *("--rules", "--paytable", "--decks", "--tie-pays", "--remove", "--commission"),
         *("--commission-on", "--set", "--strategy", "--stake", "--side"),
     ),
-    "Output": ("--format", "--only", "--digits", "--output", "--plot", "-h"),
+    "Output": ("--format", "--only", "--show", "--percent", "--digits", "--output", "--plot", "-h"),
 }
 
 

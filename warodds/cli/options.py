@@ -100,6 +100,23 @@ Decks = Annotated[str | None, option("--decks", "N|inf", "Decks in the shoe.")]
 Strategy = Annotated[str | None, option("--strategy", "CHOICE", STRATEGY_HELP, STRATEGIES)]
 TiePays = Annotated[str | None, option("--tie-pays", "ODDS", TIE_PAYS_HELP)]
 Stake = Annotated[str | None, option("--stake", "AMOUNT", "The initial bet, to work in money.")]
+Side = Annotated[
+    list[str] | None,
+    option("--side", "NAME=AMOUNT", "Money on a side bet, beside --stake: tie=5. Repeatable."),
+]
+MinRtp = Annotated[
+    list[str] | None,
+    option("--min-rtp", "[BET=]RATE", "The least RTP allowed: 75%, or main=97%. Repeatable."),
+]
+MaxRtp = Annotated[
+    list[str] | None,
+    option("--max-rtp", "[BET=]RATE", "The greatest RTP allowed: 100%, or tie=95%. Repeatable."),
+]
+
+
+def side_stakes(side: list[str] | None) -> dict[str, str]:
+    """The amount on each bet that --side names."""
+    return pairs(side, "tie=5")
 
 
 @dataclass
@@ -157,19 +174,18 @@ class RulesOptions:
 
 @dataclass(kw_only=True)
 class GameOptions:
-    """The rules, the shoe, the strategy and the stake."""
+    """The rules, the shoe, the strategy and the stakes."""
 
     game: RulesOptions
     strategy: Strategy = None
     stake: Stake = None
+    side: Side = None
 
     def analyse(self) -> Analysis:
         """The game that was asked for."""
         rules, strategy = self.game.load(), BEST if self.strategy is None else self.strategy
-        return analyse(rules, strategy=strategy, stake=self.stake, side_stakes=self._side_stakes())
-
-    def _side_stakes(self) -> dict[str, str]:
-        return {}
+        sides = side_stakes(self.side)
+        return analyse(rules, strategy=strategy, stake=self.stake, side_stakes=sides)
 
     def for_claims(self) -> dict[str, Any]:
         """These as arguments of `verify_claims`; a claim may state what is left out."""
@@ -182,14 +198,4 @@ class GameOptions:
         }
 
 
-@dataclass(kw_only=True)
-class GameWithSideBets(GameOptions):
-    """The same, for a command that can place side bets beside the main bet."""
-
-    side: Annotated[
-        list[str] | None,
-        option("--side", "NAME=AMOUNT", "Money on a side bet, beside --stake: tie=5. Repeatable."),
-    ] = None
-
-    def _side_stakes(self) -> dict[str, str]:
-        return pairs(self.side, "tie=5")
+GameWithSideBets = GameOptions

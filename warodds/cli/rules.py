@@ -9,7 +9,10 @@ from warodds.cli.printing import Output, Reply
 from warodds.engine.game import analyse
 from warodds.errors import InputError
 from warodds.game.loading import load_rules, presets
+from warodds.game.rules import Rules
+from warodds.game.varying import vary
 from warodds.output.formats import FORMATS
+from warodds.output.terminal import wrapped
 
 
 class _OutputOrToml(Output):
@@ -37,7 +40,15 @@ def rules(
     if out.form == "toml":
         if out.only is not None:
             raise InputError("a rules file is written whole: leave out --only.")
-        return out.written(warodds.to_toml(loaded), [loaded.source], analyse(loaded).warnings)
+        return out.written(_starter_file(loaded), [loaded.source], analyse(loaded).warnings)
     if options.rules is None and loaded is load_rules():
         return out.show(presets_view([load_rules(preset) for preset in presets()]))
     return out.reply(loaded)
+
+
+def _starter_file(rules: Rules) -> str:
+    """A preset's note is about the preset, so it becomes a comment and stays out of reports."""
+    if rules.source or not rules.note or rules.note != load_rules(rules.origin).note:
+        return warodds.to_toml(rules)
+    comment = wrapped(f"From the preset {rules.origin}. {rules.note}", "# ", "# ")
+    return f"{comment}\n{warodds.to_toml(vary(rules, {'note': None}))}"

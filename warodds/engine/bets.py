@@ -10,7 +10,7 @@ from sympy import Rational
 from warodds.engine import settlement
 from warodds.engine.distribution import Distribution
 from warodds.engine.plays import Play, SuitPairs
-from warodds.engine.settlement import Outcomes, Stakes
+from warodds.engine.settlement import Ending, Outcomes, Stakes
 from warodds.game.rules import COMBINED, Rules
 from warodds.values import Record
 
@@ -23,9 +23,11 @@ class Outcome(Record):
     name: str
     combinations: int
     total: int
-    pays: Rational  # before any flat fee
-    net: Rational  # after it
+    pays: Rational  # before any flat fee or surcharge
+    net: Rational  # after them
     wagered: Rational
+    event: str  # its name without any multiplier
+    factor: int = 1  # the multiplier
 
     @property
     def probability(self) -> Rational | None:
@@ -68,14 +70,14 @@ class Bet(Record):
         return settlement.ONE * sum(o.combinations for o in self.outcomes if event(o)) / self.total
 
 
-def count_outcomes(
-    rules: Rules, bets: Collection[str], play: Play
-) -> Mapping[tuple[Seen, Outcomes], int]:
+def count_outcomes(rules: Rules, stakes: Stakes, play: Play) -> Mapping[tuple[Seen, Outcomes], int]:
     """The ordered deals with each kind of first tie and each outcome of these bets."""
     counts: dict[tuple[Seen, Outcomes], int] = defaultdict(int)
-    for deal, ways in settlement.deals_for(rules, bets, play).items():
+    for deal, ways in settlement.deals_for(rules, stakes, play).items():
         gives_up = deal.is_given_up(play)
-        outcomes = tuple([settlement.outcome(rules, bet, deal, gives_up) for bet in bets])
+        outcomes = tuple(
+            [settlement.outcome(rules, bet, deal, gives_up, x) for bet, x in stakes.items()]
+        )
         counts[(deal.tied_rank, deal.tied_suits), outcomes] += ways
     return counts
 
@@ -89,26 +91,44 @@ def tabulate_bet(rules: Rules, stakes: Stakes, surrendered: Play) -> Bet:
     (name, stake), *beside = stakes.items()
     if beside:
         settled, order = settlement.together(rules, stakes), list(settlement.paytable(rules))
+        wins = {bet: _wins(rules, bet, own) for bet, own in stakes.items()}
         listed = sorted(counts, key=lambda each: (order.index(str(each[0])), -settled(each).pays))
-        table = [(_joint_name(stakes, each), counts[each], settled(each)) for each in listed]
+        table = [(Ending(_joint_name(wins, each)), counts[each], settled(each)) for each in listed]
     else:
-        table = [(o, counts[o,], x) for o, x in settlement.paytable(rules, name, stake).items()]
+        endings, pays = (
+            settlement.endings(rules, name, stake),
+            settlement.paytable(rules, name, stake),
+        )
+        table = [(ending, counts[ending.name,], pays[ending.name]) for ending in endings]
     total, fee = counts.total(), settlement.fee(rules, name, stake)
     rows = tuple(
-        Outcome(outcome, count, total, pays, pays - fee, wagered)
-        for outcome, count, (pays, wagered) in table
+        Outcome(
+            ending.name,
+            count,
+            total,
+            net + settlement.surcharge_in(rules, wagered),
+            net - fee,
+            wagered,
+            *ending,
+        )
+        for ending, count, (net, wagered) in table
     )
     cards = 2 * max(settlement.pairs_read(rules, bet) for bet in stakes)
     return Bet(COMBINED if beside else name, rows, cards, rules, surrendered, stakes)
 
 
-def _joint_name(bets: Collection[str], outcomes: Outcomes) -> str:
-    """The main bet's outcome, and each side bet that is paid: "war won; tie wins"."""
-    _, *sides = zip(bets, outcomes, strict=True)
-    paid = (
-        f"{bet} wins" + f" on {outcome}" * (outcome != bet)
-        for bet, outcome in sides
-        if outcome not in (None, settlement.LOSE)
-    )
+def _joint_name(wins: Mapping[str, Collection[str]], outcomes: Outcomes) -> str:
+    """The main bet's outcome, and each side bet that is not lost: "war won; tie wins"."""
     # Whether a bet on the war was placed shows in the main bet's outcome.
-    return "; ".join([str(outcomes[0]), *paid])
+    parts = [str(outcomes[0])]
+    for bet, outcome in list(zip(wins, outcomes, strict=True))[1:]:
+        if outcome in wins[bet]:
+            parts.append(f"{bet} wins" if outcome == bet else f"{bet} wins on {outcome}")
+        elif outcome not in (None, settlement.LOSE):
+            parts.append(f"{bet}: {outcome}")
+    return "; ".join(parts)
+
+
+def _wins(rules: Rules, bet: str, stake: Rational | None) -> set[str]:
+    endings = settlement.endings(rules, bet, stake).items()
+    return {ending.name for ending, settled in endings if settled.pays > 0}

@@ -32,6 +32,7 @@ class Deal(NamedTuple):
     four_of_a_kind: bool  # told apart only when a condition asks
     met: _Met  # for each pair with conditions on it, the names of those that it meets
     tied_suits: SuitPairs = frozenset()  # those that the first tie may have, if they are told apart
+    factors: tuple[int, int] | None = None  # what the player's and the dealer's card multiply by
 
     def is_given_up(self, play: Play) -> bool:
         """Whether this play gives up the deal's first tie."""
@@ -48,7 +49,7 @@ def deal_of(pairs: Sequence[Pair], ranking: Ranking, conditions: Conditions) -> 
         _compared(ranking, *pairs[-1]),
         pairs[0][0].rank if ties else None,
         ties > 1 and pairs[0][0].rank == pairs[1][0].rank,
-        tuple(_met(own, *pair) for own, pair in zip(conditions, pairs, strict=False)),
+        tuple(_met(own, pair, ranking) for own, pair in zip(conditions, pairs, strict=False)),
     )
 
 
@@ -72,7 +73,7 @@ def count_deals(
     asked = [condition for own in conditions for condition in own]
     reads_four = any(condition.is_four_of_a_kind for condition in asked)
     walked = min(pairs, 2 if reads_four or len(conditions) > 1 else 1)
-    suiting = _Suiting(shoe, conditions, apart)
+    suiting = _Suiting(shoe, ranking, conditions, apart)
     by_ranks: dict[tuple[int, int, int | None, bool, _Dealt], int] = defaultdict(int)
     for dealt, ties, last_pair, ways in _walk(shoe, pairs, walked, len(conditions), ranking):
         tied_rank = dealt[0][0] if ties else None
@@ -104,8 +105,8 @@ def _compared(ranking: Ranking, player: Card, dealer: Card) -> int:
     return HIGHER if lead > 0 else LOWER if lead < 0 else LEVEL
 
 
-def _met(conditions: Sequence[Condition], player: Card, dealer: Card) -> frozenset[str]:
-    return frozenset([each.name for each in conditions if each.fits_pair(player, dealer)])
+def _met(conditions: Sequence[Condition], pair: Pair, ranking: Ranking) -> frozenset[str]:
+    return frozenset([each.name for each in conditions if each.fits_pair(*pair, ranking)])
 
 
 def _walk(
@@ -175,9 +176,12 @@ def tie_runs(shoe: Shoe, counts: tuple[int, ...], longest: int) -> list[int]:
 class _Suiting:
     """The ways to give suits to pairs of ranks, by the conditions that each pair then meets."""
 
-    def __init__(self, shoe: Shoe, conditions: Conditions, apart: frozenset[Pair] | None) -> None:
-        self._shoe, self._conditions, self._apart = shoe, conditions, apart
+    def __init__(
+        self, shoe: Shoe, ranking: Ranking, conditions: Conditions, apart: frozenset[Pair] | None
+    ) -> None:
+        self._shoe, self._ranking, self._conditions, self._apart = shoe, ranking, conditions, apart
         asked = [condition for own in conditions for condition in own]
+        self._on_higher = [condition for condition in asked if condition.is_on_higher]
         by_suit = bool(apart) or any(condition.reads_suits for condition in asked)
         self._of_rank = defaultdict(list)
         for card, copies in shoe.kinds(by_suit) if conditions else ():
@@ -197,7 +201,8 @@ class _Suiting:
         """The first ranks seen that split as these do, since no condition tells them apart."""
         look, (player, dealer), (first, _) = self._look, dealt[-1], dealt[0]
         earlier = len(dealt) > 1 and (look[first], player == first, dealer == first)
-        key = look[player], look[dealer], player == dealer, earlier
+        leads = [x.fits_lead(self._ranking.lead(player, dealer)) for x in self._on_higher]
+        key = look[player], look[dealer], player == dealer, earlier, *leads
         return self._examples.setdefault(key, dealt)
 
     def _split(
@@ -211,7 +216,7 @@ class _Suiting:
         for (player, players), (dealer, dealers) in product(*(self._of_rank[r] for r in ranks)):
             count = ways(players, 1, gone.count(player))
             if count := count * ways(dealers, 1, (*gone, player).count(dealer)):
-                met = _met(self._conditions[depth], player, dealer)
+                met = _met(self._conditions[depth], (player, dealer), self._ranking)
                 suits = self._alike(player.rank)[player, dealer] if is_told else frozenset()
                 missed = (player, dealer) if later and player.rank in later[0] else ()
                 for (_, after), more in self.split(later, depth + 1, missed).items():
@@ -226,7 +231,7 @@ class _Suiting:
         cards = [card for card, _ in self._of_rank[rank]]
         for tie in product(cards, cards):
             missing = frozenset(tie) if war_reads_suits else None
-            alike[_met(first, *tie), tie in (self._apart or ()), missing].append(tie)
+            alike[_met(first, tie, self._ranking), tie in (self._apart or ()), missing].append(tie)
         return {
             tie: frozenset((own.suit, other.suit) for own, other in ties)
             for ties in alike.values()

@@ -7,7 +7,7 @@ from enum import Enum
 from sympy import Expr, Rational
 
 from warodds.engine import settlement
-from warodds.engine.bets import Bet, tabulate_bet
+from warodds.engine.bets import Bet, Outcome, tabulate_bet
 from warodds.engine.strategy import extreme_play, plays
 from warodds.errors import InputError, listed, quoted, unknown, word
 from warodds.game.rules import COMBINED, DEALER, MAIN, Rules
@@ -34,7 +34,7 @@ class Figure:
     per: str
     value: Callable[[Bet], Expr | None] | None = None
     formula: str = ""  # for a spreadsheet, over the parts of an outcome table
-    repeats: bool = False  # on a side bet, which has no raise or fee, it equals another figure
+    repeats: bool = False  # on a side bet with no surcharge, it equals another figure
     is_stated: bool = False  # by the rules, so it needs no deal and is never rounded
     root_of: str = ""  # the figure that is its square
     zeroes_edge: bool = False  # it is the payout at which the bet has no edge
@@ -79,36 +79,35 @@ def _true_odds(bet: Bet) -> Expr | None:
     return bet.chance(lambda outcome: outcome.pays < 0) / wins if wins else None
 
 
-def _base_outcome(bet: Bet) -> str | None:
-    if side_bet := bet.rules.side_bets.get(bet.name):
-        return None if side_bet.base_line is None else side_bet.pays[side_bet.base_line].name
-    return settlement.WIN if bet.name == MAIN else None
+def _base_outcomes(bet: Bet) -> list[Outcome]:
+    """The outcome whose odds stand for the bet, and then the same under each multiplier."""
+    event = settlement.WIN if bet.name == MAIN else None
+    if (side_bet := bet.rules.side_bets.get(bet.name)) and side_bet.base_line is not None:
+        event = side_bet.pays[side_bet.base_line].name
+    return [outcome for outcome in bet.outcomes if outcome.event == event]
 
 
 def _payout(bet: Bet) -> Expr | None:
-    base = _base_outcome(bet)
-    return next((outcome.pays for outcome in bet.outcomes if outcome.name == base), None)
+    return next((outcome.pays for outcome in _base_outcomes(bet)), None)
 
 
 def _fair_payout(bet: Bet) -> Expr | None:
-    base, stated = _base_outcome(bet), _payout(bet)
-    chance = bet.chance(lambda outcome: outcome.name == base)
-    if stated is None or not chance:
+    base, stated = _base_outcomes(bet), _payout(bet)
+    if stated is None or not (ways := sum(each.combinations * each.factor for each in base)):
         return None
-    fair = stated - bet.net.mean / chance
+    fair = stated - bet.net.mean * bet.total / ways
     if not (fair.is_Rational and stated.is_Rational):
         return fair
-    if (
-        fair < 0
-        or settlement.paid_odds(bet.rules.side_bets[bet.name], fair, bet.stakes[bet.name]) < fair
-    ):
+    side_bet = bet.rules.side_bets[bet.name]
+    if fair < 0 or settlement.paid_odds(side_bet, fair, bet.stakes[bet.name]) < fair:
         return None
     low, high = sorted((fair, stated))
-    others = (outcome.pays for outcome in bet.outcomes if outcome.name != base)
-    if fair != stated and any(pays.is_Rational and low <= pays <= high for pays in others):
-        # The line has passed another, so other deals are paid by it: solve again from there.
+    others = [each.pays for each in bet.outcomes if each not in base and each.pays.is_Rational]
+    if fair != stated and (bet.rules.multiplier or any(low <= pays <= high for pays in others)):
+        # The line may have passed another, and then pays other deals: solve again from there.
         rules = vary(bet.rules, {str(base_odds_key(bet.rules, bet.name)): fair})
-        return _fair_payout(tabulate_bet(rules, bet.stakes, bet.surrendered))
+        there = tabulate_bet(rules, bet.stakes, bet.surrendered)
+        return fair if there.net.mean == 0 else _fair_payout(there)
     return fair
 
 
@@ -190,9 +189,9 @@ _EVERY_BET = (
 MAIN_FIGURES = _catalogue(
     *_EVERY_BET,
     Figure("first_card_win_probability", "first-card win", Kind.PROBABILITY, "per round",
-           lambda bet: bet.chance(lambda outcome: outcome.name == settlement.WIN)),
+           lambda bet: bet.chance(lambda outcome: outcome.event == settlement.WIN)),
     Figure("tie_probability", "tie chance", Kind.PROBABILITY, "per round",
-           lambda bet: bet.chance(lambda o: o.name not in (settlement.WIN, settlement.LOSE))),
+           lambda bet: bet.chance(lambda o: o.event not in (settlement.WIN, settlement.LOSE))),
 )
 SIDE_FIGURES = _catalogue(
     *_EVERY_BET,
@@ -237,7 +236,9 @@ def find_figure(
     if short in catalogue(bet):
         return bet, catalogue(bet)[short]
     if owners := [other for other in rules.bets if short in catalogue(other)]:
-        meant = [full_name(bet, "house_edge")] * (short == "edge") + [full_name(owners[0], short)]
+        meant = [full_name(owners[0], short)]
+        if short == "edge":
+            meant.insert(0, full_name(bet, "house_edge"))
         choices = " or ".join(map(quoted, meant))
         raise InputError(f"unknown figure {quoted(name)}. Did you mean {choices}?")
     raise InputError(unknown("figure", name, (full_name(bet, known) for known in catalogue(bet))))

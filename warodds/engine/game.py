@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import field, replace
 from functools import cached_property
+from itertools import product
 from typing import TypeAlias
 
 from sympy import Expr, Rational
@@ -68,10 +69,16 @@ class Analysis(Record, Result, eq=False):
         return COMBINED if self.side_stakes else MAIN
 
     def stake_on(self, bet: str) -> Rational | None:
-        """A bet's own stake, or else the main bet's, kept within that bet's limits."""
-        if self.stake is None or (bet := self.find_bet(bet)) not in self.rules.side_bets:
+        """A bet's own stake, or else the main bet's, kept within that bet's limits.
+
+        With no stake at all, a bet with a prize is valued at its least stake.
+        """
+        if (bet := self.find_bet(bet)) not in self.rules.side_bets:
             return self.stake
-        return self.side_stakes.get(bet) or self.rules.limits_of(bet).nearest(self.stake)
+        limits = self.rules.limits_of(bet)
+        if self.stake is None:
+            return limits.minimum if self.rules.side_bets[bet].has_prize else None
+        return self.side_stakes.get(bet) or limits.nearest(self.stake)
 
     def find_bet(self, name: str) -> str:
         """The bet that a name stands for. With side stakes, "combined" is all of them together."""
@@ -184,24 +191,26 @@ class Analysis(Record, Result, eq=False):
         bet = self.find_bet(bet)
         side_bet, limits = self.rules.side_bets.get(bet), self.rules.limits_of(bet)
         above = side_bet and capped_above(side_bet)
-        if not (above or (bet == MAIN and self.rules.fee)):
+        has_prize = side_bet and side_bet.has_prize
+        if not (above or has_prize or (bet == MAIN and self.rules.fee)):
             return [self]
         alone = replace(self, stake=None, side_stakes=FrozenDict())
         games = [replace(alone, stake=end) for end in (limits.minimum, limits.maximum) if end]
-        if above and not limits.minimum:
+        if above and not (limits.minimum or has_prize):
             games.insert(0, alone)
-        elif not (above or limits.maximum):
+        elif bet == MAIN and not limits.maximum:
             games.append(alone.vary({"fee": 0}, "before its fee"))
-        if self.stake is None and above and limits.nearest(above) > above:
+        if self.stake_on(bet) is None and above and limits.nearest(above) > above:
             return games  # no stake that is allowed has the uncapped odds
         return [self, *(game for game in games if game.stake_on(bet) != self.stake_on(bet))]
 
     @cached_property
     def beatable(self) -> Mapping[str, "Analysis"]:
-        """Each wager that favours the player under some play and stake, and the game with them."""
+        """Each wager that some approved shoe, play and stake beat, and the game with them."""
         found: dict[str, Analysis] = {}
-        for bet in self.wagers:
-            for game in (each.played_for(bet) for each in self.across_stakes(bet)):
+        shoes = [self, *(replace(self, rules=x) for x in varying.every_shoe(self.rules)[1:])]
+        for bet, own in product(self.wagers, shoes):
+            for game in (each.played_for(bet) for each in own.across_stakes(bet)):
                 if game.bet(bet).total and game.bet(bet).net.mean > 0:
                     found.setdefault(bet, game)
         return FrozenDict(found)
@@ -216,13 +225,15 @@ class Analysis(Record, Result, eq=False):
     @cached_property
     def warnings(self) -> tuple[str, ...]:
         """A sentence for each line of a paytable that no strategy can ever be paid."""
+        # Whether a prize beats another line depends on the stake, so such a bet gets no warning.
         games = [self.with_strategy(strategy) for strategy in strategies.offered(self.rules)]
         return tuple(
             f"the line {quoted(line.name)} of the side bet {quoted(name)} can never be paid: "
             "its cards cannot be dealt, or a line at least as good always applies."
             for name, bet in self.rules.side_bets.items()
+            if not bet.has_prize
             for line in bet.pays
-            if not any(o.name == line.name for game in games for o in game.bet(name).possible)
+            if not any(o.event == line.name for game in games for o in game.bet(name).possible)
         )
 
 

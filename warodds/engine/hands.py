@@ -9,6 +9,7 @@ from warodds.engine import settlement
 from warodds.engine.deals import deal_of
 from warodds.errors import InputError, plural
 from warodds.game.cards import Card, Pair, is_tie
+from warodds.game.multiplier import Draw
 from warodds.game.rules import Rules
 from warodds.game.shoe import Shoe
 from warodds.game.wording import give_up
@@ -34,17 +35,31 @@ class Payment(Record):
 
 
 def settle_hand(
-    rules: Rules, pairs: Sequence[Pair], gave_up: bool, stakes: Mapping[str, Rational]
+    rules: Rules,
+    pairs: Sequence[Pair],
+    gave_up: bool,
+    stakes: Mapping[str, Rational],
+    draw: Draw | None = None,
 ) -> dict[str, Payment]:
     """What each bet that was placed comes to. The pairs must be those of one whole round."""
-    outcomes = {bet: outcome_of(rules, bet, pairs, gave_up) for bet in stakes}
+    outcomes = {bet: outcome_of(rules, bet, pairs, gave_up, x, draw) for bet, x in stakes.items()}
     return {bet: payment(rules, bet, o, stakes[bet]) for bet, o in outcomes.items() if o}
 
 
-def outcome_of(rules: Rules, bet: str, pairs: Sequence[Pair], gave_up: bool) -> str | None:
-    """How one bet ends on these cards; None if it is not placed."""
+def outcome_of(
+    rules: Rules,
+    bet: str,
+    pairs: Sequence[Pair],
+    gave_up: bool,
+    stake: Rational | None = None,
+    draw: Draw | None = None,
+) -> str | None:
+    """How one bet ends on these cards; None if it is not placed. Only a prize needs the stake."""
     deal = deal_of(pairs, rules.ranking, settlement.conditions(rules, [bet]))
-    return settlement.outcome(rules, bet, deal, gave_up or rules.war is None)
+    if draw:
+        player, dealer = map(draw.factor_of, pairs[0])
+        deal = deal._replace(factors=(player, dealer))
+    return settlement.outcome(rules, bet, deal, gave_up or rules.war is None, stake)
 
 
 def payment(rules: Rules, bet: str, outcome: str, stake: Rational) -> Payment:
@@ -75,6 +90,8 @@ def check_round(rules: Rules, pairs: Sequence[Pair], gave_up: bool, bets: Collec
 
 def suits_read(rules: Rules, bet: str) -> int | None:
     """The pair whose suits can decide a bet, counting from 0."""
+    if rules.multiplier:
+        return 0
     if side_bet := rules.side_bets.get(bet):
         return int(side_bet.is_on_war) if side_bet.reads_suits else None
     return 0 if rules.suit_order else None
@@ -85,7 +102,7 @@ def check_suits(rules: Rules, pairs: Sequence[Pair], bet: str) -> None:
     if (index := suits_read(rules, bet)) is None or index >= len(pairs):
         return
     player, dealer = pairs[index]
-    if bet in rules.side_bets or is_tie(player, dealer):
+    if bet in rules.side_bets or rules.multiplier or is_tie(player, dealer):
         for card in (player, dealer):
             if card.suit is None:
                 raise InputError(

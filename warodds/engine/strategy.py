@@ -70,7 +70,8 @@ def read_strategy(name: str, rules: Rules | None = None) -> str:
 
 def offered(rules: Rules) -> list[str]:
     """What the rules let a player do on a tie."""
-    return [WAR] * (rules.war is not None) + [SURRENDER] * (rules.tie.surrender is not None)
+    terms = {WAR: rules.war, SURRENDER: rules.tie.surrender}
+    return [choice for choice, given in terms.items() if given is not None]
 
 
 def plays(rules: Rules) -> list[Play]:

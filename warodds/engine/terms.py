@@ -8,16 +8,19 @@ from sympy import Rational
 
 from warodds.engine import settlement
 from warodds.errors import plural
-from warodds.exact import plain, signed
+from warodds.exact import plain, plain_rate, signed
 from warodds.game.payouts import write_odds
 from warodds.game.rules import MAIN, Rules
 from warodds.game.varying import with_paytables
 from warodds.game.wording import (
+    approved_in_words,
     dealer_charges,
     limits_in_words,
+    line_in_words,
     loss_in_words,
     raise_in_words,
     result_in_words,
+    weights_in_words,
 )
 
 ABSENT = "none"
@@ -85,11 +88,14 @@ def terms_of(rules: Rules) -> dict[str, Term]:
         "name": Term(rules.name),
         "sides": Term(" and ".join(rules.sides)),
         "shoe": Term(str(shoe), (shoe.decks is None, cards)),
+        "approved decks": _approved(rules),
         "aces": _rule(rules.aces),
         "suit order": _rule(", ".join(rules.suit_order or ())),
         "currency": _rule(rules.currency),
         "main bet's limits": _limits(rules, MAIN),
         "player's fee": _money(rules, rules.fee),
+        "surcharge": _rule(plain_rate(rules.surcharge) if rules.surcharge else ""),
+        "multiplier": _multiplier(rules),
         "higher card": _rule(f"pays {write_odds(rules.win)}"),
         "tie with no war": _rule("" if share is None else f"loses {loss_in_words(share)}"),
         **dict(_war_terms(rules)),
@@ -105,6 +111,19 @@ def _money(rules: Rules, amount: Rational | None) -> Term:
     return _rule(rules.money(amount) if amount else "", amount)
 
 
+def _approved(rules: Rules) -> Term:
+    words = approved_in_words(rules) if rules.approved_decks else ""
+    return Term(words, sorted(decks or 0 for decks in rules.approved_decks))
+
+
+def _multiplier(rules: Rules) -> Term:
+    if not (multiplier := rules.multiplier):
+        return Term("")
+    total = sum(multiplier.by_factor.values())
+    chances = {factor: Rational(weight, total) for factor, weight in multiplier.by_factor.items()}
+    return Term(weights_in_words(multiplier), chances)
+
+
 def _limits(rules: Rules, bet: str) -> Term:
     return _rule(limits_in_words(rules, bet), rules.limits_of(bet))
 
@@ -116,10 +135,12 @@ def _war_terms(rules: Rules) -> Iterator[tuple[str, Term]]:
     yield "ties that end a round", _rule(f"{war.max_ties} in a row")
     if (burn := war.burn) and (burn.before_player or burn.before_dealer):
         yield "burns", _rule(f"{plural(burn.before_player, 'card')}, then {burn.before_dealer}")
-    results, paytable = (war.win, war.tie, war.lose), settlement.paytable(rules)
+    results = (war.win, war.tie, war.lose)
     for outcome, result in zip(settlement.WAR_OUTCOMES.values(), results, strict=True):
-        net = paytable[outcome].pays
-        words = result_in_words(result) + f" (net {signed(net)})" * (result.net is None)
+        net = settlement.war_net(war, result)
+        words = result_in_words(result)
+        if result.net is None:
+            words += f" (net {signed(net)})"
         yield outcome, Term(words, net)
 
 
@@ -127,8 +148,9 @@ def _side_bet_terms(rules: Rules) -> Iterator[tuple[str, Term]]:
     for name, bet in rules.side_bets.items():
         yield f"{name} bet", _rule(f"placed {bet.placed}")
         for line in bet.pays:
-            yield f"{name} bet, on {line.name}", _rule(f"pays {write_odds(line.odds)}")
-        yield f"{name} bet, after giving up", _rule("still dealt" * bet.dealt_after_surrender)
+            yield f"{name} bet, on {line.name}", _rule(line_in_words(rules, line), line.prize)
+        if bet.dealt_after_surrender:
+            yield f"{name} bet, after giving up", _rule("still dealt")
         yield f"{name} bet's limits", _limits(rules, name)
         yield f"{name} bet's greatest win", _money(rules, bet.max_win)
         yield f"{name} bet's other names", Term(", ".join(bet.also_called))

@@ -64,10 +64,18 @@ class Ranking(NamedTuple):
     aces_high: bool
     suits: tuple[int, ...] = ()  # highest first, where suits decide equal ranks
 
+    def place(self, rank: int) -> int:
+        """How many ranks are below this one."""
+        return rank if self.aces_high else (rank + 1) % len(RANKS)
+
+    def lead(self, rank: int, other: int) -> int:
+        """How many ranks the first is above the second."""
+        return self.place(rank) - self.place(other)
+
     def height(self, card: Card) -> int:
         """A number that is greater for a higher card."""
-        place = card.rank if self.aces_high else (card.rank + 1) % len(RANKS)
-        return place * len(SUITS) - (self.suits.index(card.suit) if card.suit in self.suits else 0)
+        suits_above = self.suits.index(card.suit) if card.suit in self.suits else 0
+        return self.place(card.rank) * len(SUITS) - suits_above
 
 
 def read_cards(value: object) -> Cards:

@@ -1,5 +1,6 @@
 """The kinds of value in a rules file: how each is read, and how it is written back."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
@@ -18,11 +19,12 @@ from pydantic import (
 from sympy import Rational
 
 from warodds import exact
-from warodds.errors import InputError, quoted, several, unknown
+from warodds.errors import InputError, as_text, quoted, several, unknown
 from warodds.game import cards, payouts
 from warodds.game.shoe import read_decks
 
 MAX_NAME_LENGTH = 200
+MAX_APPROVED_SHOES = 12
 _EXPECTED = {
     "model_type": "a table",
     "dict_type": "a table",
@@ -119,6 +121,27 @@ def _read_text(value: object) -> str:
     return str(value).strip()
 
 
+def _read_deck_counts(value: object) -> tuple[int | None, ...]:
+    counts = dict.fromkeys(None if x is None else read_decks(x) for x in several(value))
+    if len(counts) > MAX_APPROVED_SHOES:
+        raise InputError(f"at most {MAX_APPROVED_SHOES} numbers of decks may be listed.")
+    return tuple(counts)
+
+
+def _read_margin(value: object) -> tuple[int, int]:
+    most = len(cards.RANKS) - 1
+    ends = value if isinstance(value, tuple) else re.split("[-\u2013]", as_text(value), maxsplit=1)
+    low, high = (exact.read_whole(end, 1, most) for end in (ends[0], ends[-1]))
+    if low > high:
+        raise InputError(f"the range {quoted(value)} runs backwards: put the lower number first.")
+    return low, high
+
+
+def write_margin(margin: tuple[int, int]) -> str:
+    """So many ranks apart, as it is typed: "6-12"."""
+    return "-".join(map(str, dict.fromkeys(margin)))
+
+
 def one_of(*choices: str) -> PlainValidator:
     """Reads one of the choices, in any case."""
 
@@ -156,6 +179,12 @@ Decks = Annotated[
     PlainValidator(lambda decks: None if decks is None else read_decks(decks)),
     _writer(lambda decks: decks or "inf"),
 ]
+DeckCounts = Annotated[
+    tuple[int | None, ...],
+    PlainValidator(_read_deck_counts),
+    _writer(lambda counts: [decks or "inf" for decks in counts]),
+]
+Margin = Annotated[tuple[int, int], PlainValidator(_read_margin), _writer(write_margin)]
 Ranks = Annotated[frozenset[int], PlainValidator(cards.read_ranks), _writer(cards.write_ranks)]
 SuitOrder = Annotated[tuple[str, ...], PlainValidator(cards.read_suit_order), _writer(" ".join)]
 CardList = Annotated[cards.Cards, PlainValidator(cards.read_cards), _writer(cards.write_cards)]

@@ -15,9 +15,9 @@ from warodds.files import decode, parse_toml, read_file, read_path
 from warodds.game.cards import read_cards
 from warodds.game.dealer import COMMISSION_BASES
 from warodds.game.payouts import read_odds, write_odds
-from warodds.game.rules import Rules
+from warodds.game.rules import Origin, Rules
 from warodds.game.shoe import read_decks
-from warodds.game.varying import every_paytable, in_words, vary, with_paytables
+from warodds.game.varying import approved_games, in_words, vary, with_paytables
 
 RulesLike: TypeAlias = str | os.PathLike[str] | Rules
 
@@ -153,13 +153,13 @@ def _open(source: str | os.PathLike[str]) -> Rules:
     with located(str(source)):
         tables = parse_toml(decode(data))
     rules = Rules.model_validate({"name": origin.path.stem, **tables}, origin=str(source))
-    rules._label, rules._source = origin.path.name, origin
-    every_paytable(rules)  # a fault in one is a fault in the file
+    rules._origin = Origin(origin.path.name, origin)
+    approved_games(rules)  # a fault in one is a fault in the file
     return rules
 
 
 @cache
 def _preset(name: str) -> Rules:
     rules = Rules.model_validate(parse_toml(_PRESETS[name].read_text("utf-8")))
-    rules._label = name
+    rules._origin = Origin(name)
     return rules

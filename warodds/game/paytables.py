@@ -14,7 +14,7 @@ from warodds.values import frozen
 MAX_CHANGES = 2_000
 _MAX_DEPTH = 12
 # Tables that are one value: each replaces the old one, which may be worded another way.
-_PART_OF_ONE_VALUE = re.compile(r"(war\.(?:win|tie|lose)|deck|remove)\.(.+)")
+_PART_OF_ONE_VALUE = re.compile(r"(war\.(?:win|tie|lose)|deck|remove|multiplier\.weights)\.(.+)")
 
 
 def _read(table: object) -> Any:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 from pydantic import (
     AfterValidator,
@@ -14,15 +14,18 @@ from pydantic import (
 )
 from sympy import Rational
 
+from warodds.amounts import Amount as Written
+from warodds.amounts import is_same_currency
 from warodds.errors import InputError, quoted, unknown, word
-from warodds.exact import CURRENCY, money, read_whole
+from warodds.exact import money, read_whole
 from warodds.files import Source
 from warodds.game import fields
 from warodds.game.cards import STANDARD_DECK, SUITS, Ranking
 from warodds.game.dealer import Dealer
 from warodds.game.fields import Amount, Limits, Section, Text, one_of
+from warodds.game.multiplier import Multiplier
 from warodds.game.paytables import Paytable
-from warodds.game.shoe import Shoe
+from warodds.game.shoe import Shoe, write_decks
 from warodds.game.side_bets import SideBet
 from warodds.game.war import Tie, War
 from warodds.values import FrozenDict, Result
@@ -32,9 +35,19 @@ MAX_SIDE_BETS = 50
 MAX_PAYTABLES = 50
 MAIN, DEALER, COMBINED = "main", "dealer", "combined"
 
-_MONEY_KEYS = ("fee", "minimum", "maximum", "max_win")
+_MONEY_KEYS = ("fee", "minimum", "maximum", "max_win", "prize")
 _NO_LIMITS = Limits()
 _shoe = lru_cache(maxsize=1024)(Shoe)
+
+
+class Origin(NamedTuple):
+    """Where rules came from, and what has been done to them since."""
+
+    name: str = ""  # of a preset or a file
+    source: Source | None = None
+    offered: tuple[str, ...] = ()  # the paytables that were on offer before any was chosen
+    chosen: tuple[str, ...] = ()
+    changes: tuple[str, ...] = ()  # in words, the chosen paytables among them
 
 
 class StatedClaim(Section):
@@ -87,6 +100,9 @@ class Rules(Section, Result):
     )
     limits: Limits | None = Field(default=None, description="the least and the greatest main bet")
     decks: fields.Decks = Field(default=6, description='decks in the shoe, or "inf"')
+    approved_decks: fields.DeckCounts = Field(
+        default=(), description="every number of decks that the game is approved for"
+    )
     deck: fields.CardList | None = Field(
         default=None, description="the cards of one deck, if not the 52"
     )
@@ -101,6 +117,10 @@ class Rules(Section, Result):
     fee: Amount = Field(
         default=Rational(0), description="flat amount that the player pays each round"
     )
+    surcharge: fields.Rate = Field(
+        default=Rational(0), description="share added to every stake, and never returned"
+    )
+    multiplier: Multiplier | None = Field(default=None, description="drawn before each round")
     tie: Tie = Field(default_factory=Tie, description="leave out where war is compulsory")
     war: War | None = Field(default=None, description="leave out where a tie just loses its share")
     side_bets: Annotated[dict[Text, SideBet], AfterValidator(FrozenDict)] = Field(
@@ -116,8 +136,7 @@ class Rules(Section, Result):
         default=(), description="advertised; never used in a figure"
     )
 
-    _label: str = PrivateAttr("")
-    _source: Source | None = PrivateAttr(None)
+    _origin: Origin = PrivateAttr(Origin())
 
     def __init__(self, /, **tables: Any) -> None:
         with fields.explained():
@@ -154,8 +173,10 @@ class Rules(Section, Result):
             raise InputError('two "paytables" have the same name.')
         if len(self.paytables) > MAX_PAYTABLES:
             raise InputError(f'"paytables" may hold at most {MAX_PAYTABLES} tables.')
-        if self.suit_order and self.war:
-            raise InputError('"suit_order" cannot be combined with [war]: leave one of them out.')
+        if self.approved_decks and self.decks not in self.approved_decks:
+            raise InputError(f'"decks" is {write_decks(self.decks)}, which "approved_decks" lacks.')
+        for one, other in self._clashes():
+            raise InputError(f"{one} cannot be combined with {other}: leave one of them out.")
         if self.sides and (len(self.sides), len(set(map(word, self.sides)))) != (2, 2):
             raise InputError('"sides" needs two different names, the player\'s first.')
         taken = {MAIN, DEALER, *(side.casefold() for side in self.sides)}
@@ -172,15 +193,44 @@ class Rules(Section, Result):
             _ = self.shoe.cards  # raises if a suit is not known
         return self
 
+    def _clashes(self) -> Iterator[tuple[str, str]]:
+        """Each two rules that are given together, though no figure is defined for both."""
+        if self.war and self.suit_order:
+            yield '"suit_order"', "[war]"
+        if self.war and self.multiplier:
+            yield "[multiplier]", "[war]"
+        if self.surcharge and self.dealer:
+            yield '"surcharge"', "[dealer]"
+        for name, bet in self.side_bets.items():
+            if self.multiplier and (bet.max_win or bet.has_prize):
+                yield "[multiplier]", f'the "{"max_win" if bet.max_win else "prize"}" of "{name}"'
+            if self.suit_order and any(x.is_on_higher and not x.margin for x in bet.pays):
+                yield '"suit_order"', f'a line of "{name}" on the higher card with no "margin"'
+
+    @property
+    def origin(self) -> str:
+        """The name of the preset or file that these rules came from."""
+        return self._origin.name or self.name
+
     @property
     def label(self) -> str:
-        """The preset or file that these rules came from, with any changes made to them."""
-        return self._label or self.name
+        """Their origin, with any changes made to them."""
+        return ", ".join([self.origin, *self._origin.changes])
 
     @property
     def source(self) -> Source | None:
         """The file that these rules came from; None for a preset."""
-        return self._source
+        return self._origin.source
+
+    @property
+    def chosen_paytables(self) -> tuple[str, ...]:
+        """The paytables that have been applied."""
+        return self._origin.chosen
+
+    @property
+    def offered_paytables(self) -> tuple[str, ...]:
+        """The paytables of their origin, even if one has since been chosen."""
+        return self._origin.offered or tuple(self.paytables)
 
     @property
     def shoe(self) -> Shoe:
@@ -200,20 +250,24 @@ class Rules(Section, Result):
     @property
     def bets(self) -> list[str]:
         """The wagers, then the player-dealer's seat if there is one."""
-        return self.wagers + [DEALER] * (self.dealer is not None)
+        return [*self.wagers, DEALER] if self.dealer else self.wagers
 
-    def find_bet(self, name: str) -> str:
+    def bet_called(self, name: str) -> str | None:
         """The bet with this name, in any case, or that is also called so."""
         if name in self.bets:
             return name
-        if name == DEALER:
-            raise InputError(f"{self.label} has no player-dealer: give a commission to add one.")
         names = {bet: bet for bet in self.bets} | dict.fromkeys(self.sides, MAIN)
         names |= {other: own for own, bet in self.side_bets.items() for other in bet.also_called}
-        for other, bet in names.items():
-            if word(other).replace("_", " ") == word(name).replace("_", " "):
-                return bet
-        raise InputError(f"{self.label}: {unknown('bet', name, self.bets)}")
+        wanted = word(name).replace("_", " ")
+        return next((bet for x, bet in names.items() if word(x).replace("_", " ") == wanted), None)
+
+    def find_bet(self, name: str) -> str:
+        """The same, refusing a name that no bet has."""
+        if bet := self.bet_called(name):
+            return bet
+        if name == DEALER:
+            raise InputError(f"{self.label} has no player-dealer: give a commission to add one.")
+        raise InputError(f"{self.label}: {unknown('bet', name, self.bets, in_full=True)}")
 
     def limits_of(self, bet: str) -> Limits:
         """What may be staked on a wager."""
@@ -221,8 +275,10 @@ class Rules(Section, Result):
 
     def is_foreign(self, amount: object) -> bool:
         """Whether an amount has another sign than the rules' own. The default admits any."""
-        own = set(CURRENCY.findall(self.currency)) if self.currency != "$" else set()
-        return bool(own and isinstance(amount, str) and set(CURRENCY.findall(amount)) - own)
+        if self.currency == "$" or not isinstance(amount, str):
+            return False
+        marked = Written.of(amount).currency
+        return bool(marked) and not is_same_currency(marked, self.currency)
 
     def money(self, amount: Rational | int) -> str:
         """An amount in the game's currency."""
@@ -236,14 +292,19 @@ class Rules(Section, Result):
     @property
     def reads_suits(self) -> bool:
         """Whether any bet needs more than ranks."""
-        return bool(self.suit_order) or any(bet.reads_suits for bet in self.side_bets.values())
+        side_bets = self.side_bets.values()
+        return bool(self.suit_order or self.multiplier) or any(x.reads_suits for x in side_bets)
 
-    def cards_needed(self, seats: int = 1) -> int:
-        """The most cards that a round can take."""
+    def cards_taken(self, wars: int, seats: int = 1) -> int:
+        """The cards of a round with so many wars, if every seat fights them all."""
         per_war = seats + 1
         if burn := self.war and self.war.burn:
             per_war += seats * burn.before_player + burn.before_dealer
-        return seats + 1 + (self.max_pairs - 1) * per_war
+        return seats + 1 + wars * per_war
+
+    def cards_needed(self, seats: int = 1) -> int:
+        """The most cards that a round can take."""
+        return self.cards_taken(self.max_pairs - 1, seats)
 
     def to_dict(self) -> dict[str, Any]:
         """The rules as the tables of a rules file."""

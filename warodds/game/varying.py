@@ -21,13 +21,18 @@ def vary(rules: Rules, changes: Mapping[str, object], note: str | None = None) -
     if not (isinstance(changes, Mapping) and isinstance(note, str | None)):
         raise InputError('changes are a dict of dotted keys, such as {"war.tie": 2}.')
     tables = _opened(rules)
+    if "decks" in changes:  # one shoe has been chosen, and it need not be an approved one
+        tables["approved_decks"] = ()
     for key, value in changes.items():
         with located(f"cannot set {quoted(key)}"):
             _assign(tables, as_text(key), value)
     varied = Rules.model_validate(tables)
     if note is None:
         note = in_words({key: value for key, value in changes.items() if key not in _SHOE_KEYS})
-    varied._label, varied._source = ", ".join(filter(None, (rules.label, note))), rules.source
+    origin = rules._origin
+    varied._origin = origin._replace(
+        name=rules.origin, changes=(*origin.changes, note) if note else origin.changes
+    )
     return varied
 
 
@@ -44,6 +49,8 @@ def with_paytables(rules: Rules, names: Sequence[str]) -> Rules:
         changes |= dict.fromkeys(sorted(removed, key=lambda key: (len(key), key), reverse=True))
         with located(f"{rules.label}, paytable {quoted(name)}"):
             rules = vary(rules, {"paytables": {}, **changes}, f"paytable {name}")
+        chosen = (*rules.chosen_paytables, name)
+        rules._origin = rules._origin._replace(offered=tuple(offered), chosen=chosen)
     return rules
 
 
@@ -52,6 +59,18 @@ def every_paytable(rules: Rules) -> dict[str, Rules]:
     games = {name: with_paytables(rules, [name]) for name in rules.paytables}
     written = {**dict(rules), "paytables": {}}
     return games if any(dict(game) == written for game in games.values()) else {"": rules, **games}
+
+
+def every_shoe(rules: Rules) -> list[Rules]:
+    """The rules with their own shoe, and then with each other number of decks that is approved."""
+    others = (decks or "inf" for decks in rules.approved_decks if decks != rules.decks)
+    with located(f'{rules.label}, "approved_decks"'):
+        return [rules, *(vary(rules, {"decks": decks}) for decks in others)]
+
+
+def approved_games(rules: Rules) -> list[Rules]:
+    """The rules with each approved shoe, under each paytable."""
+    return [game for paytable in every_paytable(rules).values() for game in every_shoe(paytable)]
 
 
 def in_words(changes: Mapping[str, object]) -> str:

@@ -8,8 +8,11 @@ from warodds.errors import listed, plural
 from warodds.exact import fraction, plain, plain_rate, signed
 from warodds.game.dealer import COMMISSION_BASES, Dealer
 from warodds.game.loading import RulesLike, load_rules
+from warodds.game.multiplier import Multiplier
 from warodds.game.payouts import write_odds
 from warodds.game.rules import MAIN, Rules
+from warodds.game.shoe import write_decks
+from warodds.game.side_bets import Line
 from warodds.game.war import War, WarResult
 
 
@@ -48,10 +51,37 @@ def describe(rules: RulesLike) -> list[str]:
         paragraphs.append(" ".join(_war(rules.war)))
     if rules.fee:
         paragraphs.append(f"The player pays the house {rules.money(rules.fee)} every round.")
+    if rules.surcharge:
+        paragraphs.append(
+            f"A surcharge of {plain_rate(rules.surcharge)} is added to every stake. It counts as "
+            "wagered, wins nothing, and is never returned."
+        )
+    if rules.multiplier:
+        paragraphs.append(
+            "Before each round, one suit is drawn at random with a multiplier: "
+            f"{weights_in_words(rules.multiplier)}. Each winning card of that suit multiplies "
+            "the win. A tie has two winning cards."
+        )
     paragraphs += [side_bet_in_words(rules, name) for name in rules.side_bets]
     if rules.dealer:
         paragraphs.append(" ".join(_dealer(rules, rules.dealer)))
     return paragraphs + ([rules.note] if rules.note else [])
+
+
+def approved_in_words(rules: Rules) -> str:
+    """The approved numbers of decks: "6 or 8"."""
+    return listed(map(write_decks, rules.approved_decks), "or")
+
+
+def weights_in_words(multiplier: Multiplier) -> str:
+    """The multipliers and how often each is drawn: "x2 or x5, with the weights 3 and 1"."""
+    factors = listed((f"x{factor}" for factor in multiplier.by_factor), "or")
+    return f"{factors}, with the weights {listed(map(str, multiplier.by_factor.values()))}"
+
+
+def line_in_words(rules: Rules, line: Line) -> str:
+    """What a line does: "pays 10 to 1", "pushes", "hands back $1,000.00"."""
+    return f"hands back {rules.money(line.prize)}" if line.prize else _fate(line.odds)
 
 
 def _deal(rules: Rules) -> Iterator[str]:
@@ -60,6 +90,8 @@ def _deal(rules: Rules) -> Iterator[str]:
         f"one card each, and aces are {rules.aces}. The higher card wins: the player is paid "
         f"{write_odds(rules.win)} or loses the bet."
     )
+    if rules.approved_decks:
+        yield f"It is approved for {approved_in_words(rules)} decks."
     if rules.suit_order:
         yield (
             f"Suits decide equal ranks, from the highest: {', '.join(rules.suit_order)}. So the "
@@ -92,7 +124,7 @@ def raise_in_words(war: War) -> str:
 
 
 def _war(war: War) -> Iterator[str]:
-    size = "of " * (war.raise_ != 1) + raise_in_words(war)
+    size = raise_in_words(war) if war.raise_ == 1 else f"of {raise_in_words(war)}"
     yield f"War takes a raise {size}, and each side gets one more card."
     if war.burn:
         yield (
@@ -134,8 +166,8 @@ def _fate(gain: Rational) -> str:
 def side_bet_in_words(rules: Rules, name: str) -> str:
     """A side bet's paragraph."""
     bet = rules.side_bets[name]
-    lines = "; ".join(f"{write_odds(line.odds)} on {line.name}" for line in bet.pays)
-    words = f'The side bet "{name}" is placed {bet.placed} and pays {lines}.'
+    lines = "; ".join(f"{line_in_words(rules, line)} on {line.name}" for line in bet.pays)
+    words = f'The side bet "{name}" is placed {bet.placed}. It {lines}.'
     if len(bet.pays) > 1:
         words += " Only the best line is paid."
     reads_on = any(line.in_a_row > 1 or line.is_four_of_a_kind for line in bet.pays)

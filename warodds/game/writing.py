@@ -15,7 +15,7 @@ def to_toml(rules: RulesLike) -> str:
     rules = load_rules(rules)
     tables = rules.to_dict()
     sections: list[tuple[str, Section, dict[str, Any]]] = []
-    for key, section in (("tie", rules.tie), ("war", rules.war)):
+    for key, section in (("multiplier", rules.multiplier), ("tie", rules.tie), ("war", rules.war)):
         if section and key in tables:
             sections.append((f"[{key}]", section, tables.pop(key)))
     for name, table in tables.pop("side_bets", {}).items():

@@ -75,7 +75,9 @@ def _pairs_by_lines_met(game: Analysis, bet: SideBet) -> _PairsByKind:
     pairs, shoe = defaultdict(list), game.shoe
     for (player, players), (dealer, dealers) in pairs_of(shoe.kinds(bet.reads_suits), repeat=2):
         if players * shoe.ways(dealers, 1, gone=player == dealer):
-            met = frozenset(line.name for line in bet.pays if line.fits_pair(player, dealer))
+            met = frozenset(
+                line.name for line in bet.pays if line.fits_pair(player, dealer, game.rules.ranking)
+            )
             pairs[met, (player.rank, dealer.rank)].append((player, dealer))
     return pairs
 

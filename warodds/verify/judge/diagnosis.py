@@ -200,7 +200,10 @@ def _changes(game: Analysis, bet: str) -> Iterator[_Change]:
     if side_bet := rules.side_bets.get(bet):
         if key := base_odds_key(rules, bet):
             line = side_bet.pays[side_bet.base_line or 0]
-            odds, usual = line.odds, _USUAL_TIE_PAYS if line.name == "tie" else ()
+            odds, usual = (
+                settlement.line_odds(line, None),
+                _USUAL_TIE_PAYS if line.name == "tie" else (),
+            )
             payouts = {Rational(n): f"a payout of {n} to 1" for n in usual}
             payouts[odds - 1] = f'a payout of {write_odds(odds - 1)} ("for" in place of "to")'
             payouts.setdefault(odds + 1, f'a payout of {write_odds(odds + 1)} ("to" for "for")')
