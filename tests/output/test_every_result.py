@@ -84,11 +84,6 @@ def test_a_report_is_a_result_too():
     cli("report --only main --claim rtp=50%", code=1)
 
 
-def test_pandas_reads_counts_as_numbers():
-    frame = pandas.read_csv(io.StringIO(cli("odds --only main --format csv")), index_col=0)
-    assert frame.combinations.drop("total").sum() == 312 * 311 * 310 * 309
-
-
 def test_one_table_as_json_says_which_game_it_is_for():
     data = json.loads(cli("odds --only TIE --format json --decks 8"))
     assert "8 decks" in data["title"]

@@ -56,9 +56,15 @@ class ExactCell(Cell):
     """A number as its fraction, which a DataFrame keeps exact."""
 
 
+def joined(*parts: str, separator: str = "") -> TerminalText:
+    """Texts in a row. Unlike an f-string, this keeps their wording for publishing."""
+    texts = (separator.join(filter(None, each)) for each in (parts, map(published, parts)))
+    return TerminalText(*texts)
+
+
 def with_advice(text: str, advice: str) -> TerminalText:
     """Text with a last sentence that only a terminal shows, such as advice about an option."""
-    return TerminalText(f"{text} {advice}".strip(), published(text))
+    return joined(text, TerminalText(advice), separator=" ")
 
 
 def published(text: str) -> str:

@@ -132,11 +132,13 @@ class Document:
     sources: Sequence[Source | None] = ()  # the files read, which no output may replace
     spare: Sequence[Table] = ()  # shown only when asked for by name
     answer: str = ""  # a sentence or two, which come straight after the title
+    is_excerpt: bool = False  # one table alone, which is shown without the title and answer
 
     @property
     def headed(self) -> list[Block]:
         """The blocks, after any title and answer."""
-        return [*(Paragraph(text) for text in (self.title, self.answer) if text), *self.blocks]
+        opening = () if self.is_excerpt else (self.title, self.answer)
+        return [*(Paragraph(text) for text in opening if text), *self.blocks]
 
     @property
     def tables(self) -> dict[str, Table]:
@@ -172,17 +174,12 @@ class Document:
         if name is None:
             if show is not None:
                 tables = listed(self.tables, "or")
-                raise InputError(f"--show chooses the columns of one table: add --only {tables}.")
+                raise InputError(f"--show needs one table: add --only with one of {tables}.")
             return self
         table = self.table(name) if show is None else self.table(name).showing(str(show))
         shown = published_table(table)
-        data = {
-            "title": published(self.title),
-            "table": name,
-            "columns": shown.headers,
-            "rows": shown.rows,
-        }
-        return replace(self, title="", answer="", blocks=[table], data=data, grid=None, spare=())
+        data = {"title": self.title, "table": name, "columns": shown.headers, "rows": shown.rows}
+        return replace(self, blocks=[table], data=data, grid=None, spare=(), is_excerpt=True)
 
 
 def published_table(table: Table) -> Table:

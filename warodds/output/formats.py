@@ -12,6 +12,7 @@ from functools import partial
 from sympy import Expr
 
 from warodds import __version__, exact
+from warodds.amounts import SIGNS
 from warodds.analysis.session.estimate import Estimate
 from warodds.errors import visible
 from warodds.output.bounds import estimate_data
@@ -43,9 +44,7 @@ FORMATS = {
 
 _SIDES = {"l": "left", "r": "right"}
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*\[\]<>|&~#{@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
-_SIGNED_NUMBER = re.compile(
-    rf"[-+]({exact.CURRENCY.pattern}|[A-Za-z]{{1,3}} )?\d[\d.,/]*(e-?\d+)?%?"
-)
+_SIGNED_NUMBER = re.compile(rf"[-+]([{SIGNS}]|[A-Za-z]{{1,3}} )?\d[\d.,/]*(e-?\d+)?%?")
 
 
 def render(document: Document, form: str, numbers: Numbers) -> str:

@@ -7,15 +7,32 @@ from warodds.engine.game import Analysis
 from warodds.engine.settlement import capped_above
 from warodds.errors import listed
 from warodds.game.cards import write_cards
-from warodds.game.rules import COMBINED, DEALER, MAIN
+from warodds.game.rules import COMBINED, DEALER, MAIN, Rules
 from warodds.game.shoe import write_decks
+from warodds.output.cells import TerminalText, joined
 from warodds.output.document import Block, Chart, Document, Paragraph, Table
 from warodds.output.numbers import Numbers
 
 
+def rules_label(rules: Rules) -> str:
+    """Where the rules came from and how they were changed. A published page names no file."""
+    return (
+        TerminalText(rules.label, ", ".join(rules._origin.changes)) if rules.source else rules.label
+    )
+
+
+def game_title(rules: Rules, details: str = "") -> str:
+    """A document's heading: "Casino War: standard; 6 decks"."""
+    return joined(rules.name, joined(rules_label(rules), details, separator="; "), separator=": ")
+
+
 def game_in_words(game: Analysis, bets: Collection[str] | None = None) -> str:
     """The rules, shoe, strategy and stakes, in one line."""
-    return f"{game.rules.label}; {game.shoe}, {game.play}{stakes_in_words(game, bets)}"
+    return joined(rules_label(game.rules), _details(game, bets), separator="; ")
+
+
+def _details(game: Analysis, bets: Collection[str] | None) -> str:
+    return f"{game.shoe}, {game.play}{stakes_in_words(game, bets)}"
 
 
 def stakes_in_words(game: Analysis, bets: Collection[str] | None = None) -> str:
@@ -40,11 +57,13 @@ def stakes_in_words(game: Analysis, bets: Collection[str] | None = None) -> str:
 
 
 def favour_notices(game: Analysis, numbers: Numbers, start: str = "The") -> list[Paragraph]:
-    """A sentence for each wager that some play can beat."""
+    """A sentence for each wager that some play can beat, with any approved shoe."""
     notices = []
     for bet, best in game.beatable.items():
         play = f"with {best.play}" if game.depends_on_strategy(bet) else "whatever the play"
         per = MAIN_FIGURES["rtp"].per_for(bet)
+        if best.shoe != game.shoe:
+            play += f", when dealt from {best.shoe}"
         if best.rules.fee != game.rules.fee:
             play, per = f"{play}, at a stake that outweighs the fee", f"{per}, before the fee"
         elif (stake := best.stake_on(bet)) and stake != game.stake_on(bet):
@@ -64,7 +83,7 @@ def cap_notes(game: Analysis, bets: Iterable[str]) -> Iterator[str]:
         if (bet := rules.side_bets.get(name)) and bet.max_win and (above := capped_above(bet)):
             cap, stake = f"The {name} bet's cap of {rules.money(bet.max_win)}", game.stake_on(name)
             if not stake:
-                yield f"{cap} is left out: it bites above a stake of {rules.money(above)}."
+                yield f"{cap} is left out: it applies above a stake of {rules.money(above)}."
             elif stake > above:
                 yield f"{cap} is applied, at a stake of {rules.money(stake)}."
 
@@ -76,16 +95,19 @@ def game_document(
     charts: Sequence[Chart] = (),
     subject: str = "",
     *,
+    details: str = "",
     answer: str = "",
     bets: Collection[str] | None = None,
     spare: Sequence[Table] = (),
 ) -> Document:
-    """A document about one game, headed by the game in words or by another `subject`.
+    """A document headed by its rules and then its shoe and play, or other `details`.
 
     The heading names the stakes of the `bets` that the figures count; None is every bet.
     """
     return Document(
-        f"{game.rules.name}: {subject or game_in_words(game, bets)}",
+        f"{game.rules.name}: {subject}"
+        if subject
+        else game_title(game.rules, details or _details(game, bets)),
         list(blocks),
         {**game_data(game), **data},
         game.warnings,
