@@ -31,7 +31,7 @@ def main() -> None:
         *pages,
     ]
     sphinx = ["sphinx", "-q", "-W", "-E", "-b", "html", "docs", "docs/_build/html"]
-    environment = os.environ | {"CHECK_DOCS": "1" * checking}
+    environment = os.environ | {"CHECK_DOCS": "1" if checking else ""}
     for command in (cog, sphinx):
         if subprocess.run([sys.executable, "-m", *command], cwd=ROOT, env=environment).returncode:
             sys.exit("The docs are stale or broken: run python docs/build.py.")

@@ -58,7 +58,7 @@ def value(arguments, exact=False):
 
 def chance(command, row):
     """A row's chance, as a percentage to one place."""
-    return figure(f"{command} --digits 3", row, percent=True)
+    return figure(f"{command} --digits 1", row, percent=True)
 
 
 def answer(text, *commands):

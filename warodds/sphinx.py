@@ -15,7 +15,6 @@ from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective, SphinxRole
-from sphinx.util.typing import ExtensionMetadata
 
 from warodds import __version__
 from warodds.cli.printing import Reply
@@ -42,7 +41,7 @@ _STYLE = """<style>
 _LONG_TABLE = 30  # rows, past which Sphinx's LaTeX has no columns that wrap
 
 
-def setup(app: Sphinx) -> ExtensionMetadata:
+def setup(app: Sphinx) -> dict[str, Any]:
     """Register the extension."""
     app.add_directive("warodds", ResultDirective)
     app.add_role("warodds", FigureRole())

@@ -1,9 +1,8 @@
-import os
-import subprocess
-import sys
-
 import pytest
 from bs4 import BeautifulSoup
+from cogapp import Cog
+from mkdocs.commands.build import build
+from mkdocs.config import load_config
 
 from tests.support import ROOT, flat
 from warodds.docs import CommandError, chart, console, figure, markdown
@@ -17,9 +16,16 @@ from warodds.docs import CommandError, chart, console, figure, markdown
         (["compare tie.house_edge"], {"exact": True}, "58/311"),
         (["compare house_edge --decks 1-8 --digits 2", "8"], {}, "2.90%"),
         (["rounds 100", "ahead"], {}, "0.374722"),
-        (["rounds 100 --digits 3", "ahead"], {"percent": True}, "37.5%"),
+        (["rounds 100 --digits 1", "ahead"], {"percent": True}, "37.5%"),
+        (["odds --digits 1", "tie chance"], {"percent": True}, "7.4%"),
+        (["odds --digits 0", ".figures.house_edge"], {"percent": True}, "3%"),
+        (["odds --digits 1", "war lost", "return"], {"percent": True}, "-6.8%"),
+        (["odds", ".figures.house_edge.exact"], {}, "142853/4965115"),
+        (["odds", "war won", "combinations"], {"exact": True}, "318269952"),
+        (["odds", "9", "expected"], {"exact": True}, "623467/4965115"),
+        (["bankroll 100 --bet dealer --digits 2", ".ruin"], {}, "0.16 to 0.17"),
         (["rounds 1000000 --digits 2", ".ahead"], {"percent": True}, "6.75e-164%"),
-        (["removal --left 78 --digits 2", "78"], {"percent": True}, "0.0388%"),
+        (["removal --left 78 --digits 2", "78"], {"percent": True}, "0.04%"),
         (["odds", "war won", "probability"], {}, "0.034242"),
         (["odds --only main", "win", "combinations"], {}, "4,303,653,120"),
         (["bankroll 20 --rounds 130", "chance of ruin"], {"percent": True}, "15.7480%"),
@@ -36,7 +42,7 @@ from warodds.docs import CommandError, chart, console, figure, markdown
         (["dealer --rules player-dealer", "1.5%"], {"exact": True}, "2735051/198604600"),
         (["bankroll 5 --rounds 100000", ".ruin"], {"percent": True}, ">99.9999%"),
         (
-            ["bankroll 100 --bet dealer --digits 3", "chance of ruin"],
+            ["bankroll 100 --bet dealer --digits 1", "chance of ruin"],
             {"percent": True},
             "16.3% to 16.7%",
         ),
@@ -59,7 +65,9 @@ def test_any_one_number(arguments, options, expected):
         (["compare standard_deviation"], {"exact": True}, "no exact fraction"),
         (["dealer --stake 300", "lose", "dealer net"], {"percent": True}, "percentage"),
         (["bankroll 20 --digits 0", "average rounds"], {"exact": True}, "no exact fraction"),
-        (["bankroll 100 --bet dealer", ".ruin"], {}, "between bounds"),
+        (["bankroll 100 --bet dealer", ".ruin"], {"exact": True}, "no exact fraction"),
+        (["odds", "war won", "pays"], {"percent": True}, "percentage"),
+        (["odds", ".stake"], {}, "no value"),
         (["odds --remove 'A", "win"], {}, "quotation mark"),
     ],
 )
@@ -88,21 +96,19 @@ def test_headings_nest_and_the_terminal_is_ignored(monkeypatch):
     assert (console("warodds odds --help"), console("warodds odds")) == usual
 
 
-def run_in_example(folder, *arguments):
-    environment = os.environ | {"PYTHONPATH": str(ROOT)}
-    command = [sys.executable, "-m", *arguments]
-    subprocess.run(command, cwd=ROOT / "examples" / folder, env=environment, check=True)
-
-
 def test_the_cog_project_is_up_to_date():
-    run_in_example("outside-docs", "cogapp", "--check", "index.md")
+    assert Cog().main(["cog", "--check", str(ROOT / "examples/outside-docs/index.md")]) == 0
 
 
-def test_the_mkdocs_project(tmp_path):
-    run_in_example("mkdocs", "mkdocs", "build", "--strict", "--site-dir", str(tmp_path))
+def test_the_mkdocs_project(tmp_path, monkeypatch):
+    monkeypatch.chdir(ROOT / "examples" / "mkdocs")
+    config = load_config(strict=True, site_dir=str(tmp_path))
+    build(config)
     text = (tmp_path / "index.html").read_text("utf-8")
     page = BeautifulSoup(text, "html.parser").find(role="main")
-    assert "The house edge is 2.33%. After 100 rounds, 39.5% of" in flat(page.text)
-    assert "+$294.75" in [cell.text for cell in page("td")]
-    assert "\\" not in page.text
+    assert "The house edge is 2.33% of" in flat(page.text)
+    assert "After 100 rounds, 40% of" in flat(page.text)
+    assert {"250 to 1", "0.04%"} <= {cell.text for cell in page("td")}
+    assert "toml" not in str(page)
     assert page.img["src"].startswith("data:image/png;base64,iVBOR")
+    assert str(ROOT / "examples" / "mkdocs" / "table.toml") in config.watch
