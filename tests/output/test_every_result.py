@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import shlex
 import shutil
 
@@ -13,7 +14,10 @@ import warodds
 from tests.support import ROOT, cli
 from warodds.cli.app import COMMANDS, GROUPS, run
 from warodds.output.document import published_table
-from warodds.output.formats import FORMATS
+from warodds.output.formats import FORMATS, render
+from warodds.output.frames import to_frame
+from warodds.output.numbers import Numbers
+from warodds.output.views import document_of
 
 CALLS = {
     "odds --rules dragon-tiger": "analyse('dragon-tiger')",
@@ -52,25 +56,36 @@ def test_no_command_is_left_out():
 
 
 def test_a_result_writes_what_its_command_does(line):
-    result = result_of(line)
-    for form in FORMATS:
-        assert result.as_text(form, 3) == cli(f"{line} --format {form} --digits 3")
-    assert result.as_json() == json.loads(cli(f"{line} --format json"))
-    assert cli(f"{line} --format html") in result._repr_html_()
+    result, reply = result_of(line), run(shlex.split(f"{line} --digits 3 --percent"))
+    assert result.as_text(digits=3, percent=True) == reply.output
+    written = {form: render(reply.document, form, reply.numbers) for form in FORMATS}
+    assert result.as_json(3) == json.loads(written["json"])
+    assert result.as_text("html") in result._repr_html_()
+    assert not re.findall(r" --\w+|JSON|##+ *<", written["html"]), "only a terminal shows these"
+    if "--plot" in cli(f"{line.split()[0]} --help"):
+        assert result.plot().axes
 
 
 def test_each_table_alone_is_plain(line):
-    result, tables = result_of(line), run(shlex.split(line)).document.tables
-    assert tables
-    assert "table" not in tables, "each has a name of its own"
-    for name, table in tables.items():
-        frame = pandas.read_csv(io.StringIO(result.as_text("csv", only=name)))
-        assert frame.shape == (len(table.rows), len(published_table(table).headers))
-        page = BeautifulSoup(result.as_text("html", only=name), "html.parser")
+    result = result_of(line)
+    document = document_of(result, Numbers())
+    assert document.tables
+    assert "table" not in document.tables, "each has a name of its own"
+    for name, whole in document.tables.items():
+        table, alone = published_table(whole), document.only(name)
+        assert len(set(table.headers)) == len(table.headers), "--show picks a column by its header"
+        frame = pandas.read_csv(io.StringIO(render(alone, "csv", Numbers())))
+        assert frame.shape == (len(table.rows), len(table.headers))
+        page = BeautifulSoup(render(alone, "html", Numbers()), "html.parser")
         assert [tag.name for tag in page(recursive=False)] == ["table"]
+        numeric = [x for x, side in zip(table.headers, table.align, strict=True) if side == "r"]
+        values = to_frame(whole).filter(numeric).to_numpy().flat
+        assert not [x for x in values if isinstance(x, str) and re.search(r"\d", x)], name
     assert result.as_text(only=name) == cli(f"{line} --only {shlex.quote(name)}")
-    fault = cli(f"{line} --only nothing", code=2)
-    assert all(name in fault for name in tables)
+    assert result.to_pandas(name).equals(to_frame(whole))
+    with pytest.raises(warodds.InputError) as fault:
+        document.only("nothing")
+    assert all(name in str(fault.value) for name in document.tables)
 
 
 def test_a_report_is_a_result_too():

@@ -15,7 +15,7 @@ _UNROUNDED = decimal.Context(decimal.MAX_PREC, Emin=decimal.MIN_EMIN, Emax=decim
 def numerals(value: Expr | Estimate, places: int, shift: int = 0) -> list[str]:
     """The value times 10 ** shift: one numeral, a bound such as "<1e-12", or a range's two ends."""
     if not isinstance(value, Estimate):
-        return [exact.decimal(value * 10**shift, places)]
+        return [exact.decimal(value * 10**shift if shift else value, places)]
     low, high = (_UNROUNDED.scaleb(bound, shift) for bound in (value.low, value.high))
     if (numeral := _numeral(low, places)) == _numeral(high, places):
         return [numeral]
@@ -29,7 +29,7 @@ def rounds_to(value: Expr | Estimate, whole: int, places: int) -> bool:
     """Whether rounding would make the value look like a whole number that it is not."""
     if isinstance(value, Estimate):
         return all(_units(x, places) == whole * 10**places for x in (value.low, value.high))
-    return value != whole and exact.rounded(value, places) == whole * 10**places
+    return exact.rounded(value, places) == whole * 10**places and bool(value != whole)
 
 
 def estimate_data(value: Estimate, places: int) -> dict[str, object]:

@@ -82,7 +82,8 @@ class Table:
         longest_first = sorted(enumerate(self.headers), key=lambda each: -len(each[1]))
         names = "|".join(f"({re.escape(header)})" for _, header in longest_first)
         item = re.compile(rf"\s*(?:{names})\s*(?:=(?P<title>[^,]*))?(?:,|$)", re.IGNORECASE)
-        columns, titles = [], []
+        columns: list[int] = []
+        titles = []
         while choice.strip() or not columns:
             if not (match := item.match(choice)):
                 name = quoted(re.split("[,=]", choice)[0].strip())

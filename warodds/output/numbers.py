@@ -14,6 +14,7 @@ from warodds.output.cells import Cell, ExactCell
 
 UNDEFINED = Cell("undefined", plain="")
 _LONGEST_FRACTION = 40
+_MOST_PERCENT_PLACES = 8
 _LONGEST_GROUPED = 10**16  # with commas, a longer count would make its column too wide
 
 
@@ -63,7 +64,10 @@ class Numbers:
             return UNDEFINED
         shift, unit = (2, "%") if self.chances_in_percent else (0, "")
         places = self.chance_places - shift
-        parts = numerals(chance, places, shift)
+        # A reader of percentages expects 0.04%, and not 3.6e-2%.
+        finer = range(places, _MOST_PERCENT_PLACES + 1) if self.chances_in_percent else ()
+        enough = next((n for n in finer if not rounds_to(chance, 0, n + shift)), places)
+        parts = numerals(chance, enough, shift)
         if rounds_to(chance, 1, self.chance_places):
             parts = [f">{exact.fixed(10**self.chance_places - 1, places)}"]
         text = " to ".join(part + unit for part in parts)
@@ -81,7 +85,7 @@ class Numbers:
         """An amount to the cent. One that is smaller, or is `fine`, keeps parts of a cent."""
         if amount is None:
             return UNDEFINED
-        places = self.places(4 if fine or abs(amount) * 100 < 1 else 2)
+        places = self.places(4 if fine or not exact.truncated(amount, 2) else 2)
         text = exact.money(amount, sign, places, self.currency)
         return Cell(text, amount, Kind.MONEY, exact.decimal(amount, _money_places(amount, places)))
 
