@@ -21,13 +21,13 @@ from tests.support import (
     quarters,
     shoes,
 )
-from warodds import InputError, analyse, bankroll
+from warodds import InputError, analyse, bankroll, rounds
 from warodds.analysis.session.bankroll import elimination
 from warodds.analysis.session.bankroll.forward import Forward
 from warodds.analysis.session.bankroll.martingales import Martingales
 from warodds.analysis.session.bankroll.walk import Walk
 from warodds.engine.distribution import Distribution
-from warodds.output.views import estimates
+from warodds.output.numbers import Numbers
 
 
 def player(rules, cards, gives_up, fee):
@@ -173,7 +173,7 @@ def test_bounds_without_a_goal_agree_with_a_goal_out_of_reach(walk, rounds):
 
 
 def digits(value, places):
-    return estimates.number(value, places).replace(",", "")
+    return Numbers(places).decimal(value)
 
 
 @pytest.mark.parametrize(
@@ -262,3 +262,45 @@ def test_too_long_a_search_is_refused_before_any_run(balance, monkeypatch):
     monkeypatch.delattr(Forward, "run")
     with pytest.raises(InputError, match="would fit"):
         bankroll("standard", balance, bet="dealer", rounds=5000, risk="1%")
+
+
+def test_the_dealer_needs_nothing_for_an_outcome_that_cannot_occur():
+    war = {"raise": 1, "win": 1, "tie": 9, "lose": -2}
+    dealer = {"commission": "1%", "commission_on": "total"}
+    rules = {"tie": {"surrender": "1/2"}, "war": war, "dealer": dealer}
+    one_pair = analyse(build(rules, ["2s", "2s", "3s", "4s", "5s", "6s", "7s"]))
+    moves, need = one_pair.bet("dealer").net.probabilities(), Rational("1.02")
+    found = bankroll(one_pair, 3, bet="dealer", rounds=6)
+    assert found.needed == need
+    assert found.ruin == play_out(lambda x: moves if x >= need else None, Rational(3), 6)[0]
+
+
+@pytest.mark.parametrize("bet", ["main", "tie"])
+def test_a_round_needs_its_surcharge_too(bet):
+    lightning = analyse(EXAMPLES / "lightning-dragon-tiger.toml")
+    moves, need = lightning.bet(bet).net.probabilities(), Rational("1.2")
+    found = bankroll(lightning, "3.5", bet=bet, rounds=4)
+    assert found.needed == need
+    assert found.ruin == play_out(lambda x: moves if x >= need else None, Rational("3.5"), 4)[0]
+
+
+def test_a_play_that_reads_suits_is_followed():
+    red = {"placed": "on going to war", "pays": [{"on": "tie", "colour": "red", "odds": 4}]}
+    war = {"raise": 1, "win": 1, "tie": 1, "lose": -2}
+    rules = {"tie": {"surrender": "1/2"}, "war": war, "side_bets": {"red": red}}
+    cards = ["2h", "2h", "2s", "2s", "3h", "3h"]
+    analysis = analyse(build(rules, cards), stake=1, side_stakes={"red": 1})
+    assert any(isinstance(tie, tuple) for tie in analysis.given_up)
+    full, short = (
+        each.bet("combined").net.probabilities()
+        for each in (analysis, analysis.with_strategy("surrender"))
+    )
+    expected = play_out(lambda x: full if x >= 3 else short if x >= 1 else None, Rational(3), 5)
+    assert bankroll(analysis, 3, rounds=5).ruin == expected[0]
+
+
+@pytest.mark.parametrize("ask", [bankroll, rounds])
+def test_a_prize_needs_a_stake(ask):
+    prize = {"side_bets.tie": {"limits": {"minimum": 2}, "pays": [{"on": "tie", "prize": 50}]}}
+    with pytest.raises(InputError, match="give a stake"):
+        ask(game(settings=prize), 20, bet="tie")

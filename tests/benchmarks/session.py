@@ -13,9 +13,18 @@ WORK = {
     "The dealer's, likewise": lambda: bankroll(analyse(), 100, rounds=1000, bet="dealer"),
     "From 100 bets to a goal of 200, exact": lambda: bankroll(analyse(), 100, goal=200),
     "How long 100 bets last": lambda: bankroll(analyse(), 100),
+    "$200 at $10 for 200 rounds, Martingale": lambda: with_system("martingale"),
+    "Likewise, Paroli": lambda: with_system("paroli"),
+    "Likewise, D'Alembert": lambda: with_system("dalembert"),
+    "Streaks of 30 in 1,000,000,000 rounds": lambda: rounds(analyse(), 10**9, streak=30).streaks,
     "Six decks dealt to the cut card": lambda: shoe(analyse(), 78),
     "Counting every side bet of `dragon-tiger`": lambda: shoe("dragon-tiger", 52),
 }
+
+
+def with_system(system):
+    rules = load_rules(settings={"limits.maximum": 500})
+    return bankroll(analyse(rules, stake=10), 200, rounds=200, system=system)
 
 
 def our_ahead():

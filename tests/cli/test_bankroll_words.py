@@ -12,7 +12,7 @@ from tests.support import (
 )
 from warodds import Estimate, InputError, bankroll
 from warodds.output.numbers import Numbers
-from warodds.output.views import document_of, estimates
+from warodds.output.views import document_of
 
 
 def test_a_fee_leaves_no_kelly_stake():
@@ -21,13 +21,12 @@ def test_a_fee_leaves_no_kelly_stake():
 
 def test_a_fair_game_is_ruined_after_no_average_time():
     text = flat(cli("bankroll 10 --rules dragon-tiger --set tie.surrender=push"))
-    assert "ruin is certain in the end, though the average wait is infinite" in text
+    assert "certain to run out of money in the end. The average wait is infinite" in text
 
 
 def test_the_answer_comes_first():
     assert flat(cli("bankroll 200 --stake 10 --rounds 130").split("\n\n")[1]) == (
-        "Playing the main bet with a balance of $200.00, the chance of ruin within 130 rounds "
-        "is 15.7480%."
+        "With $200, playing at $10, your chance of running out of money within 130 rounds is 15.7%."
     )
 
 
@@ -35,7 +34,7 @@ def test_bounds_are_labelled_and_no_doubtful_digit_is_shown():
     ruin = cli_json("bankroll 100 --bet dealer")["ruin"]
     assert (ruin["exact"], ruin["decimal"], ruin["low"][:7]) == (None, None, "0.16302")
     shown = [
-        estimates.probability(Estimate(Decimal(low), Decimal(high)), Numbers(3))
+        Numbers(3).probability(Estimate(Decimal(low), Decimal(high)))
         for low, high in [
             ("0.1231", "0.1234"),
             ("0.1239", "0.1251"),
@@ -75,19 +74,19 @@ def test_a_dealers_bankroll_refuses_side_bets_that_it_would_leave_out():
 
 def test_the_kelly_stake_names_its_balance_and_heeds_the_tables():
     line = "bankroll {} --rules player-dealer --bet dealer --stake 10 --risk 5%"
-    assert "about $9.07 of $1,000.00. " in flat(cli(line.format(1000)))
-    assert "of $100,000.00, though no table takes that bet." in flat(cli(line.format(100000)))
+    assert "about $9.07 of $1,000. " in flat(cli(line.format(1000)))
+    assert "of $100,000, though no table takes that bet." in flat(cli(line.format(100000)))
 
 
 def test_the_break_even_stake_heeds_the_table_that_was_chosen():
     line = "dealer --rules player-dealer --set dealer.fee=1.5 --stake 50"
     assert "Table I takes no bet above it." in flat(cli(f"{line} --table I"))
-    assert "bet above it" not in flat(cli(line))
+    assert "takes no bet above it" not in flat(cli(line))
 
 
 def test_a_curve_does_not_draw_its_rounding_as_ruin():
     (chart,) = document_of(bankroll("standard", 1000, rounds=600, digits=6), Numbers()).charts
-    assert set(chart.series["ruined"]) == {0}
+    assert set(chart.series["chance of ruin"]) == {0}
 
 
 def test_more_digits_never_widen_the_bounds():

@@ -3,7 +3,8 @@
 from typing import Annotated
 
 import warodds
-from warodds.cli.options import GameWithSideBets, argument, option
+from warodds.analysis.session.bankroll.systems import SYSTEMS
+from warodds.cli.options import GameOptions, argument, option
 from warodds.cli.printing import OutputWithPlot, Reply
 from warodds.cli.rounds import Bet
 
@@ -15,23 +16,36 @@ def bankroll(
     ] = None,
     bet: Bet = None,
     rounds: Annotated[
-        str | None, option("--rounds", "N", "The chance of ruin within so many rounds.")
+        str | None, option("--rounds", "N", "The chance of running out of money within N rounds.")
     ] = None,
     goal: Annotated[
         str | None, option("--goal", "BALANCE", "The chance of reaching this balance first.")
     ] = None,
     risk: Annotated[
         str | None,
-        option("--risk", "SHARE", "The balance that holds ruin to this, and the Kelly stake: 5%."),
+        option("--risk", "SHARE", "The balance needed for this chance of ruin, such as 5%."),
     ] = None,
-    options: GameWithSideBets,
+    system: Annotated[
+        str | None,
+        option("--system", "NAME", "martingale, paroli or dalembert. Needs --rounds.", SYSTEMS),
+    ] = None,
+    options: GameOptions,
     out: OutputWithPlot,
 ) -> Reply:
-    """Whether a balance lasts, or reaches a goal.
+    """Whether your money will last, or reach a goal.
 
     Example: warodds bankroll 200 --stake 10 --rounds 130
     """
-    game, digits = options.analyse(), out.numbers.places(6) + 2
+    game, digits = options.analyse(), out.numbers.chance_places + 2
     return out.reply(
-        warodds.bankroll(game, balance, bet=bet, rounds=rounds, goal=goal, risk=risk, digits=digits)
+        warodds.bankroll(
+            game,
+            balance,
+            bet=bet,
+            rounds=rounds,
+            goal=goal,
+            risk=risk,
+            system=system,
+            digits=digits,
+        )
     )

@@ -11,8 +11,8 @@ from gmpy2 import comb, mpz, pack, unpack
 from sympy import Rational, ceiling, floor
 
 from warodds.analysis.session.cells import Cells, Row
-from warodds.analysis.session.contour import ContourSum, TooMuchWorkError
-from warodds.analysis.session.estimate import Chance, Estimate, between
+from warodds.analysis.session.contour import ContourSum
+from warodds.analysis.session.estimate import Chance, Estimate, TooMuchWorkError, between
 from warodds.analysis.session.lattice import (
     Lattice,
     Terms,

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from gmpy2 import bit_mask, bit_scan1, mpz, pack
+from gmpy2 import bit_mask, bit_scan1, f_mod_2exp, mpz, pack
 
 
 class Row(NamedTuple):
@@ -10,6 +10,9 @@ class Row(NamedTuple):
 
     first: int
     packed: mpz
+
+
+_EMPTY = Row(0, mpz(0))
 
 
 class Cells:
@@ -32,6 +35,20 @@ class Cells:
         """The row without the empty cells at its start."""
         empty = (bit_scan1(row.packed) or 0) // self._width
         return Row(row.first + empty, row.packed >> empty * self._width)
+
+    def split(self, row: Row, place: int) -> tuple[Row, Row]:
+        """The cells before a place, and the rest."""
+        bits = (place - row.first) * self._width
+        if bits <= 0:
+            return _EMPTY, row
+        if bits >= row.packed.bit_length():
+            return row, _EMPTY
+        return Row(row.first, f_mod_2exp(row.packed, bits)), Row(place, row.packed >> bits)
+
+    def plus(self, one: Row, other: Row) -> Row:
+        """The sum of two rows, place by place."""
+        low, high = (one, other) if one.first <= other.first else (other, one)
+        return Row(low.first, low.packed + (high.packed << (high.first - low.first) * self._width))
 
     def total(self, row: mpz) -> int:
         """The sum of the cells, which must be less than a full cell: it is casting out nines."""

@@ -16,7 +16,7 @@ from typing import Any
 from mpmath import MPContext
 from sympy import Rational
 
-from warodds.analysis.session.estimate import Estimate, enclosing
+from warodds.analysis.session.estimate import Estimate, TooMuchWorkError, enclosing
 from warodds.analysis.session.lattice import (
     Lattice,
     Terms,
@@ -36,10 +36,6 @@ _LIKELIEST = 3
 _GUARD_DIGITS = 12
 _ROUGH_DIGITS = 3
 _SEARCH_BITS = 96
-
-
-class TooMuchWorkError(Exception):
-    """A method would take too long. Its caller tries another, or says what would fit."""
 
 
 class Circle:

@@ -10,7 +10,11 @@ from sympy import Rational
 from sympy.core.sympify import CantSympify
 
 from warodds.errors import InputError
-from warodds.values import Record
+from warodds.values import Record, printable
+
+
+class TooMuchWorkError(Exception):
+    """A method would take too long. Its caller tries another, or says what would fit."""
 
 
 def _comparison(holds: Callable[[Any, Any], bool]) -> Callable[["Estimate", Any], bool]:
@@ -43,7 +47,7 @@ Chance: TypeAlias = Rational | Estimate
 
 def rational(part: int, whole: int) -> Rational:
     """A ratio of gmpy2's integers, which sympy would take for floats."""
-    return Rational(int(part), int(whole))
+    return printable(Rational(int(part), int(whole)))
 
 
 def outward(digits: int) -> tuple[Context, Context]:
@@ -58,6 +62,18 @@ def between(low: int, high: int, whole: int, digits: int) -> Chance:
         return rational(low, whole)
     down, up = outward(digits)
     return Estimate(down.divide(int(low), int(whole)), up.divide(int(high), int(whole)))
+
+
+def spanning(low: Rational, high: Rational, digits: int) -> Chance:
+    """What lies between two rationals."""
+    return between(low.p * high.q, high.p * low.q, low.q * high.q, digits)
+
+
+def ends_of(value: Chance) -> tuple[Rational, Rational]:
+    """The least and the most that a number can be."""
+    if isinstance(value, Estimate):
+        return Rational(*value.low.as_integer_ratio()), Rational(*value.high.as_integer_ratio())
+    return value, value
 
 
 def enclosing(low: Any, high: Any, digits: int, most: int | None = 1) -> Estimate:

@@ -4,16 +4,17 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 
 from sympy import Expr, Rational, ceiling, floor
 
 from warodds.analysis.session.by_wars import GUARD_DIGITS, ByWarsSum, NearbySum, by_wars_work
-from warodds.analysis.session.contour import ContourSum, TooMuchWorkError
-from warodds.analysis.session.estimate import Chance, Estimate
+from warodds.analysis.session.contour import ContourSum
+from warodds.analysis.session.estimate import Chance, Estimate, TooMuchWorkError
 from warodds.analysis.session.lattice import Lattice
 from warodds.analysis.session.powers import ExactSum, exact_work
+from warodds.analysis.session.streaks import streak_chance
 from warodds.engine.game import Analysis, GameLike, game_of
 from warodds.errors import InputError, located, plural
 from warodds.exact import MAX_DIGITS, Number, read_money, read_whole, square_root, truncated
@@ -46,25 +47,37 @@ def rounds(
     digits: int = 12,
     at_least: Number | None = None,
     at_most: Number | None = None,
+    streak: int | str | None = None,
 ) -> "Rounds":
     """The total of `count` flat bets on "main", a side bet, or as the "dealer".
 
     Without a `bet` it is the main bet, together with any side stakes.
     Chances are exact where that is quick. Otherwise each is an `Estimate`: bounds that are
     tight to `digits` significant digits, or with an odd commission perhaps only to decimal
-    places. `at_least` and `at_most` add rows to its tables.
+    places. `at_least` and `at_most` add rows to its tables. `streak` asks for the chances of so
+    many losses, wins or ties in a row.
     """
     with located("rounds"):
         number = read_whole(count, 1, MAX_ROUNDS)
+    with located("streak"):
+        length = None if streak is None else read_whole(streak, 1, MAX_ROUNDS)
     tails: dict[str, Rational] = {}
     for key, total in (("at_least", at_least), ("at_most", at_most)):
         with located(key.replace("_", " ")):
             tails |= {} if total is None else {key: read_money(total)}
     game = game_of(game)
-    name = game.find_bet(game.whole_bet if bet is None else bet)
-    result = Rounds(game, name, number, read_whole(digits, 0, MAX_DIGITS + 1), tails)
+    name = followed_bet(game, bet)
+    result = Rounds(game, name, number, read_whole(digits, 0, MAX_DIGITS + 3), tails, length)
     _ = result.is_exact  # too much work is refused at once
     return result
+
+
+def followed_bet(game: Analysis, typed: str | None) -> str:
+    """The bet that a name stands for; without a name, all that is staked."""
+    name = game.find_bet(game.whole_bet if typed is None else typed)
+    if not game.stake and (side_bet := game.rules.side_bets.get(name)) and side_bet.has_prize:
+        raise InputError(f"the {name} bet has a fixed prize, which is money: give a stake.")
+    return name
 
 
 class Rounds(Record, Result, eq=False):
@@ -77,6 +90,7 @@ class Rounds(Record, Result, eq=False):
     count: int
     digits: int
     tails: dict[str, Rational]  # the totals asked about, under "at_least" and "at_most"
+    streak: int | None = None  # the length of streak asked about
 
     @property
     def is_exact(self) -> bool:
@@ -121,6 +135,25 @@ class Rounds(Record, Result, eq=False):
     def at_most(self, total: Number) -> Chance:
         """The chance of this total or less."""
         return self._between([(0, floor(self._lattice.steps(read_money(total))) + 1)])[0]
+
+    @cached_property
+    def streaks(self) -> dict[str, Chance]:
+        """The chances of at least `streak` "losses", "wins" and "ties" in a row, if it was given.
+
+        A loss is a round that loses money. A bet that is placed only in a war has no "ties".
+        """
+        if not self.streak:
+            return FrozenDict()
+        game, bet = self.game, self.game.bet(self.bet)
+        each_round = {
+            "losses": bet.chance(lambda outcome: outcome.net < 0),
+            "wins": bet.chance(lambda outcome: outcome.net > 0),
+        }
+        if not ((side_bet := game.rules.side_bets.get(self.bet)) and side_bet.is_on_war):
+            staked = replace(game, stake=game.stake or Rational(1))  # a fee needs some stake
+            each_round["ties"] = staked.figure("tie_probability")
+        of = partial(streak_chance, length=self.streak, rounds=self.count, digits=self.digits)
+        return FrozenDict({kind: of(chance) for kind, chance in each_round.items()})
 
     @cached_property
     def quantiles(self) -> dict[Rational, Rational | None]:

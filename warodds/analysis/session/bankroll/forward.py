@@ -136,13 +136,6 @@ class Forward:
         return low, row - low if low else row
 
 
-def most_rounds(walk: Walk, rounds: int, places: int, work: int) -> int:
-    """The most rounds, up to so many, that a limit on work allows."""
-    return bisect_left(
-        range(1, rounds + 1), True, key=lambda n: Forward(walk, n, places).work > work
-    )
-
-
 class Run:
     """What a run found. `ends` has the ruined, the successful and the whole weight by round."""
 

@@ -4,6 +4,7 @@ from functools import cached_property
 
 from sympy import Rational, ceiling
 
+from warodds.analysis.session.estimate import Chance
 from warodds.engine import settlement
 from warodds.engine.distribution import Distribution
 from warodds.engine.game import Analysis
@@ -14,6 +15,17 @@ from warodds.game.rules import DEALER, MAIN
 from warodds.values import Record
 
 MAX_RESULTS = 2_000
+
+
+class Stage(Record):
+    """How play stands after so many rounds. The last three are given only with a system."""
+
+    rounds: int
+    ruin: Chance
+    success: Chance  # of having reached any goal
+    ahead: Chance | None = None
+    mean: Chance | None = None  # the average result
+    amount_bet: Chance | None = None  # the average sum of the bets, without raises
 
 
 class Walk(Record):
@@ -34,7 +46,7 @@ class Walk(Record):
         if bet == DEALER:
             need = war_need = settlement.required_balance(rules, game.stake)
         elif bet in rules.side_bets:
-            need = war_need = settlement.ONE
+            need = war_need = max(full.wagered.weights)
         else:
             if rules.tie.surrender is not None:
                 short = game.with_play(ALL_RANKS).bet(bet)
