@@ -288,7 +288,7 @@ def test_a_play_that_reads_suits_is_followed():
     red = {"placed": "on going to war", "pays": [{"on": "tie", "colour": "red", "odds": 4}]}
     war = {"raise": 1, "win": 1, "tie": 1, "lose": -2}
     rules = {"tie": {"surrender": "1/2"}, "war": war, "side_bets": {"red": red}}
-    cards = ["2h", "2h", "2s", "2s", "3h", "3h"]
+    cards = ["2h", "2h", "2s", "2s", "3s", "4s"]
     analysis = analyse(build(rules, cards), stake=1, side_stakes={"red": 1})
     assert any(isinstance(tie, tuple) for tie in analysis.given_up)
     full, short = (

@@ -7,7 +7,7 @@ from contextlib import suppress
 from sympy import Rational
 
 from warodds.analysis.session.bankroll.forward import Forward
-from warodds.analysis.session.bankroll.staking import Staking
+from warodds.analysis.session.bankroll.staking import MOST_IN_A_ROUND, Staking
 from warodds.analysis.session.bankroll.systems import FLAT, System
 from warodds.analysis.session.bankroll.walk import Stage, Walk
 from warodds.analysis.session.estimate import TooMuchWorkError
@@ -85,7 +85,7 @@ def _followed(
     A forecast can be low, and the run is therefore given up at one and a half times the limit.
     """
     points, costs, spent = curve_rounds(rounds)[::-1], list[int](), 0
-    stages = []
+    stages, advice = [], ", or more under a low table maximum"
     for done in track(range(rounds), rounds, "Playing rounds"):
         if done == points[-1]:
             stages.append([play.stage(done, stake) for play in plays])
@@ -96,14 +96,14 @@ def _followed(
                 if done % _CHECK_EVERY == 0:
                     play.drop_if_negligible()
         except TooMuchWorkError:
-            raise too_long(rounds, done) from None
+            raise too_long(rounds, done, advice) from None
         if not any(play.rows for play in plays):
             break
         costs.append(sum(play.work for play in plays))
         is_forecast = spent < min(QUICK_WORK, limit // 4) <= spent + costs[-1]
         spent += costs[-1]
         if (is_forecast or 2 * spent > 3 * limit) and (most := _forecast(costs, limit)) < rounds:
-            raise too_long(rounds, most * 9 // 10)  # another run's forecast will differ a little
+            raise too_long(rounds, most * 9 // 10, advice)  # the next forecast may be lower
     return stages + [[play.stage(count, stake) for play in plays] for count in reversed(points)]
 
 
@@ -111,7 +111,9 @@ def _forecast(costs: Sequence[int], limit: int) -> int:
     """The rounds that fit a limit, if their cost goes on rising as it has in their later half."""
     half, left = len(costs) // 2, limit - sum(costs)
     rise = max(costs[-1] - costs[half], 0) // (len(costs) - half)
-    more = bisect_left(
-        range(1, limit), True, key=lambda n: n * costs[-1] + rise * n * n // 2 > left
-    )
-    return len(costs) + more
+
+    def is_too_many(more: int) -> bool:
+        last = costs[-1] + rise * more
+        return more * (costs[-1] + last) > 2 * left or 4 * last > MOST_IN_A_ROUND
+
+    return len(costs) + bisect_left(range(1, limit), True, key=is_too_many)

@@ -19,7 +19,7 @@ from warodds.engine.distribution import Distribution
 
 _SUM_OVERHEAD = 100_000  # what Python spends on adding a row, in bits multiplied
 _BIT_WORK = 4  # the passes over each bit of a sum
-_MOST_IN_A_ROUND = 10**10  # these two limit the memory
+MOST_IN_A_ROUND = 10**10  # these two limit the memory
 _LONGEST_ROW = 10**8  # bits
 
 _Moves = list[tuple[int, int, mpz]]  # each result in steps, its sign, and its weight
@@ -100,7 +100,7 @@ class Staking:
         bits = max(row.packed.bit_length(), other.packed.bit_length())
         bits += abs(row.first - other.first) * self._width
         self.work += _BIT_WORK * bits + _SUM_OVERHEAD
-        if self.work > _MOST_IN_A_ROUND or bits > _LONGEST_ROW:
+        if self.work > MOST_IN_A_ROUND or bits > _LONGEST_ROW:
             raise TooMuchWorkError
         rows[turn] = row if other is row else self._cells.plus(row, other)
 
