@@ -215,7 +215,12 @@ class Rules(Section, Result):
     @property
     def label(self) -> str:
         """Their origin, with any changes made to them."""
-        return ", ".join([self.origin, *self._origin.changes])
+        return ", ".join([self.origin, *self.changes])
+
+    @property
+    def changes(self) -> tuple[str, ...]:
+        """Each change to their origin, in words. A chosen paytable is one."""
+        return self._origin.changes
 
     @property
     def source(self) -> Source | None:
