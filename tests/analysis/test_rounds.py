@@ -114,6 +114,10 @@ def test_a_fraction_past_pythons_digit_limit_is_written_whole():
     assert len(cli_json("rounds 700")["ahead"]["exact"]) > 2 * 4300
 
 
+def test_a_fraction_too_long_to_write_quickly_gives_way_to_bounds():
+    assert [rounds(game(decks=10**6), count).is_exact for count in (1000, 8000)] == [True, False]
+
+
 def test_totals_are_money_with_a_stake():
     assert rounds(game(stake=25), 40).at_least("$250") == rounds(game(), 40).at_least(10)
 

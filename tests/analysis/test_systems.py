@@ -83,7 +83,6 @@ def sessions(draw):
     full = twin.main_bet(rules, cards, given_up(analysis))
     short = twin.main_bet(rules, cards, twin.HIGH) if "tie" in rules else full
     assume(all(wagered <= start for _, wagered in short))
-    assume(min(net for net, _ in [*full, *short]) >= -max(wagered for _, wagered in full))
     more = draw(st.none() | quarters(1, 6))
     return analysis, full, short, start, draw(st.integers(1, 6)), maximum, more and start + more
 

@@ -110,7 +110,7 @@ def test_a_search_is_not_sent_to_no_limit_where_that_has_no_answer():
 )
 def test_a_capped_bet_says_whether_its_cap_is_applied(line):
     line += " --set side_bets.tie.max_win=50"
-    assert "cap of $50.00 is left out: it bites above a stake of $5.00." in flat(cli(line))
+    assert "cap of $50.00 is left out: it applies above a stake of $5.00." in flat(cli(line))
     assert "cap of $50.00 is applied, at a stake of $10.00." in flat(cli(f"{line} --stake 10"))
     assert "cap of" not in flat(cli(f"{line} --stake 5"))
 

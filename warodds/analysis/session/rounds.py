@@ -12,7 +12,7 @@ from sympy import Expr, Rational, ceiling, floor
 from warodds.analysis.session.by_wars import GUARD_DIGITS, ByWarsSum, NearbySum, by_wars_work
 from warodds.analysis.session.contour import ContourSum
 from warodds.analysis.session.estimate import Chance, Estimate, TooMuchWorkError
-from warodds.analysis.session.lattice import Lattice
+from warodds.analysis.session.lattice import Lattice, weight_of
 from warodds.analysis.session.powers import ExactSum, exact_work
 from warodds.analysis.session.streaks import streak_chance
 from warodds.engine.game import Analysis, GameLike, game_of
@@ -26,6 +26,7 @@ LEVELS = tuple(Rational(percent, 100) for percent in (1, 5, 25, 50, 75, 95, 99))
 _ALWAYS_EXACT = 10_000  # rounds of the main bet, even where that takes a while
 _QUICK_WORK = 2 * 10**10
 _MAX_WORK = 25 * 10**10
+_LONGEST_EXACT = 400_000  # bits; reducing and writing a fraction takes time as their square
 _QUICK_CIRCLE = 7 * 10**7
 _MAX_BY_WARS = 3 * 10**9
 _BARS = 16
@@ -78,6 +79,11 @@ def followed_bet(game: Analysis, typed: str | None) -> str:
     if not game.stake and (side_bet := game.rules.side_bets.get(name)) and side_bet.has_prize:
         raise InputError(f"the {name} bet has a fixed prize, which is money: give a stake.")
     return name
+
+
+def _can_be_exact(lattice: Lattice, work: int) -> bool:
+    bits = lattice.rounds * weight_of(lattice.terms).bit_length()
+    return bits <= _LONGEST_EXACT and exact_work(lattice) <= work
 
 
 class Rounds(Record, Result, eq=False):
@@ -211,9 +217,9 @@ class Rounds(Record, Result, eq=False):
     @cached_property
     def _sum(self) -> ExactSum | ContourSum | ByWarsSum | NearbySum:
         """The first method that is quick, or else the first that is within its limit."""
-        lattice, digits, work = self._lattice, self.digits, exact_work(self._lattice)
+        lattice, digits = self._lattice, self.digits
         is_promised = self.bet == MAIN and self.count <= _ALWAYS_EXACT
-        if work <= (_MAX_WORK if is_promised else _QUICK_WORK):
+        if _can_be_exact(lattice, _MAX_WORK if is_promised else _QUICK_WORK):
             return ExactSum(lattice)
         contour = self._contour
         if contour and contour.work <= _QUICK_CIRCLE:
@@ -222,7 +228,7 @@ class Rounds(Record, Result, eq=False):
             return ByWarsSum(lattice, digits)
         if contour:
             return contour
-        if work <= _MAX_WORK:
+        if _can_be_exact(lattice, _MAX_WORK):
             return ExactSum(lattice)
         with suppress(TooMuchWorkError):
             return NearbySum(lattice, digits)
@@ -234,7 +240,7 @@ class Rounds(Record, Result, eq=False):
     def _most_rounds(self) -> int:
         def is_too_many(count: int) -> bool:
             lattice = replace(self._lattice, rounds=count)
-            is_exact = exact_work(lattice) <= _MAX_WORK
+            is_exact = _can_be_exact(lattice, _MAX_WORK)
             return not is_exact and by_wars_work(lattice, self.digits) > _MAX_BY_WARS
 
         return bisect_left(range(1, self.count), True, key=is_too_many)
