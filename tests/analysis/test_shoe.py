@@ -1,5 +1,7 @@
 import pickle
+from collections import Counter
 from fractions import Fraction
+from itertools import product
 
 import pytest
 from hypothesis import assume, given, settings
@@ -18,6 +20,7 @@ from tests.support import (
     given_up,
     rules_with_side_bet,
     shoes,
+    wider_rules,
 )
 from warodds import InputError, analyse, shoe
 from warodds.exact import decimal, percent
@@ -28,26 +31,41 @@ WAR = {"raise": 1, "win": 1, "tie": 2, "lose": -2}
 EVEN = ["2s", "2h", "2s", "2s", "As", "Ah", "Ah", "As"]
 
 
-def deal_every_order(rules, cards, cut, gives_up):
-    """The expected rounds, and the edges of the main bet and the side bet."""
+def deal_every_order(rules, cards, cut, gives_up, is_staked):
+    """The expected rounds, and the edges of a main bet of 2, a side bet of 3 and both together."""
     bet, orders = rules["side_bets"]["side"], list(multiset_permutations(cards))
-    rounds = main = side = placed = 0
+    deals_on = is_staked and bet.get("dealt_after_surrender")
+    needed = max(2 if x["on"] == "four of a kind" else x.get("in_a_row", 1) for x in bet["pays"])
+    dealing = rules
+    if deals_on and gives_up:
+        dealing = {
+            "war": {**rules["war"], "max_ties": min(needed, rules["war"].get("max_ties", 2))}
+        }
+    dealt = Counter()
     for order in orders:
         left = list(order)
         while len(left) > cut:
-            pairs = twin.deal_pairs(rules, left.pop, lambda rank: rank not in gives_up)
-            rounds, main = rounds + 1, main + twin.settle_main(rules, pairs)[0]
-            if own := pairs[1:] if bet.get("placed") == "on going to war" else pairs:
-                paid = (x["odds"] for x in bet["pays"] if twin.line_applies(x, pairs, own))
-                side, placed = side + max(paid, default=-1), placed + 1
-    edges = {"main": Fraction(-main, rounds), "side": Fraction(-side, placed or 1)}
-    return Fraction(rounds, len(orders)), edges
+            dealt[
+                tuple(twin.deal_pairs(dealing, left.pop, lambda _: deals_on or not gives_up))
+            ] += 1
+    nets, placed = Counter(), Counter()
+    for (pairs, count), (lucky, drawn) in product(dealt.items(), twin.every_draw(rules).items()):
+        results = twin.settle_round(rules, pairs, bool(gives_up), {"main": 2, "side": 3}, lucky)
+        for name, (net, _) in results.items():
+            nets[name] += Fraction(net) * count * drawn
+            placed[name] += count * drawn
+    edges = {"main": -nets["main"] / placed["main"] / 2}
+    edges["side"] = -nets["side"] / (placed["side"] or 1) / 3
+    if is_staked:
+        edges["combined"] = -nets.total() / placed["main"] / 2
+    return Fraction(dealt.total(), len(orders)), edges
 
 
-def check_against_twin(rules, cards, cut, strategy):
-    analysis = analyse(build(rules, cards), strategy=strategy)
+def check_against_twin(rules, cards, cut, strategy, is_staked=False):
+    sides = {"side": 3} if is_staked else None
+    analysis = analyse(build(rules, cards), strategy=strategy, stake=2, side_stakes=sides)
     result = shoe(analysis, cut, counting=False)
-    rounds, edges = deal_every_order(rules, cards, cut, given_up(analysis))
+    rounds, edges = deal_every_order(rules, cards, cut, given_up(analysis), is_staked)
     assert result.cuts[0].rounds == rounds
     assert result.cuts[0].edges == {b: x for b, x in edges.items() if b not in result.not_covered}
     return result
@@ -55,18 +73,44 @@ def check_against_twin(rules, cards, cut, strategy):
 
 @settings(max_examples=40)
 @given(
-    rules_with_side_bet(),
+    rules_with_side_bet() | wider_rules(),
     st.one_of(
         st.just(EVEN), st.just(["2s", "2h", "7s", "7s", "As", "As"]), shoes(7, 7, suits="sh")
     ),
     st.integers(0, 2),
     st.booleans(),
+    st.booleans(),
 )
-def test_a_tiny_shoe_matches_dealing_every_order(rules, cards, deeper, fights):
+def test_a_tiny_shoe_matches_dealing_every_order(rules, cards, deeper, fights, is_staked):
+    rules["side_bets"].pop("other", None)
     strategy = "war" if "tie" not in rules or (fights and "war" in rules) else "surrender"
     cut = 2 * rules.get("war", {}).get("max_ties", 1) - 1 + deeper
     assume(cut < len(cards))
-    check_against_twin(rules, cards, cut, strategy)
+    check_against_twin(rules, cards, cut, strategy, is_staked)
+
+
+@pytest.mark.parametrize("in_a_row", [2, 3])
+def test_a_staked_bet_that_is_dealt_after_a_surrender_lengthens_the_round(in_a_row):
+    bet = {"dealt_after_surrender": True, "pays": [{"on": "tie", "in_a_row": in_a_row, "odds": 4}]}
+    rules = {"tie": {"surrender": 1}, "war": {**WAR, "max_ties": 3}, "side_bets": {"side": bet}}
+    cards = [rank + "s" for rank in "22222AAAA7"]
+    alone = check_against_twin(rules, cards, 5, "surrender")
+    staked = check_against_twin(rules, cards, 5, "surrender", is_staked=True)
+    assert (list(alone.not_covered), staked.not_covered) == (["side"], {})
+    assert staked.cuts[0].rounds < alone.cuts[0].rounds == 3
+
+
+@pytest.mark.parametrize("placed", ["before the deal", "on going to war"])
+def test_bets_on_both_cards_are_covered_in_an_even_shoe_and_named_in_an_uneven_one(placed):
+    pays = [
+        {"on": "player higher", "margin": "6-12", "odds": 2},
+        {"on": "both cards", "same": "suit", "prize": 7},
+    ]
+    rules = {"war": WAR, "side_bets": {"side": {"pays": pays, "placed": placed}}}
+    even = ["2s", "2h", "7s", "7s", "As", "Ah"]
+    assert not check_against_twin(rules, even, 3, "war", is_staked=True).not_covered
+    uneven = check_against_twin(rules, [*even, "As"], 3, "war", is_staked=True)
+    assert list(uneven.not_covered) == ["side", "combined"]
 
 
 @pytest.mark.parametrize("placed", ["before the deal", "on going to war"])
@@ -146,10 +190,26 @@ def test_what_is_not_covered_is_named():
     second = EXAMPLES / "second-tie-bet.toml"
     assert list(shoe(game(second, "surrender"), counting=False).not_covered) == ["second_tie"]
     assert not shoe(game(TIERED, remove="As")).not_covered
+
+
+def test_where_wars_are_fought_a_counter_is_valued_at_the_cut_card():
+    text = flat(cli("shoe --cut 52,26"))
+    assert "does not pay at equal stakes: with 26 cards left, it gains 1.14 stakes per 100" in text
+    assert "26 tie 0.108551 0.011431" in text
+    assert "No gain over a whole shoe is worked out for the tie bet, since wars" in text
+
+
+def test_the_opening_sentence_is_for_the_bets_that_are_staked():
     assert (
-        "No gain is worked out for the tie bet, since wars make rounds differ in length. "
-        'For the gain at the cut card, give this game to "warodds removal --left 78".'
-    ) in flat(cli("shoe"))
+        "Counting the suit bet pays at these stakes: with 52 cards cut off, it gains $109.71 per "
+        "100 rounds, while the main bet loses $37.35."
+    ) in flat(cli("shoe --rules dragon-tiger --cut 52 --stake 10 --side suit=100"))
+
+
+def test_a_bet_that_cannot_be_counted_is_sent_nowhere():
+    text = flat(cli(f"shoe --rules {TIERED}"))
+    assert "Whether counting pays is not worked out" in text
+    assert "removal" not in text
 
 
 @pytest.mark.parametrize("rules", EVERY_GAME)

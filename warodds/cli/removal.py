@@ -14,7 +14,7 @@ def removal(
         option(
             "--left",
             "LIST",
-            "Instead, a counter's gain with so many cards left: 26,52-60.",
+            "Show a counter's gain with this many cards left: 26,52-60.",
         ),
     ] = None,
     options: GameOptions,

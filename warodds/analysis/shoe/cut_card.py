@@ -1,26 +1,30 @@
 """The odds when a shoe is dealt down to a cut card, to one seat."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from math import gcd
 
 from sympy import Rational
 
+from warodds.analysis.affordable import require_countable
 from warodds.analysis.shoe import depth
+from warodds.analysis.shoe.removal import bets_of
 from warodds.analysis.shoe.starts import Ties, starts_by_depth
 from warodds.engine import settlement
-from warodds.engine.deals import LEVEL, Deal, count_deals
+from warodds.engine.deals import HIGHER, LEVEL, Deal
 from warodds.engine.game import Analysis, GameLike, game_of
 from warodds.errors import InputError, located, plural
 from warodds.exact import read_whole
 from warodds.game.cards import ALL_RANKS
+from warodds.game.rules import COMBINED, MAIN
 from warodds.progress import track
 from warodds.values import Record, Result
 
 MAX_CARDS = 20 * 52
 MAX_CUTS = 200
 
-_COUNTED = "only one card, or one kind of tie of the first two, can be counted"
+_Opening = tuple[Deal, bool]  # all of a round that bears on others, and if it reads four of a kind
+_Totals = dict[_Opening, tuple[Rational, Rational]]  # a bet's net, and the chance of placing it
 
 
 class Counting(Record):
@@ -52,6 +56,11 @@ class DealtShoe(Record, Result):
     not_covered: dict[str, str]
     not_counted: dict[str, str]
 
+    def at_the_cut(self, limit: int = depth.MAX_WORK) -> list[depth.Depth]:
+        """A counter's results with only each cut left, for the bets that a limit on work allows."""
+        sizes = list(dict.fromkeys(max(each.cut, 2) for each in self.cuts))
+        return depth.depths(depth.within(depth.countable(self.game), max(sizes), limit), sizes)
+
 
 def shoe(
     game: GameLike,
@@ -66,42 +75,38 @@ def shoe(
     results, and `close_after` adds them again with side bets closed after that round.
     """
     game = game_of(game)
+    _require_finite_and_small(game)
+    require_countable(game, "dealing to the cut card", shoes=2)
     lengths = _round_lengths(game)
     cuts = _read_cuts(game, cut, lengths[-1], gcd(*lengths))
     with located("close after"):
         last = None if close_after is None else read_whole(close_after, 1, MAX_CARDS)
-    reasons = {bet: why for bet in game.wagers if (why := _why_not_covered(game, bet, lengths))}
+    reasons = {bet: why for bet in bets_of(game) if (why := _why_not_covered(game, bet, lengths))}
     counted, not_counted = _counted(game, lengths, cuts) if counting else ({}, {})
     if last and not counted:
         why = next(iter(not_counted.values()), "there is no side bet to count")
         raise InputError(f"closing side bets changes only a counter's results, and {why}.")
+    shuffled = {bet: -game.bet(bet).net.mean for bet in bets_of(game) if bet not in reasons}
+    # With rounds of one length, what a round holds says nothing of how many there are.
+    totals = _totals(game, list(shuffled), len(lengths)) if lengths[1:] else {}
+    openings = {opening for own in totals.values() for opening in own}
     ties, size = Ties(game.shoe.ranks), game.shoe.size
     starts = starts_by_depth(lengths, size - min(cuts) - 1)
-    bets = {bet: _by_opening(game, bet) for bet in game.wagers if bet not in reasons}
-    openings = {opening for own in bets.values() for opening in own}
     rows = []
     for each in track(cuts, len(cuts), "Dealing shoes"):
         rounds = starts[size - each - 1]
-        # With rounds of one length, what a round holds says nothing of how many there are.
-        weight = {x: ties.given(rounds, *x) if lengths[1:] else 1 for x in openings}
-        edges = {
-            bet: -sum(weight[x] * net for x, (net, _) in own.items())
-            / sum(weight[x] * placed for x, (_, placed) in own.items())
-            for bet, own in bets.items()
-        }
+        weight = {opening: ties.given(rounds, *opening) for opening in openings}
+        edges = {bet: _edge(own, weight) for bet, own in totals.items()}
         counts = [
             _counting(bet, by_size, range(size, each, -2), close)
             for close in dict.fromkeys((None, last))
             for bet, by_size in counted.items()
         ]
-        rows.append(Cut(each, ties.expected(rounds), edges, tuple(counts)))
-    shuffled = {bet: -game.bet(bet).net.mean for bet in bets}
+        rows.append(Cut(each, ties.expected(rounds), edges or shuffled, tuple(counts)))
     return DealtShoe(game, shuffled, tuple(rows), reasons, not_counted)
 
 
-def _round_lengths(game: Analysis) -> list[int]:
-    """The cards that a round takes if it opens with 0, 1, ... ties."""
-    rules, held = game.rules, {rank for rank, count in enumerate(game.shoe.ranks) if count > 1}
+def _require_finite_and_small(game: Analysis) -> None:
     if game.shoe.decks is None:
         raise InputError("an infinite shoe has no cut card: give a number of decks.")
     if game.shoe.size > MAX_CARDS:
@@ -109,15 +114,21 @@ def _round_lengths(game: Analysis) -> list[int]:
             f"a shoe of {game.shoe.size:,} cards is past the limit for a cut card: "
             f"up to {MAX_CARDS:,} would fit."
         )
-    if game.surrendered == ALL_RANKS:
-        return [2]
-    if game.surrendered & held:
+
+
+def _round_lengths(game: Analysis) -> list[int]:
+    """The cards that a round takes if it opens with 0, 1, ... ties."""
+    rules, pairs = game.rules, game.rules.max_pairs
+    cannot_tie = {rank for rank, count in enumerate(game.shoe.ranks) if count < 2}
+    if game.given_up == ALL_RANKS:
+        dealt_on = (bet for bet in game.side_stakes if rules.side_bets[bet].dealt_after_surrender)
+        pairs = max((settlement.pairs_read(rules, bet) for bet in dealt_on), default=1)
+    elif game.given_up - cannot_tie:
         raise InputError(
             f"a cut card needs the same play on every tie, not {game.play}: "
             "choose the strategy war or surrender."
         )
-    per_war = (rules.cards_needed() - 2) // (rules.max_pairs - 1)
-    return [2 + ties * per_war for ties in range(rules.max_pairs)]
+    return [rules.cards_taken(wars) for wars in range(pairs)]
 
 
 def _read_cuts(game: Analysis, typed: object, longest: int, stride: int) -> list[int]:
@@ -139,13 +150,17 @@ def _read_cuts(game: Analysis, typed: object, longest: int, stride: int) -> list
 
 
 def _why_not_covered(game: Analysis, name: str, lengths: Sequence[int]) -> str | None:
+    if name == COMBINED and game.side_stakes:
+        placed = (bet for bet in game.side_stakes if game.bet(bet).total)
+        return next(filter(None, (_why_not_covered(game, bet, lengths) for bet in placed)), None)
     if not (bet := game.rules.side_bets.get(name)):
         return None
     if not game.bet(name).total:
         return f"it is never placed with {game.play}"
+    if bet.dealt_after_surrender and settlement.pairs_read(game.rules, name) > len(lengths):
+        return "it has no stake, and placing it would change how many cards a round takes"
     if not lengths[1:]:
-        deals_on = bet.dealt_after_surrender and settlement.pairs_read(game.rules, name) > 1
-        return "placing it changes how many cards a round takes" if deals_on else None
+        return None
     # In an even shoe, symmetry makes the cards of a pair independent of the ties elsewhere.
     is_even = len(set(game.shoe.ranks) - {0}) == 1
     reads_more = any(
@@ -157,22 +172,42 @@ def _why_not_covered(game: Analysis, name: str, lengths: Sequence[int]) -> str |
     return None
 
 
-def _by_opening(game: Analysis, bet: str) -> dict[tuple[Deal, bool], tuple[Rational, int]]:
-    """The total net and the deals in which a bet is placed, by all that bears on other rounds."""
-    rules, ranks = game.rules, game.shoe.ranks
+def _totals(game: Analysis, bets: Sequence[str], pairs: int) -> dict[str, _Totals]:
+    totals = {bet: _by_opening(game, bet, pairs) for bet in bets if bet in game.wagers}
+    if game.side_stakes and COMBINED in bets:
+        whole = totals[COMBINED] = dict(totals[MAIN])
+        for bet, stake in game.side_stakes.items():
+            for opening, (net, _) in totals.get(bet, {}).items():
+                before, rounds = whole.get(opening, (0, 0))
+                whole[opening] = before + net * stake / game.stake, rounds
+    return totals
+
+
+def _by_opening(game: Analysis, bet: str, pairs: int) -> _Totals:
+    """One bet's totals, in rounds that deal at most so many pairs."""
+    rules, ranks, stake = game.rules, game.shoe.ranks, game.stake_on(bet)
     conditions = settlement.conditions(rules, [bet])
     reads_four = any(line.is_four_of_a_kind for own in conditions for line in own)
-    deals = count_deals(game.shoe, settlement.pairs_read(rules, bet), rules.ranking, conditions)
-    nets = {outcome.name: outcome.net for outcome in game.bet(bet).outcomes}
-    counts: dict[tuple[Deal, bool], Counter[str]] = {}
+    deals = settlement.deals_for(rules, [bet])
+    counts: dict[_Opening, Counter[str]] = defaultdict(Counter)
     for deal, ways in deals.items():
-        outcome = settlement.outcome(rules, bet, deal, deal.tied_rank in game.surrendered)
+        outcome = settlement.outcome(rules, bet, deal, deal.is_given_up(game.given_up), stake)
         if outcome and ways:
             # Ranks with as many cards act alike, and so do a win and a loss.
             alike = None if deal.tied_rank is None else ranks.index(ranks[deal.tied_rank])
-            opening = deal._replace(last_pair=int(deal.last_pair != LEVEL), tied_rank=alike, met=())
-            counts.setdefault((opening, reads_four), Counter())[outcome] += ways
-    return {x: (sum(nets[o] * n for o, n in own.items()), own.total()) for x, own in counts.items()}
+            last_pair = HIGHER if deal.ties < pairs and deal.last_pair != LEVEL else LEVEL
+            opening = Deal(min(deal.ties, pairs), last_pair, alike, deal.four_of_a_kind, ())
+            counts[opening, reads_four][outcome] += ways
+    nets, total = {o.name: o.net for o in game.bet(bet).outcomes}, sum(deals.values())
+    return {
+        opening: (sum(nets[o] * n for o, n in own.items()) / total, Rational(own.total(), total))
+        for opening, own in counts.items()
+    }
+
+
+def _edge(totals: _Totals, weight: Mapping[_Opening, Rational]) -> Rational:
+    net = sum(weight[opening] * net for opening, (net, _) in totals.items())
+    return -net / sum(weight[opening] * placed for opening, (_, placed) in totals.items())
 
 
 def _counted(
@@ -187,8 +222,9 @@ def _counted(
     counted: dict[str, dict[int, depth.Depth]] = {bet: {} for bet in fitting}
     for row in depth.depths(fitting, range(size, min(cuts), -2)):
         counted[row.bet][row.left] = row
+    uncountable = f"only a bet on {depth.COUNTABLE} can be counted"
     return counted, {
-        bet: "counting it in this shoe is past the limit on work" if bet in bets else _COUNTED
+        bet: "counting it in this shoe would take too long" if bet in bets else uncountable
         for bet in game.rules.side_bets
         if bet not in counted
     }

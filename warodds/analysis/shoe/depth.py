@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from sympy import Rational
 
+from warodds.analysis.affordable import require_countable
 from warodds.analysis.compare import read_list
 from warodds.analysis.shoe.removal import require_finite
 from warodds.analysis.shoe.scores import Scoring, scoring
@@ -14,6 +15,7 @@ from warodds.exact import read_whole
 from warodds.values import Record, Result
 
 MAX_WORK = 6 * 10**11  # bits multiplied and added; every depth of eight decks is well within it
+COUNTABLE = "one card, or two cards of a kind"
 
 
 class Depth(Record):
@@ -26,7 +28,7 @@ class Depth(Record):
 
 
 class Depths(Record, Result):
-    """The side bets that one card or a tie of the first two decides, and the names of the rest."""
+    """The side bets that can be counted, and the names of the rest."""
 
     view = "depth"
 
@@ -41,17 +43,18 @@ def depth(game: GameLike, left: int | str | Iterable[int]) -> Depths:
     require_finite(game)
     with located("cards left"):
         sizes = read_numbers(left, lambda value: read_whole(value, 2, game.shoe.size))
+    require_countable(game, "counting cards", shoes=2)
     covered = countable(game)
     if not covered:
         raise InputError(
-            f"{game.rules.label} has no side bet that one card or a tie of the first two decides, "
-            "so there is no depth to work out."
+            f"{game.rules.label} has no side bet that can be counted: "
+            f"only a bet on {COUNTABLE} can be."
         )
     most = max(sizes, default=2)
     if work(covered.values(), most) > MAX_WORK:
         fitting = bisect_left(range(most), True, key=lambda n: work(covered.values(), n) > MAX_WORK)
         raise InputError(
-            f"{most:,} cards left is past the limit on work for this shoe and its bets: "
+            f"counting {most:,} cards left would take too long for this shoe and its bets: "
             + (f"up to {fitting - 1:,} would fit." if fitting > 2 else "use rounder odds.")
         )
     others = (name for name in game.rules.side_bets if name not in covered)
@@ -85,5 +88,6 @@ def within(bets: dict[str, Scoring], most: int, limit: int) -> dict[str, Scoring
     """As many of the bets as a limit on work allows, the cheapest taken first."""
     taken: list[Scoring] = []
     for each in sorted(dict.fromkeys(bets.values()), key=lambda each: each.work(most)):
-        taken += [each] * (work([*taken, each], most) <= limit)
+        if work([*taken, each], most) <= limit:
+            taken.append(each)
     return {name: each for name, each in bets.items() if each in taken}

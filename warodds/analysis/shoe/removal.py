@@ -1,20 +1,17 @@
 """What taking cards of one rank out of the shoe does to each bet."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import defaultdict
-from itertools import accumulate
 
 from sympy import Rational
 
+from warodds.analysis.affordable import require_countable
 from warodds.engine.game import Analysis, GameLike, game_of
-from warodds.errors import InputError, plural
-from warodds.game.cards import RANKS, SUITS, Card, Cards
-from warodds.game.rules import Rules
-from warodds.game.side_bets import SideBet
+from warodds.errors import InputError
+from warodds.game.cards import RANKS, Card, Cards
+from warodds.game.rules import COMBINED
 from warodds.progress import track
 from warodds.values import Record, ResultTuple
-
-MAX_WORK = 25 * 10**6  # lines tried on pairs of cards, or the like; about half a minute
 
 
 class Effect(Record):
@@ -48,6 +45,11 @@ def require_finite(game: Analysis) -> None:
         raise InputError("removing cards never changes an infinite shoe: give a number of decks.")
 
 
+def bets_of(game: Analysis) -> list[str]:
+    """The wagers, and then "combined" if side bets are staked."""
+    return [*game.wagers, COMBINED] if game.side_stakes else game.wagers
+
+
 def removal(game: GameLike) -> Effects:
     """The effects of removing 0, 1, 2, 4, ... and all cards of each rank; like ranks share rows.
 
@@ -57,7 +59,10 @@ def removal(game: GameLike) -> Effects:
     require_finite(game)
     alike = defaultdict(list)
     held = [(rank, count) for rank, count in enumerate(game.shoe.ranks) if count]
-    _require_affordable(game, sum(len(_sizes(count)) for _, count in held))
+    shoes = sum(len(_sizes(count)) - 1 for _, count in held) + 1
+    # A rank that is short is one more kind of card to tell apart.
+    uneven = _less(game, held[-1][0], 1) or game
+    require_countable(game, f"removing cards from {shoes:,} shoes", shoes, like=uneven.rules)
     for rank, count in track(held, len(held), "Removing"):
         alike[tuple((size, *_without(game, rank, size)) for size in _sizes(count))].append(rank)
     effects = (
@@ -72,34 +77,16 @@ def _sizes(count: int) -> list[int]:
     return sorted({0, count, *(2**power for power in range(count.bit_length()))})
 
 
-def _require_affordable(game: Analysis, shoes: int) -> None:
-    costs = (shoes * _work(game.rules, bet) for bet in game.rules.side_bets.values())
-    fitting = bisect_right(list(accumulate(costs)), MAX_WORK)
-    if fitting < len(game.rules.side_bets):
-        advice = f"the first {fitting:,} would fit" if fitting else "use fewer lines or suits"
-        raise InputError(
-            f"removal from {shoes:,} shoes is past the limit on work for "
-            f"{plural(len(game.rules.side_bets), 'side bet')} like these: {advice}."
-        )
-
-
-def _work(rules: Rules, bet: SideBet) -> int:
-    """What one shoe costs the enumerator, which pairs off the kinds of card that a bet tells."""
-    looks = {tuple(x.fits_card(Card(rank)) for x in bet.pays) for rank in range(len(RANKS))}
-    ranks = min(len(looks) + 1, len(RANKS))  # the rank removed is one kind more
-    kinds = (
-        len(SUITS) * (len(RANKS) if rules.suit_order else ranks if bet.reads_suits else 0) or ranks
-    )
-    walks_on = bet.is_on_war or any(line.is_four_of_a_kind for line in bet.pays)
-    pairs = kinds**2 * (2 * ranks if bet.is_on_war else 1)
-    return pairs * (len(bet.pays) + 3) // 2 + (10_000 if walks_on else 1_500)
-
-
 def _without(game: Analysis, rank: int, size: int) -> tuple[str, tuple[tuple[str, Rational], ...]]:
-    if game.shoe.size - size < game.rules.cards_needed():
+    if not (after := _less(game, rank, size)):
         return "shoe too short", ()
-    after = game.vary({"remove": game.rules.remove + _cards(game, rank, size)})
-    return after.play, tuple((name, after.figure(f"{name}.house_edge")) for name in after.wagers)
+    return after.play, tuple((bet, after.figure(f"{bet}.house_edge")) for bet in bets_of(game))
+
+
+def _less(game: Analysis, rank: int, size: int) -> Analysis | None:
+    if game.shoe.size - size < game.rules.cards_needed():
+        return None
+    return game.vary({"remove": game.rules.remove + _cards(game, rank, size)}) if size else game
 
 
 def _cards(game: Analysis, rank: int, size: int) -> Cards:

@@ -1,35 +1,42 @@
-"""Counting the shoes that favour a bet on one card, or on a tie.
+"""Counting the shoes that favour a bet on one card, or on two of a kind.
 
-Such a bet wins when its one or two cards come from the same pile: a rank, say, or all the big
+Such a bet wins when its one or two cards come from the same pile: a rank, a suit, or all the big
 cards. With n cards of a pile left, its value depends only on the score: the sum over piles of
 C(n, cards) times what that pile returns. Each pile contributes a polynomial in cards and score,
 and their product counts the shoes with each score. The polynomials in the score are packed into
 integers, so that one multiplication does a whole row.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import cache
 from math import comb
 from typing import NamedTuple
 
 from gmpy2 import mpz, unpack
 from sympy import Rational
 
+from warodds.engine import settlement
+from warodds.engine.deals import Deal, deal_of
+from warodds.engine.draws import SAME_SUIT, with_draws
 from warodds.engine.game import Analysis
-from warodds.engine.settlement import best_line, paid_odds
 from warodds.exact import common_step
+from warodds.game.cards import Card
 from warodds.progress import track
 
 _STEP_OVERHEAD = 20_000  # what one pass of a Python loop costs, in bits multiplied
 _HELD_BIT = 150  # memory is limited as work: each bit held at once counts as this many
 
+_Nets = tuple[Rational, ...]  # for one card of the player's, against each card of the dealer's
+
 
 class Scoring(NamedTuple):
-    """A bet on `cards` cards. Each pile is its size, and what it returns in units of `unit`."""
+    """A bet on `cards` cards. Each pile is its size, and what it adds to `worst` in `unit`s."""
 
     cards: int
     piles: tuple[tuple[int, int], ...]
     unit: Rational
+    worst: Rational
 
     @property
     def size(self) -> int:
@@ -42,11 +49,12 @@ class Scoring(NamedTuple):
         rows = self._shoes(most)
         for size in sizes:
             (least, packed), hands, width = rows[size], comb(size, self.cards), self._width(most)
-            first = max(int(hands / self.unit) + 1, least)  # the least score that favours it
-            ways = unpack(packed >> width * (first - least), width)
+            even = -self.worst * hands / self.unit
+            first = max(even.p // even.q + 1, least)  # the least score that favours it
+            ways = unpack(packed >> min(width * (first - least), packed.bit_length()), width)
             score = sum(score * count for score, count in enumerate(ways, first))
             favoured, shoes = int(sum(ways)), comb(self.size, size)
-            gain = (self.unit * int(score) / hands - favoured) / shoes
+            gain = (self.unit * int(score) / hands + self.worst * favoured) / shoes
             found[size] = Rational(favoured, shoes), gain
         return found
 
@@ -56,7 +64,7 @@ class Scoring(NamedTuple):
         per_card = max(w * (min(n, most) // 2) ** (self.cards - 1) for n, w in self.piles)
         for count, weight in self.piles:
             rows, seen = min(seen, most) + 1, seen + count
-            row = bool(weight) * (per_card + 1) * min(seen, most) * self._width(most) // 4
+            row = (per_card + 1) * min(seen, most) * self._width(most) // 4 if weight else 0
             work += rows * (min(count, most) + 1) * (row + self._width(most) + _STEP_OVERHEAD)
             held = (min(seen, most) + 1) * row
         return max(work, held * _HELD_BIT)
@@ -87,26 +95,58 @@ class Scoring(NamedTuple):
 
 
 def scoring(game: Analysis, name: str) -> Scoring | None:
-    """How a side bet scores; None unless the same one card, or the same tie, decides each line."""
-    bet = game.rules.side_bets[name]
-    kinds = {(line.on, line.in_a_row) for line in bet.pays}
-    if bet.is_on_war:
+    """How a side bet scores; None if its cards do not fall into piles.
+
+    The piles are found in what settlement pays for each pair, so no kind of line is named here.
+    """
+    rules, bet = game.rules, game.rules.side_bets[name]
+    if settlement.pairs_read(rules, name) > 1:
         return None
-    if kinds in ({("player card", 1)}, {("dealer card", 1)}):
-        cards = 1
-    elif kinds == {("suited tie", 1)} or (kinds == {("tie", 1)} and not bet.reads_suits):
-        cards = 2
-    else:
-        return None
-    piles = []
-    for card, count in game.shoe.kinds(bet.reads_suits):
-        line = best_line(each for each in bet.pays if each.fits_card(card))
-        returns = paid_odds(bet, line.odds, game.stake_on(name)) + 1 if line else Rational(0)
-        piles += [(returns, count)] * bool(count)
-    # Cards that return the same are one pile, unless it matters whether two of them tie.
-    merged: Counter[tuple[Rational, int]] = Counter()
-    for index, (returns, count) in enumerate(piles):
-        merged[returns, index if cards == 2 and returns else 0] += count
-    unit = common_step([returns for returns, _ in merged])
-    ordered = sorted((int(returns / unit), count) for (returns, _), count in merged.items())
-    return Scoring(cards, tuple((count, weight) for weight, count in ordered), unit)
+    kinds = game.shoe.kinds(bet.reads_suits or bool(rules.multiplier))
+    copies = {card: count for card, count in kinds if count}
+    rows = _nets(game, name, list(copies))
+    columns = list(zip(*rows, strict=True))
+    worst = min(set().union(*rows))
+    for side in (rows, columns):
+        if all(len(set(row)) == 1 for row in side):
+            return _in_units(1, _piles(side, copies), worst)
+    # Two cards of one pile have the same row, which pays within that pile and nowhere else.
+    for row in set(rows):
+        if row != tuple(max(row) if other == row else worst for other in rows):
+            return None
+    return _in_units(2, _piles(rows, copies), worst)
+
+
+def _nets(game: Analysis, name: str, cards: Sequence[Card]) -> list[_Nets]:
+    """What one unit nets on each pair of cards, on average over any multiplier."""
+    rules, stake = game.rules, game.stake_on(name)
+    paytable = settlement.paytable(rules, name, stake)
+    (own,) = settlement.conditions(rules, [name])
+    asked = (SAME_SUIT, *own) if rules.multiplier else own
+
+    @cache
+    def net(deal: Deal) -> Rational:
+        drawn = with_draws({deal: 1}, rules.multiplier) if rules.multiplier else {deal: 1}
+        ways: Counter[str] = Counter()
+        for each, weight in drawn.items():
+            ways[str(settlement.outcome(rules, name, each, True, stake))] += weight
+        return sum(paytable[outcome].pays * n for outcome, n in ways.items()) / ways.total()
+
+    return [
+        tuple(net(deal_of([(player, dealer)], rules.ranking, (asked,))) for dealer in cards)
+        for player in cards
+    ]
+
+
+def _piles(rows: Sequence[_Nets], copies: dict[Card, int]) -> list[tuple[Rational, int]]:
+    """What each pile nets at best, and its size."""
+    sizes: dict[_Nets, int] = defaultdict(int)
+    for row, count in zip(rows, copies.values(), strict=True):
+        sizes[row] += count
+    return [(max(row), count) for row, count in sizes.items()]
+
+
+def _in_units(cards: int, piles: Sequence[tuple[Rational, int]], worst: Rational) -> Scoring:
+    unit = common_step([net - worst for net, _ in piles])
+    ordered = tuple((count, int((net - worst) / unit)) for net, count in sorted(piles))
+    return Scoring(cards, ordered, unit, worst)

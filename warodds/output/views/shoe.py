@@ -1,31 +1,48 @@
 """`warodds shoe`: a shoe dealt to the cut card, and what a counter makes of it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from sympy import Rational
 
-from warodds.analysis.shoe import depth
 from warodds.analysis.shoe.cut_card import Counting, Cut, DealtShoe, shoe
+from warodds.analysis.shoe.depth import Depth
 from warodds.engine.game import Analysis
 from warodds.errors import InputError, listed, plural
 from warodds.game.rules import MAIN
+from warodds.output.cells import Cell
 from warodds.output.document import Block, Chart, Document, Heading, Paragraph, Table
-from warodds.output.numbers import Numbers
-from warodds.output.views.depth import gain_in_words, gain_unit
-from warodds.output.views.game import cap_notes, game_document
+from warodds.output.numbers import Numbers, count_cell
+from warodds.output.views.counting import (
+    counter_notes,
+    counting_answer,
+    gain_cell,
+    in_money,
+    stake_notes,
+)
+from warodds.output.views.depth import depth_answer
+from warodds.output.views.game import game_document
 
 _REPORT_WORK = 10**10  # a fraction of a second
-_ASSUMED = (
-    "One seat makes the same bet every round, and a round starts while more than the cut is "
-    "left. An edge is a shoe's expected loss over its expected number of bets, and "
-    '"pp" is percentage points. All are exact, and shown rounded.'
-)
 
 
 def view(result: DealtShoe, numbers: Numbers) -> Document:
     """The edges at each cut beside those of a fresh shoe, then the counter's results."""
-    blocks = [*_edges(result, numbers), *_counting(result, numbers)]
-    return game_document(result.game, blocks, _data(result), list(_charts(result)))
+    game, deepest = result.game, min(result.cuts, key=lambda cut: cut.cut)
+    blocks, rows, answer = list(_edges(result, numbers)), [], ""
+    if deepest.counting:
+        gains = {each.bet: each.gain for each in deepest.counting if not each.close_after}
+        where = f"with {plural(deepest.cut, 'card')} cut off"
+        answer = counting_answer(game, where, gains, 100 * deepest.edges[MAIN], numbers)
+        blocks += [Heading("Counting"), *_whole_shoe(result, numbers)]
+    elif game.rules.side_bets:
+        rows = result.at_the_cut()
+        answer = "Whether counting pays is not worked out for this game's side bets."
+        if rows:
+            answer = depth_answer(game, rows, deepest.edges[MAIN], numbers)
+        blocks += [Heading("Counting"), *_at_the_cut(game, rows, numbers)]
+    if reasons := list(_left_out("No gain over a whole shoe", result.not_counted)):
+        blocks.append(Paragraph(" ".join(reasons)))
+    return game_document(game, blocks, _data(result, rows), list(_charts(result)), answer=answer)
 
 
 def report_blocks(game: Analysis, numbers: Numbers) -> tuple[list[Block], dict[str, object]]:
@@ -35,97 +52,87 @@ def report_blocks(game: Analysis, numbers: Numbers) -> tuple[list[Block], dict[s
     except InputError as error:
         words = f"A cut card and counting are not covered here, since {error}"
         return [Paragraph(words)], {"cuts": [], "reason": str(error)}
-    blocks, left = list(_edges(result, numbers)), max(result.cuts[0].cut, 2)
-    countable = depth.countable(game)
-    bets = depth.within(countable, left, _REPORT_WORK)
-    rows = depth.depths(bets, [left])
-    if rows:
-        cells = [
-            [x.bet, numbers.probability(x.probability), gain_in_words(game, x.bet, x.gain, numbers)]
-            for x in rows
-        ]
-        blocks += [
-            Paragraph(
-                f"A counter who has seen every card dealt finds a side bet favoured in this share "
-                f"of the shoes with {left:,} cards left, and gains this much per round at that "
-                "depth by making one bet only then."
-            ),
-            Table(["bet", "share of shoes", "gain per round"], cells, "lrr", name="counting"),
-        ]
-    others = [bet for bet in game.wagers if bet not in bets]
-    words = f"Counting is not worked out here for: {listed(others)}."
-    if slow := [bet for bet in countable if bet not in bets]:
-        words += f' It takes longer for {listed(slow)}: use "warodds removal --left {left}".'
-    blocks.append(Paragraph(words))
-    return blocks, {**_data(result), "at_the_cut": list(map(vars, rows)), "not_counted": others}
+    rows = result.at_the_cut(_REPORT_WORK)
+    blocks = [*_edges(result, numbers), *_at_the_cut(game, rows, numbers)]
+    return blocks, {**_data(result, rows), "not_counted": _others(game, rows)}
 
 
-def _data(result: DealtShoe) -> dict[str, object]:
+def _data(result: DealtShoe, at_the_cut: Sequence[Depth]) -> dict[str, object]:
     return {
         "shuffled": result.shuffled,
         "cuts": [{**vars(cut), "counting": list(map(vars, cut.counting))} for cut in result.cuts],
+        "at_the_cut": list(map(vars, at_the_cut)),
         "not_covered": result.not_covered,
         "not_counted": result.not_counted,
     }
 
 
 def _edges(result: DealtShoe, numbers: Numbers) -> Iterator[Block]:
-    def rounds(cut: Cut) -> str:
-        return f"{cut.rounds.p:,}" if cut.rounds.q == 1 else numbers.decimal(cut.rounds, 2)
+    def rounds(cut: Cut) -> Cell:
+        return count_cell(cut.rounds.p) if cut.rounds.q == 1 else numbers.decimal(cut.rounds, 2)
+
+    def change(points: Rational) -> Cell:
+        return numbers.decimal(points, 4, sign=True) if points else Cell("none", points, plain="0")
 
     first, fresh = result.cuts[0], result.shuffled
-    is_same = all(cut.edges == fresh for cut in result.cuts)
+    lasts = f"{rounds(first)} rounds on average"
+    if first.rounds.q == 1:
+        lasts = plural(first.rounds.p, "round")
+    beside = "as it is" if first.edges == fresh else f"against {numbers.percent(fresh[MAIN])}"
     yield Paragraph(
         f"With {first.cut:,} of {plural(result.game.shoe.size, 'card')} cut off, a shoe lasts "
-        f"{rounds(first)} round{'s' * (first.rounds != 1)}{' on average' * (first.rounds.q > 1)}, "
-        f"and the main bet's house edge is {numbers.percent(first.edges[MAIN])}"
-        + (", as it is" if is_same else f", against {numbers.percent(fresh[MAIN])}")
-        + " with a shuffle every round."
+        f"{lasts}. The main bet's house edge is {numbers.percent(first.edges[MAIN])}, {beside} "
+        "with a shuffle every round."
     )
     rows = [
         [
-            f"{cut.cut:,}",
+            count_cell(cut.cut),
             bet,
             rounds(cut),
             *map(numbers.percent, (edge, fresh[bet])),
-            "none" if edge == fresh[bet] else _points(edge - fresh[bet], numbers),
+            change(100 * (edge - fresh[bet])),
         ]
         for cut in result.cuts
         for bet, edge in cut.edges.items()
     ]
     headers = ["cut", "bet", "rounds", "house edge", "shuffled", "change, pp"]
     yield Table(headers, rows, "rlrrrr", keys=2, name="edges")
-    words = _ASSUMED + _left_out("No edge is worked out", result.not_covered)
-    yield Paragraph(" ".join([words, *cap_notes(result.game, result.game.wagers)]))
+    yield Paragraph(" ".join(_assumptions(result)))
 
 
-def _points(change: Rational, numbers: Numbers) -> str:
-    return "+" * bool(change > 0) + numbers.decimal(100 * change, 4)
+def _assumptions(result: DealtShoe) -> Iterator[str]:
+    game = result.game
+    yield (
+        "One seat makes the same bets every round. A round starts if more cards are left than "
+        "the cut. An edge is the expected loss in a shoe, divided by the expected number of bets. "
+        '"pp" is percentage points.'
+    )
+    if game.side_stakes:
+        yield '"Combined" is all the bets that are staked, per initial bet.'
+    if any(game.rules.side_bets[bet].dealt_after_surrender for bet in game.side_stakes):
+        yield "After a tie is given up, cards are dealt only as far as a side bet needs them."
+    yield from _left_out("No edge", result.not_covered)
+    yield from stake_notes(game, result.shuffled)
 
 
-def _left_out(lead: str, reasons: Mapping[str, str]) -> str:
-    sentences = []
+def _left_out(what: str, reasons: Mapping[str, str]) -> Iterator[str]:
     for why in dict.fromkeys(reasons.values()):
         bets = [bet for bet in reasons if reasons[bet] == why]
-        sentences.append(f" {lead} for the {listed(bets)} bet{'s' * (len(bets) > 1)}, since {why}.")
-    return "".join(sentences)
+        noun = "bets" if bets[1:] else "bet"
+        yield f"{what} is worked out for the {listed(bets)} {noun}, since {why}."
 
 
-def _counting(result: DealtShoe, numbers: Numbers) -> Iterator[Block]:
+def _whole_shoe(result: DealtShoe, numbers: Numbers) -> Iterator[Block]:
     game = result.game
-    if not game.rules.side_bets:
-        return
-    yield Heading("Counting")
-    closings = dict.fromkeys(each.close_after for each in result.cuts[0].counting)
-    for last in closings:
+    for last in dict.fromkeys(each.close_after for each in result.cuts[0].counting):
         if last:
             yield Heading(f"With side bets closed after round {last:,}", 2)
         rows = [
             [
-                f"{cut.cut:,}",
+                count_cell(cut.cut),
                 each.bet,
                 numbers.probability(each.share),
-                gain_in_words(game, each.bet, each.gain, numbers),
+                gain_cell(game, each.bet, each.gain, numbers),
             ]
             for cut in result.cuts
             for each in cut.counting
@@ -133,17 +140,31 @@ def _counting(result: DealtShoe, numbers: Numbers) -> Iterator[Block]:
         ]
         headers = ["cut", "bet", "share of rounds", "gain per 100 rounds"]
         yield Table(headers, rows, "rlrr", keys=2, name="closed" if last else "counting")
-    left_out = _left_out("No gain is worked out", result.not_counted)
-    if closings:
-        yield Paragraph(
-            "A counter who has seen every card makes one bet whenever it is favoured. Shares and "
-            f"gains are over all the rounds dealt, and gains are {gain_unit(game)}. No gain is "
-            f"worked out for the main bet.{left_out}"
-        )
-    else:
-        left = max(result.cuts[0].cut, 2)
-        hint = f' For the gain at the cut card, give this game to "warodds removal --left {left}".'
-        yield Paragraph(left_out.strip() + hint * bool(depth.countable(game)))
+    words = "Shares and gains are over all the rounds dealt. The main bet is not counted."
+    yield Paragraph(" ".join([*counter_notes(game), words]))
+
+
+def _at_the_cut(game: Analysis, rows: Sequence[Depth], numbers: Numbers) -> Iterator[Block]:
+    notes = [f"Counting is not worked out here for: {listed(_others(game, rows))}."]
+    if rows:
+        cells = [
+            [
+                count_cell(row.left),
+                row.bet,
+                numbers.probability(row.probability),
+                gain_cell(game, row.bet, row.gain, numbers),
+            ]
+            for row in rows
+        ]
+        headers = ["cards left", "bet", "share of shoes", "gain per round"]
+        yield Table(headers, cells, "rlrr", keys=2, name="counting")
+        notes[:0] = ["This is for a round that is dealt at the cut card.", *counter_notes(game)]
+    yield Paragraph(" ".join(notes))
+
+
+def _others(game: Analysis, rows: Sequence[Depth]) -> list[str]:
+    counted = {row.bet for row in rows}
+    return [bet for bet in game.wagers if bet not in counted]
 
 
 def _charts(result: DealtShoe) -> Iterator[Chart]:
@@ -160,10 +181,10 @@ def _charts(result: DealtShoe) -> Iterator[Chart]:
         return
 
     def gain(each: Counting) -> Rational:
-        return each.gain * (result.game.stake_on(each.bet) or 1)
+        return in_money(result.game, each.bet, each.gain)
 
     title = "The counter's gain"
-    per = f"{result.game.rules.currency if result.game.stake else 'units'} per 100 rounds"
+    per = f"{result.game.rules.currency if result.game.stake else 'stakes'} per 100 rounds"
     for last in dict.fromkeys(each.close_after for each in cuts[0].counting):
         own = [[each for each in cut.counting if each.close_after == last] for cut in cuts]
         closed = f", with side bets closed after round {last}" if last else ""
