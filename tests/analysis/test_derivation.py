@@ -14,10 +14,11 @@ from tests.support import (
     rules_with_side_bet,
     shoes,
     strategies_for,
+    wider_rules,
 )
 from warodds import analyse, explain
 from warodds.analysis.volatility import round_variance
-from warodds.engine.settlement import paytable
+from warodds.engine.settlement import endings
 
 SUITS = "spades hearts clubs diamonds"
 FIGURES = {
@@ -37,8 +38,14 @@ def given_numbers(analysis):
     rules, wars = analysis.rules, analysis.rules.max_pairs
     counts = {*range(max(analysis.shoe.size, 13) + 1)}
     counts |= {comb(ties, some) for ties in range(wars) for some in range(ties)}
-    terms = [x for bet in rules.wagers for row in paytable(rules, bet).values() for x in row]
-    terms += [rules.fee, *map(analysis.stake_on, rules.wagers)]
+    terms = [x for row in endings(rules).values() for x in row]
+    terms += [
+        x for bet in rules.side_bets.values() for line in bet.pays for x in (line.odds, line.prize)
+    ]
+    terms += [rules.fee, rules.surcharge, *map(analysis.stake_on, rules.wagers)]
+    if rules.multiplier or not analysis.given_up <= set(range(13)):
+        outcomes = (outcome for bet in rules.wagers for outcome in analysis.bet(bet).outcomes)
+        terms += [x for each in outcomes for x in (each.combinations, each.total, each.factor)]
     terms += [bet.max_win for bet in rules.side_bets.values()]
     terms += [rules.dealer.commission, rules.dealer.fee] if rules.dealer else []
     return {abs(Rational(x)) for x in (*counts, *terms) if x is not None}
@@ -61,6 +68,9 @@ def check(analysis):
     spread = values["The house edge"]
     variance = spread.get("Variance of win over turnover", spread["Variance"])
     assert variance == round_variance(analysis.bet(), per_wagered=True)
+    if analysis.side_stakes:
+        combined = values["All the bets together"]["Combined house edge"]
+        assert combined == analysis.figure("combined.house_edge")
     if analysis.rules.dealer:
         assert values["The player-dealer"]["Player-dealer edge"] == analysis.figure("dealer.edge")
 
@@ -105,6 +115,21 @@ def test_any_side_bet_is_derived_under_any_play(rules, cards, decks, data):
     check(analysis)
     if "war" in rules and "tie" in rules:
         check(analysis.with_play(data.draw(st.frozensets(st.integers(0, 12), min_size=4))))
+
+
+@given(wider_rules(), shoes(6, 10, suits="sh"), st.booleans(), st.data())
+def test_lines_on_both_cards_prizes_surcharges_and_multipliers(rules, cards, is_staked, data):
+    sides = {"side": 2, "other": 5} if is_staked else None
+    strategy = data.draw(strategies_for(rules))
+    check(analyse(build(rules, cards), strategy=strategy, stake=3, side_stakes=sides))
+
+
+def test_a_play_that_reads_suits_is_shown_from_counts():
+    bet = {"placed": "on going to war", "pays": [{"on": "tie", "colour": "red", "odds": 26}]}
+    analysis = game(stake=1, settings={"side_bets.red": bet}).played_for("red")
+    assert "black" in analysis.play
+    check(analysis)
+    assert "count by the program" in explain(analysis)[0].reasoning
 
 
 def test_a_suited_tie_under_a_double_tie_line_takes_off_a_chance_that_was_shown():

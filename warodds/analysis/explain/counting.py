@@ -7,7 +7,7 @@ from math import comb
 
 from warodds.analysis.explain.arithmetic import ONE, Term, Working, gathered, number, product
 from warodds.errors import listed, plural
-from warodds.game.cards import ALL_RANKS, write_ranks
+from warodds.game.cards import ALL_RANKS, Card, is_tie, write_ranks
 from warodds.game.shoe import Shoe
 
 RUNS = (
@@ -48,14 +48,15 @@ class Counting(Working):
         if not ties:
             return ONE
         left = self._less(self.shoe.ranks, pair)
-        words = plural(ties, "more tie" if pair[0] == pair[1] else "tie")
+        words = plural(ties, "more tie" if is_tie(*map(Card, pair)) else "tie")
         if same or first != ALL_RANKS:
             ranks = pair[:1] if same else sorted(first, key=lambda rank: (-left[rank], rank))
             ways = gathered(
                 product(self.draws(left[r]), self._run(_shape(self._less(left, (r, r))), ties - 1))
                 for r in ranks
             )
-            words += ", the first" * (ties > 1)
+            if ties > 1:
+                words += ", the first"
             words += " of the same rank" if same else f" of {write_ranks(first)}"
         else:
             ways = self._split_run(_shape(left), ties)
@@ -66,10 +67,10 @@ class Counting(Working):
         """A pair, as one of all that leave a like shoe: "a tie", "a tie of 2-Q"."""
         one, other = sorted(self.ranks_like(rank, among) for rank in pair)
         is_any = len(one) == sum(map(bool, self.shoe.ranks))
-        if pair[0] == pair[1]:
+        if is_tie(*map(Card, pair)):
             return "a tie" if is_any else f"a tie of {write_ranks(one)}"
         which = f", one of {write_ranks(one)} and one of {write_ranks(other)}"
-        return "two unlike cards" + which * (not is_any)
+        return "two unlike cards" if is_any else f"two unlike cards{which}"
 
     def _less(self, counts: Iterable[int], pair: tuple[int, int]) -> list[int]:
         return [self.shoe.ways(n, 1, gone=pair.count(rank)) for rank, n in enumerate(counts)]

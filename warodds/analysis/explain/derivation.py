@@ -1,7 +1,7 @@
 """The figures derived step by step, in arithmetic that can be redone on paper.
 
-No value is copied from the engine: each is worked from the shoe's counts, the terms of the rules
-and the lines above it.
+Each value is worked from the shoe's counts, the terms of the rules and the lines above it. Only
+with a multiplier, or a play that reads suits, do the chances start from the enumerator's counts.
 """
 
 from collections import defaultdict
@@ -9,13 +9,14 @@ from collections.abc import Iterator
 
 from sympy import Rational
 
-from warodds.analysis.explain.arithmetic import ONE, TWO, Step, Term, number, total
+from warodds.analysis.affordable import require_countable
+from warodds.analysis.explain.arithmetic import ONE, TWO, Step, Term, number, product, total
 from warodds.analysis.explain.counting import RUNS, Counting
-from warodds.analysis.explain.moments import show_moments
+from warodds.analysis.explain.moments import show_moments, show_risk, surcharged, why_enumerated
 from warodds.analysis.explain.side_derivation import side_bet_step
 from warodds.engine import settlement
 from warodds.engine.game import Analysis, GameLike, game_of
-from warodds.engine.settlement import LOSE, WAR_LOST, WAR_TIED, WAR_WON, WIN
+from warodds.engine.settlement import LOSE, WAR_LOST, WAR_TIED, WAR_WON, WIN, Ending
 from warodds.exact import signed
 from warodds.game.cards import ALL_RANKS, write_ranks
 from warodds.game.rules import DEALER, MAIN
@@ -32,6 +33,7 @@ class Derivation(ResultTuple[Step]):
 def explain(game: GameLike) -> Derivation:
     """The derivation of a game's figures, with the shoe's real counts."""
     game = game_of(game)
+    require_countable(game, "the derivation", shoes=2)
     return Derivation(_Deriver(game).steps(), game)
 
 
@@ -40,18 +42,32 @@ class _Deriver:
 
     def __init__(self, game: Analysis) -> None:
         self.game, self.rules, self.page = game, game.rules, Counting(game.shoe)
-        self.paytable = settlement.paytable(game.rules)
+        self.endings = settlement.endings(game.rules)
         self.chances: dict[str, Term] = {}
 
     def steps(self) -> Iterator[Step]:
-        yield self._first_cards()
-        if self.rules.war:
-            yield self._war()
+        if why := why_enumerated(self.game.bet(MAIN)):
+            yield self._enumerated(why)
+        else:
+            yield self._first_cards()
+            if self.rules.war:
+                yield self._war()
         yield self._results()
         yield self._edge()
         yield from (side_bet_step(self.page, self.game, name) for name in self.rules.side_bets)
+        if self.game.side_stakes:
+            yield self._combined()
         if self.rules.dealer:
             yield self._dealer()
+
+    def _enumerated(self, why: str) -> Step:
+        for outcome in self.game.bet(MAIN).outcomes:
+            chance = number(outcome.combinations) / number(outcome.total)
+            self.chances[outcome.name] = self.page.show(f"P({outcome.name})", chance)
+        if self.rules.war:
+            wars = (self.chances[name] for name in settlement.WAR_OUTCOMES.values())
+            self.page.show("P(war)", total(wars))
+        return self.page.step("The outcomes", why)
 
     def _first_cards(self) -> Step:
         shoe, page, by_suit = self.game.shoe, self.page, bool(self.rules.suit_order)
@@ -65,13 +81,15 @@ class _Deriver:
         return page.step(
             "The first two cards",
             f"{drawn}. Every ordered pair is equally likely. A tie takes two cards of one "
-            f"rank{' and suit' * by_suit}. Swapping the cards turns a win into a loss, so the "
-            "other pairs split evenly.",
+            f"{'rank and suit' if by_suit else 'rank'}. Swapping the cards turns a win into a "
+            "loss, so the other pairs split evenly.",
         )
 
     def _war(self) -> Step:
         game, page, wars = self.game, self.page, self.rules.max_pairs - 1
-        won, tied, lost = (number(self.paytable[x].pays) for x in (WAR_WON, WAR_TIED, WAR_LOST))
+        won, tied, lost = (
+            number(self.endings[Ending(x)].pays) for x in (WAR_WON, WAR_TIED, WAR_LOST)
+        )
         groups = dict.fromkeys(
             tuple(page.ranks_like(rank, game.surrendered))
             for rank, count in enumerate(game.shoe.ranks)
@@ -86,7 +104,8 @@ class _Deriver:
             again = page.more_ties(pair, wars, ALL_RANKS)
             worth = (ONE - again) / TWO * (won + lost) + again * tied
             page.lemma(f"Value of war, given {page.in_words(pair)}", worth)
-            fought += [(opening, again)] * (ranks[0] not in game.surrendered)
+            if ranks[0] not in game.surrendered:
+                fought.append((opening, again))
         war = page.show("P(war)", total(opening for opening, _ in fought))
         level = page.show("P(war tied)", total(opening * again for opening, again in fought))
         decided = page.show("P(war won) = P(war lost)", (war - level) / TWO)
@@ -107,22 +126,32 @@ class _Deriver:
         )
         if (share := self.rules.tie.surrender) is not None:
             yield f"To {give_up(self.rules)} nets {signed(-share)}."
+        if self.rules.surcharge:
+            yield "These amounts are before the surcharge, which is also paid on the raise."
         yield f"The strategy here: {self.game.play}."
+        if self.game.side_stakes:
+            yield "The value of war is for the main bet alone, without the side stakes."
 
     def _results(self) -> Step:
         page, alike = self.page, defaultdict(list)
-        self.possible = [name for name in self.paytable if self.chances[name].value]
-        for name in self.possible:
-            alike[self.paytable[name].pays].append(name)
+        self.staked: dict[str, Term] = {}
+        for ending, (pays, staked) in self.endings.items():
+            if self.chances[ending.name].value:
+                self.staked[ending.name], net = number(staked), number(pays)
+                if ending.factor > 1:
+                    factor = number(ending.factor)
+                    net = page.show(f"Odds on {ending.name}", number(self.rules.win) * factor)
+                net = surcharged(page, self.rules, ending.name, net, number(staked))
+                alike[net.value].append(ending.name)
         self.fee = self._fee(MAIN, self.rules.fee)
-        self.nets: dict[Rational, Term] = {}
+        self.nets: dict[str, Term] = {}
         self.results = []
         for pays, names in sorted(alike.items(), reverse=True):
             net = number(pays)
             if self.fee:
                 net = page.show(f"Net of {signed(pays)}, after the fee", net - self.fee)
             label = f"P(net {signed(net.value)}) = {' + '.join(f'P({name})' for name in names)}"
-            self.nets[pays] = net
+            self.nets |= dict.fromkeys(names, net)
             self.results.append((net, page.show(label, total(self.chances[n] for n in names))))
         return page.step(
             "The round's net result", "Outcomes that net the same, in initial bets, are added."
@@ -139,14 +168,13 @@ class _Deriver:
     def _edge(self) -> Step:
         page = self.page
         self.edge = show_moments(page, self.results)
+        with_surcharge = ONE + number(self.rules.surcharge) if self.rules.surcharge else ONE
         rows = [
-            (self.nets[pays], number(wagered), self.chances[name])
-            for name, (pays, wagered) in self.paytable.items()
-            if name in self.possible
+            (self.nets[name], product(staked, with_surcharge), self.chances[name])
+            for name, staked in self.staked.items()
         ]
         self.wager = page.show("Average wager", total(wagered * p for _, wagered, p in rows))
-        risk = page.show("Element of risk", self.edge / self.wager)
-        page.show("RTP per amount wagered", ONE - risk)
+        risk = show_risk(page, self.edge, self.wager)
         reasoning = (
             "The house edge is the player's expected loss per initial bet. The element of risk "
             "is the same loss per amount wagered, raises included."
@@ -155,10 +183,25 @@ class _Deriver:
             squares = total((net + risk * wagered).squared() * p for net, wagered, p in rows)
             page.show("Variance of win over turnover", squares / self.wager.squared())
             reasoning += (
-                " Win over turnover strays from its mean as net + element of risk x wagered "
-                "does, over the average wager."
+                " Win over turnover is the total won divided by the total wagered. It varies as "
+                "(net + element of risk x wagered) / average wager does."
             )
         return page.step("The house edge", reasoning)
+
+    def _combined(self) -> Step:
+        game, main = self.game, self.game.bet(MAIN)
+        at_war = main.chance(lambda outcome: outcome.name in settlement.WAR_OUTCOMES.values())
+        edges = [self.edge]
+        for bet, stake in game.side_stakes.items():
+            if (edge := game.figure(f"{bet}.house_edge")) is not None:
+                placed = number(at_war) if self.rules.side_bets[bet].is_on_war else ONE
+                edges.append(product(number(edge), number(stake) / number(game.stake), placed))
+        self.page.show("Combined house edge", total(edges))
+        return self.page.step(
+            "All the bets together",
+            "Each side bet adds its edge, times its stake in initial bets. A bet that is placed "
+            "on going to war is also multiplied by P(war).",
+        )
 
     def _dealer(self) -> Step:
         dealer, page = self.game.dealer, self.page
@@ -169,6 +212,6 @@ class _Deriver:
         page.show("Player-dealer edge", edge - fee if fee else edge)
         return page.step(
             "The player-dealer",
-            "The dealer wins what the player loses on the cards, and pays the casino "
+            "The dealer wins what the main bet loses on the cards, and pays the casino "
             f"{dealer_charges(self.rules)}.",
         )

@@ -31,5 +31,6 @@ def working_blocks(step: Step, numbers: Numbers) -> Iterator[Block]:
         sides = [line.arithmetic]
         if line.value.is_Rational and fraction(line.value) != line.arithmetic:
             sides.append(fraction(line.value))
-        sides[-1] += f" = {numbers.decimal(line.value)}" * (not line.value.is_Integer)
+        if not line.value.is_Integer:
+            sides[-1] += f" = {numbers.decimal(line.value)}"
         yield Equation(line.label, sides)
