@@ -3,7 +3,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sympy import Rational, oo, symbols
 
-from tests.support import TIERED, build, full_rules, game, quarters, rules_with_side_bet, shoes
+from tests.support import (
+    EXAMPLES,
+    TIERED,
+    build,
+    cli,
+    flat,
+    full_rules,
+    game,
+    quarters,
+    rules_with_side_bet,
+    shoes,
+    wider_rules,
+)
 from warodds import InputError, analyse, compare, formula, solve
 from warodds.analysis.algebra.unknowns import unknowns
 from warodds.engine.figures import MAIN_FIGURES, SIDE_FIGURES
@@ -28,12 +40,17 @@ def test_the_house_edge_in_closed_form():
 
 
 @settings(max_examples=40)
-@given(rules_with_side_bet(), shoes(6, 9, suits="sh"), st.sampled_from(NAMES), st.integers(20, 500))
+@given(
+    rules_with_side_bet() | wider_rules(),
+    shoes(6, 9, suits="sh"),
+    st.sampled_from(NAMES),
+    st.integers(20, 500),
+)
 def test_each_formula_equals_the_enumerated_figure(rules, cards, name, decks):
     strategy = "war" if "war" in rules else "surrender"
-    result = formula(analyse(build(rules, cards, 4), strategy=strategy), name)
+    result = formula(analyse(build(rules, cards, 4), strategy=strategy, stake=2), name)
     for count, value in ((decks, result.expression), ("inf", result.limit)):
-        expected = analyse(build(rules, cards, count), strategy=strategy).figure(name)
+        expected = analyse(build(rules, cards, count), strategy=strategy, stake=2).figure(name)
         assert value is None if expected is None else value.subs(d, decks) ** 2 == expected**2
         assert expected is None or bool(value.subs(d, decks) >= 0) == bool(expected >= 0)
 
@@ -105,15 +122,86 @@ def test_solving_for_a_fair_payout():
 @given(full_rules(max_ties=2), shoes(6, 10, suits="sh"), st.sampled_from(SOLVABLE), st.data())
 def test_solving_finds_a_planted_value_and_nothing_false(rules, cards, name, data):
     start = analyse(build(rules, cards), stake=2)
-    unknown = data.draw(st.sampled_from(list(unknowns(start.rules))))
-    planted = min(unknown.low + Rational(data.draw(quarters(0, 4))), unknown.high)
+    sought = [each for each in unknowns(start.rules) if each.key != "surcharge"]
+    check_planted(start, data.draw(st.sampled_from(sought)), name, data)
+
+
+@given(wider_rules(), shoes(6, 10, suits="sh"), st.data())
+def test_prizes_surcharges_and_multiplied_lines_are_solved_for(rules, cards, data):
+    rules.pop("dealer", None)
+    start = analyse(build(rules, cards), stake=2)
+    sought = [x for x in unknowns(start.rules) if x.key.startswith(("surch", "side_bets.side"))]
+    name = data.draw(st.sampled_from(["rtp", *(x for x in SOLVABLE if x.startswith("side."))]))
+    check_planted(start, data.draw(st.sampled_from(sought)), name, data)
+
+
+def check_planted(start, unknown, name, data):
+    step = Rational(data.draw(quarters(0, 8))) + (0 if unknown.includes_low else 1)
+    planted = min(unknown.low + step, unknown.high)
     target = unknown.game_at(start, planted).figure(name)
     if target is None or not target.is_Rational:
         return
     found = solve(start, unknown.key, name, target).solutions
     assert any(s.low <= planted <= s.high for s in found)
-    for value in (s.value for s in found if s.value is not None and s.value.is_Rational):
-        assert unknown.game_at(start, value).figure(name) == target
+    for each in found:
+        inside = (each.low + min(each.high, each.low + 99)) / 2
+        if inside.is_Rational:
+            assert unknown.game_at(start, inside).figure(name) == target
+
+
+def test_the_prize_at_which_a_progressive_breaks_even():
+    solved = solve(EXAMPLES / "more-side-bets.toml", "prize", "progressive.house_edge", 0)
+    assert values(solved) == [Rational(2772571, 1771)]
+    assert "valued at a stake of $1.00" in flat(solved.as_text())
+    assert "no side bet with a prize" in cli("solve prize rtp=1", 2)
+
+
+def test_the_surcharge_that_gives_an_rtp():
+    lightning = game(EXAMPLES / "lightning-dragon-tiger.toml", settings={"surcharge": "5%"})
+    assert values(solve(lightning, "surcharge", "rtp_wagered", "24127/24900")) == [Rational(1, 5)]
+
+
+def test_a_line_that_loses_a_share_is_solved_for():
+    pays = [
+        {"on": "player card", "ranks": "8-K", "odds": 1},
+        {"on": "player card", "ranks": "7", "odds": "push"},
+    ]
+    big = game("dragon-tiger", settings={"side_bets.big.pays": pays})
+    solved = solve(big, "side_bets.big.pays.2.odds", "big.house_edge", "1/26")
+    assert values(solved) == [Rational(-1, 2)]
+
+
+@pytest.mark.parametrize(
+    ("unknown", "sentence"),
+    [
+        ("dealer.fee", "The player-dealer pays 1.75% of total bets and this fee."),
+        ("commission", "The player-dealer pays this share of total bets and a fee of $0.05."),
+        ("war.tie", "The player-dealer pays 1.75% of total bets and a fee of $0.05."),
+    ],
+)
+def test_an_answer_does_not_state_the_unknowns_old_value(unknown, sentence):
+    charged = game(stake=10, settings={"dealer.fee": "0.05"})
+    assert sentence in flat(solve(charged, unknown, "dealer.edge", 0).as_text())
+
+
+def test_an_answer_does_not_describe_the_game_at_the_old_value():
+    folding = game(strategy="surrender", settings={"tie.surrender": 1})
+    assert "fold" not in solve(folding, "tie.surrender", "house_edge", "2%").as_text()
+    outbid = game(TIERED, tie_pays=30)
+    assert outbid.warnings
+    assert not solve(outbid, "tie-pays", "tie.house_edge", 0).as_json().get("warnings")
+
+
+def test_a_multiplied_line_overtakes_another_before_its_plain_odds_do():
+    pays = [{"on": "tie", "odds": 6}, {"on": "player card", "ranks": "A", "odds": 20}]
+    lightning = game(
+        EXAMPLES / "lightning-dragon-tiger.toml", settings={"side_bets.tie.pays": pays}
+    )
+    result = formula(lightning, "tie.rtp", keep=["tie-pays"])
+    assert result.conditions == ("t is from 4 to 20/3",)
+    for odds in (4, Rational(20, 3)):
+        there = lightning.vary({"side_bets.tie.pays.1.odds": odds})
+        assert result.expression.subs({d: 8, t: odds}) == there.figure("tie.rtp")
 
 
 def test_compare_gives_each_combination():

@@ -22,9 +22,9 @@ def formula(
     options: GameOptions,
     out: Output,
 ) -> Reply:
-    """A figure as a closed form in the number of decks, d.
+    """A figure as a formula in the number of decks, d.
 
-    Where the best play on a tie depends on d, --decks picks the play.
+    If the best play on a tie depends on d, the formula is for the best play with --decks.
 
     Example: warodds formula tie.house_edge --keep tie-pays
     """

@@ -14,14 +14,14 @@ def solve(
         str,
         argument(
             "UNKNOWN",
-            "tie-pays, commission, or a key of the rules such as war.tie or tie.surrender.",
+            "tie-pays, commission, prize, or a key of the rules such as war.tie or surcharge.",
         ),
     ],
     goal: Annotated[str, argument("FIGURE=VALUE", "The figure and the value wanted for it.")],
     options: GameOptions,
     out: Output,
 ) -> Reply:
-    """The payout, share or rate that gives a figure.
+    """The payout, prize or rate that gives a figure a chosen value.
 
     Example: warodds solve commission dealer.edge=1.4%
     """

@@ -1,13 +1,15 @@
 """A figure as a closed form in the number of decks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from sympy import Expr, Poly, Rational, Symbol, cancel, factor, oo, sign, sqrt
 
+from warodds.analysis.affordable import require_countable
 from warodds.analysis.algebra import symbolic
 from warodds.analysis.algebra.unknowns import Unknown, find_unknown
+from warodds.analysis.work import counting_work
 from warodds.engine import settlement
-from warodds.engine.figures import SIDE_FIGURES, Figure
+from warodds.engine.figures import SIDE_FIGURES, Figure, Kind, base_odds_key
 from warodds.engine.game import Analysis, GameLike, game_of
 from warodds.engine.strategy import BEST
 from warodds.errors import InputError, quoted, several, word
@@ -38,7 +40,9 @@ def formula(game: GameLike, figure: str, *, keep: Iterable[str] = ()) -> Formula
     game = game_of(game)
     symbolic.require_lone_stake(game)
     name, entry = symbolic.find_odds_figure(game, figure)
-    bet, same_play = game.bet(name), game.with_play(game.surrendered)
+    shoes = 2 * settlement.pairs_read(game.rules, name) + 2
+    require_countable(game, "a formula", besides=shoes * counting_work(game.rules, [name]))
+    bet, same_play = game.bet(name), game.with_play(game.given_up)
     start = min(game.shoe.decks or 1, MAX_DECKS - bet.cards)
     samples = [same_play.vary({"decks": start + step}).bet(name) for step in range(bet.cards + 1)]
     bet = symbolic.with_counts_in(DECKS, start, bet, samples)
@@ -50,9 +54,10 @@ def formula(game: GameLike, figure: str, *, keep: Iterable[str] = ()) -> Formula
                 f"cannot keep {quoted(typed)} as a symbol: use tie-pays or commission."
             )
         kept[_SYMBOLS[alias]] = find_unknown(game.rules, alias)
-    moving = ["tie"] * (_SYMBOLS["tie-pays"] in kept) + [name] * entry.zeroes_edge
-    if game.stake and any(game.rules.side_bets[each].max_win for each in moving):
-        raise InputError("a payout that may pass its cap has no one formula: leave out the stake.")
+    if kept.get(_SYMBOLS["tie-pays"]):
+        _require_uncapped(game, "tie")
+    if entry.zeroes_edge:
+        _require_uncapped(game, name)
     for symbol, unknown in kept.items():
         xs = (unknown.stated, unknown.stated / 2 or Rational(1))
         tables = [unknown.game_at(same_play, x).bet(name) for x in xs]
@@ -66,9 +71,14 @@ def formula(game: GameLike, figure: str, *, keep: Iterable[str] = ()) -> Formula
             expression, limit = sqrt(expression, evaluate=False), sqrt(limit)
     symbols = {str(symbol): unknown.key for symbol, unknown in kept.items()}
     matters = name in (MAIN, DEALER) or game.depends_on_strategy(name)
-    conditions = _conditions(game, name, entry, "t" in symbols)
+    conditions = tuple(_conditions(game, name, entry, "t" in symbols))
     plays = _best_plays(game) if matters else ()
     return Formula(game, figure, expression, limit, symbols, conditions, plays)
+
+
+def _require_uncapped(game: Analysis, bet: str) -> None:
+    if game.rules.side_bets[bet].max_win and game.stake_on(bet):
+        raise InputError("a payout that may pass its cap has no one formula: leave out the stake.")
 
 
 def _limit(expression: Expr) -> Expr:
@@ -78,17 +88,27 @@ def _limit(expression: Expr) -> Expr:
     return factor(top.LC() / bottom.LC()) if top.degree() == bottom.degree() else Rational(0)
 
 
-def _conditions(game: Analysis, name: str, figure: Figure, keeps_payout: bool) -> tuple[str, ...]:
-    """In a tiered bet, a formula holds only while the plain tie keeps its place among the lines."""
-    bet = game.rules.side_bets.get(name)
-    if bet is None or bet.base_line is None or len(bet.pays) == 1:
-        return ()
-    lines = settlement.best_first(bet.pays)
-    place = lines.index(bet.pays[bet.base_line])
-    low = lines[place + 1].odds if place + 1 < len(lines) else 0
-    span = f"from {low} to {lines[place - 1].odds}" if place else f"{low} or more"
-    subjects = ["t"] * (keeps_payout and name == "tie") + ["its value"] * figure.zeroes_edge
-    return tuple(f"{subject} is {span}" for subject in subjects)
+def _conditions(game: Analysis, name: str, figure: Figure, keeps_payout: bool) -> Iterator[str]:
+    """A formula in a payout holds only while its line keeps its place among the others."""
+    if keeps_payout and name == "tie":
+        payout = find_unknown(game.rules, "tie-pays")
+        ends = payout.rivals(game, name)
+        if game.rules.multiplier or figure.kind is Kind.PROBABILITY:  # and while it is a win
+            ends.add(Rational(0))
+        if figure.kind is Kind.PROBABILITY:
+            ends |= {game.rules.surcharge / outcome.factor for outcome in game.bet(name).outcomes}
+        yield from _span("t", payout, ends)
+    if figure.zeroes_edge and (key := base_odds_key(game.rules, name)):
+        payout = find_unknown(game.rules, key)
+        yield from _span("its value", payout, payout.rivals(game, name))
+
+
+def _span(subject: str, payout: Unknown, ends: set[Rational]) -> Iterator[str]:
+    low = max(end for end in (payout.low, *ends) if end <= payout.stated)
+    if above := [end for end in ends if end >= payout.stated]:
+        yield f"{subject} is from {low} to {min(above)}"
+    elif low > payout.low:
+        yield f"{subject} is {low} or more"
 
 
 def _best_plays(game: Analysis) -> tuple[tuple[int, str], ...]:

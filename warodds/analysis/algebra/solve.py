@@ -1,22 +1,24 @@
-"""The payout, share or rate that gives a figure a chosen value."""
+"""The payout, prize, share or rate that gives a figure a chosen value."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from sympy import Expr, Poly, Rational, Symbol, cancel, oo, sqrt
 
+from warodds.analysis.affordable import require_countable
 from warodds.analysis.algebra import symbolic
 from warodds.analysis.algebra.unknowns import Unknown, find_unknown
+from warodds.analysis.work import MAX_WORK
 from warodds.engine import settlement
 from warodds.engine.figures import SIDE_FIGURES, Figure, Kind, base_odds_key
 from warodds.engine.game import Analysis, GameLike, game_of
 from warodds.errors import InputError, located
 from warodds.exact import Number, ambiguous_percentage, read_number, read_proportion, truncated
-from warodds.game.payouts import read_odds
-from warodds.game.rules import MAIN
+from warodds.game.payouts import read_payout
 from warodds.values import Record, Result
 
 _X = Symbol("x")
+_TABLES_PER_RANGE = 5
 
 
 class Solution(Record):
@@ -54,28 +56,25 @@ class Solved(Record, Result):
         return (
             bool(parts)
             and (parts[0].low, parts[-1].high) == (self.unknown.low, self.unknown.high)
-            and parts[0].includes_low
+            and parts[0].includes_low == self.unknown.includes_low
             and (parts[-1].includes_high or parts[-1].high == oo)
             and all(_touch(before, after) for before, after in pairwise(parts))
         )
 
 
 def solve(game: GameLike, unknown: str, figure: str, value: Number) -> Solved:
-    """Solve for "tie-pays", "commission" or the dotted key of any payout, share or rate."""
+    """Solve for "tie-pays", "commission", "prize" or the key of any payout, share or rate."""
     game = game_of(game)
     symbolic.require_lone_stake(game)
+    require_countable(game, "solving", shoes=2)
     sought = find_unknown(game.rules, unknown)
     bet, entry = symbolic.find_odds_figure(game, figure)
     with located(figure):
         target = _read_target(entry, value)
-    if sought.kind is Kind.MONEY and game.stake is None:
+    if sought.kind is Kind.MONEY and not sought.line and game.stake is None:
         raise InputError("a flat fee's effect depends on the bet: give a stake.")
-    points = sorted({sought.low, *_turning_points(game, sought)})
-    points = [point for point in points if sought.low <= point < sought.high] + [sought.high]
-    found: list[Solution] = []
-    for low, high in pairwise(points):
-        found += _at_point(game, sought, figure, target, low)
-        found += _between(game, sought, (bet, entry), target, low, high)
+    found = _at_point(game, sought, figure, target, sought.low) if sought.includes_low else []
+    found += _within(game, sought, (bet, entry), target, sought.low, sought.high)
     if sought.high != oo:
         found += _at_point(game, sought, figure, target, sought.high)
     solutions = tuple(_merged(found))
@@ -90,7 +89,7 @@ def solve(game: GameLike, unknown: str, figure: str, value: Number) -> Solved:
 
 def _read_target(figure: Figure, value: Number) -> Rational:
     if figure.kind is Kind.ODDS:
-        return read_odds(value)
+        return read_payout(value)
     if figure.kind is Kind.NUMBER:
         return read_number(value)
     target = read_proportion(value)
@@ -99,21 +98,66 @@ def _read_target(figure: Figure, value: Number) -> Rational:
     return target
 
 
-def _turning_points(game: Analysis, unknown: Unknown) -> Iterator[Rational]:
-    """Where the best line, the best play or the sign of a result can change."""
-    yield from unknown.rivals
-    for name, bet in game.rules.side_bets.items():
-        if bet.max_win and (stake := game.stake_on(name)):
+def _within(
+    game: Analysis,
+    unknown: Unknown,
+    figure: tuple[str, Figure],
+    target: Rational,
+    low: Rational,
+    high: Rational,
+) -> Iterator[Solution]:
+    """The solutions strictly between two values."""
+    bet, entry = figure
+    coarse = _ranges(low, high, _payout_changes(game, unknown, bet))
+    _require_affordable(game, bet, len(coarse))
+    ranges = [
+        x for ends in coarse for x in _ranges(*ends, _sign_changes(game, unknown, bet, *ends))
+    ]
+    _require_affordable(game, bet, len(ranges))
+    for start, end in ranges:
+        if start != low:
+            yield from _at_point(game, unknown, f"{bet}.{entry.name}", target, start)
+        yield from _between(game, unknown, figure, target, start, end)
+
+
+def _ranges(
+    low: Rational, high: Rational, points: Iterable[Rational]
+) -> list[tuple[Rational, Rational]]:
+    return list(pairwise([low, *sorted({x for x in points if low < x < high}), high]))
+
+
+def _two_within(low: Rational, high: Rational) -> tuple[Rational, Rational]:
+    step = 1 if high == oo else (high - low) / 3
+    return low + step, low + 2 * step
+
+
+def _require_affordable(game: Analysis, bet: str, ranges: int) -> None:
+    deals, outcomes = settlement.deals_for(game.rules, [bet]), game.bet(bet).outcomes
+    if ranges * _TABLES_PER_RANGE * (25 * len(deals) + 150 * len(outcomes)) > MAX_WORK:
+        raise InputError(
+            f"solving would take over a minute for the {bet} bet: use fewer lines or multipliers."
+        )
+
+
+def _payout_changes(game: Analysis, unknown: Unknown, name: str) -> Iterator[Rational]:
+    """Where another line is paid, or a cap or a multiplier starts to apply."""
+    yield from unknown.rivals(game, name)
+    if unknown.line:
+        yield Rational(0)
+        bet = game.rules.side_bets.get(name)
+        if bet and bet.max_win and (stake := game.stake_on(name)):
             yield bet.max_win / stake
-    xs = (unknown.low + Rational(1, 3), unknown.low + Rational(2, 3))
-    margins = []
-    for x in xs:
-        there = unknown.game_at(game, x)
-        paytable = settlement.paytable(there.rules).values()
-        fee = settlement.fee(there.rules, MAIN, game.stake) if game.stake else 0
+
+
+def _sign_changes(
+    game: Analysis, unknown: Unknown, bet: str, low: Rational, high: Rational
+) -> Iterator[Rational]:
+    """Where the best play changes, or a result turns from a loss into a win."""
+    xs, margins = _two_within(low, high), []
+    for there in (unknown.game_at(game, x) for x in xs):
         margins.append(
             [choice.war - choice.surrender for choice in there.choices]
-            + [result.pays - charge for result in paytable for charge in (0, fee)]
+            + [x for outcome in there.bet(bet).outcomes for x in (outcome.pays, outcome.net)]
         )
     for ys in zip(*margins, strict=True):
         if ys[0] != ys[1]:
@@ -137,13 +181,12 @@ def _between(
 ) -> Iterator[Solution]:
     """The solutions strictly between two turning points, where one formula holds."""
     name, entry = figure
-    step = 1 if high == oo else (high - low) / 3
-    xs = (low + step, low + 2 * step)
+    xs = _two_within(low, high)
     games = [unknown.game_at(game, x) for x in xs]
     play, tables = games[0].play, [each.bet(name) for each in games]
     full_name = f"{name}.{entry.name}"
     if entry.zeroes_edge:
-        yield from _fair_between(game, unknown, name, target, low, high)
+        yield from _fair_between(games[0], unknown, name, target, low, high)
         return
     if games[0].figure(full_name) is None or (entry.root_of and target < 0):
         return
@@ -170,11 +213,11 @@ def _fair_between(
             yield Solution(low, high, game.play, includes_low=False, includes_high=False)
         return
     edge = (bet, SIDE_FIGURES["house_edge"])
-    cuts = [low, *([target] if low < target < high and unknown.rivals else []), high]
-    for start, end in pairwise(cuts):
-        if start != low:
-            yield from _at_point(game, unknown, f"{bet}.fair_payout", target, start)
-        yield from _between(game.vary({key: target}), unknown, edge, Rational(0), start, end)
+    for found in _within(game.vary({key: target}), unknown, edge, Rational(0), low, high):
+        # A line that is never paid has no fair payout, even where the bet has no edge.
+        inside = _two_within(found.low, found.high)[0]
+        if unknown.game_at(game, inside).figure(f"{bet}.fair_payout") is not None:
+            yield found
 
 
 def _roots(polynomial: Poly) -> list[Expr]:

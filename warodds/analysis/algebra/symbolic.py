@@ -41,7 +41,10 @@ def find_odds_figure(game: Analysis, name: str) -> tuple[str, Figure]:
 def require_lone_stake(game: Analysis) -> None:
     """Refuse side stakes, whose best play changes with every payout."""
     if game.side_stakes:
-        raise InputError("formulas and solutions are for one bet at a time: leave out side stakes.")
+        raise InputError(
+            "formulas and solutions are for one bet at a time: leave out the side stakes, and "
+            "give that bet's amount as the stake."
+        )
 
 
 def interpolate(symbol: Symbol, start: int, values: Sequence[Rational | int]) -> Poly:

@@ -1,5 +1,7 @@
 """`warodds formula`: a closed form and its limit."""
 
+from collections.abc import Collection
+
 from sympy import Expr, latex
 
 from warodds.analysis.algebra.formulas import Formula
@@ -8,9 +10,10 @@ from warodds.engine.game import Analysis
 from warodds.errors import listed
 from warodds.game.dealer import COMMISSION_BASES
 from warodds.game.rules import DEALER
-from warodds.game.wording import dealer_charges
+from warodds.game.wording import commission_in_words
 from warodds.output.document import Block, Document, Equation, Paragraph
 from warodds.output.numbers import UNDEFINED, Numbers
+from warodds.output.views.counting import stake_notes
 from warodds.output.views.game import game_document
 
 _MEANINGS = {"t": "t is what a plain tie pays, to 1", "c": "c is the commission rate"}
@@ -21,12 +24,18 @@ def as_typed(expression: Expr) -> str:
     return str(expression).replace("**", "^").replace(")/(", ") / (")
 
 
-def commission_note(game: Analysis, is_unknown: bool) -> str:
-    """What the commission is, or is a share of."""
-    if is_unknown:
-        return f"The commission is a share of {COMMISSION_BASES[game.dealer.commission_on]}."
-    subject = "The commission is" if game.dealer.commission else "The dealer pays"
-    return f"{subject} {dealer_charges(game.rules)}."
+def dealer_note(game: Analysis, unknown: Collection[str]) -> str:
+    """What the player-dealer pays. It gives no amount for the keys that are `unknown`."""
+    dealer, charges = game.dealer, []
+    if "dealer.commission" in unknown:
+        charges.append(f"this share of {COMMISSION_BASES[dealer.commission_on]}")
+    elif dealer.commission or not (dealer.fee or "dealer.fee" in unknown):
+        charges.append(commission_in_words(dealer))
+    if "dealer.fee" in unknown:
+        charges.append("this fee")
+    elif dealer.fee:
+        charges.append(f"a fee of {game.rules.money(dealer.fee)}")
+    return f"The player-dealer pays {listed(charges)}."
 
 
 def view(result: Formula, numbers: Numbers) -> Document:
@@ -34,7 +43,7 @@ def view(result: Formula, numbers: Numbers) -> Document:
     game = result.game
     bet, figure = find_figure(game.rules, result.figure)
     shoe = f"d decks {game.shoe.changes}".strip()
-    subject = f"{game.rules.label}; {shoe}, {game.play}"
+    details = f"{shoe}, {game.play}"
     data = {
         "figure": result.figure,
         "symbols": {"d": "decks", **result.symbols},
@@ -47,24 +56,26 @@ def view(result: Formula, numbers: Numbers) -> Document:
     }
     if result.expression is None or result.limit is None:
         note = Paragraph(f"{result.figure} is {UNDEFINED} here.")
-        return game_document(game, [note], data, subject=subject)
+        return game_document(game, [note], data, details=details)
     limit = as_typed(result.limit)
     if result.limit.is_number and result.limit.is_finite and not result.limit.is_Integer:
         limit += f" = {numbers.figure(figure.kind, result.limit)}"
     meanings = ["d is the number of decks", *(_MEANINGS[symbol] for symbol in result.symbols)]
-    notes = f"Here {listed(meanings)}. The figure is {figure.per_for(bet)}."
+    notes = [f"Here {listed(meanings)}. The figure is {figure.per_for(bet)}."]
     if bet == DEALER or "c" in result.symbols:
-        notes += f" {commission_note(game, is_unknown='c' in result.symbols)}"
+        notes.append(dealer_note(game, result.symbols.values()))
     if game.stake:
-        notes += f" The stake is {numbers.money(game.stake)}."
+        notes.append(f"The stake is {numbers.money(game.stake_on(bet))}.")
+    else:
+        notes += stake_notes(game, [bet])
     if result.conditions:
-        notes += f" It holds only while {listed(result.conditions)}: beyond, another line is paid."
+        notes.append(f"It holds only while {listed(result.conditions)}.")
     if result.best_plays:
         plays = "; ".join(f"from d = {decks}, {play}" for decks, play in result.best_plays)
-        notes += f" The formula is for {game.play}. The best play changes with d: {plays}."
+        notes.append(f"The formula is for {game.play}. The best play changes with d: {plays}.")
     blocks: list[Block] = [
         Equation(result.figure, [as_typed(result.expression)], latex(result.expression)),
         Equation("limit for an infinite shoe", [limit], latex(result.limit)),
-        Paragraph(notes),
+        Paragraph(" ".join(notes)),
     ]
-    return game_document(game, blocks, data, subject=subject)
+    return game_document(game, blocks, data, details=details)

@@ -1,18 +1,19 @@
 """`warodds solve`: the values that give a figure."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from sympy import latex, oo
+from sympy import Expr, latex, oo
 
 from warodds.analysis.algebra.solve import Solution, Solved
 from warodds.engine.figures import Kind, edge_name, find_figure
 from warodds.engine.strategy import BEST
-from warodds.game.payouts import write_odds
 from warodds.game.rules import DEALER
 from warodds.output.document import Block, Document, Equation, Paragraph, Table
 from warodds.output.numbers import Numbers, exact_cell
-from warodds.output.views.formula import as_typed, commission_note
-from warodds.output.views.game import game_document
+from warodds.output.views.counting import stake_notes
+from warodds.output.views.formula import as_typed, dealer_note
+from warodds.output.views.game import game_document, stakes_in_words
 
 
 def view(result: Solved, numbers: Numbers) -> Document:
@@ -23,14 +24,15 @@ def view(result: Solved, numbers: Numbers) -> Document:
     edge = edge_name(bet)
     shown = list(dict.fromkeys((edge, result.figure)))
     blocks = list(_solutions(result, f"{goal} ({figure.per_for(bet)})", numbers))
-    is_commission = unknown.key == "dealer.commission"
-    if bet == DEALER or is_commission:
-        blocks.append(Paragraph(commission_note(game, is_commission)))
+    if bet == DEALER or unknown.key.startswith("dealer."):
+        blocks.append(Paragraph(dealer_note(game, [unknown.key])))
+    if not game.stake:
+        blocks += map(Paragraph, stake_notes(game, [bet]))
     if result.whole_odds:
         kinds = [find_figure(game.rules, each)[1].kind for each in shown]
         rows = [
             [
-                write_odds(odds),
+                numbers.odds(odds),
                 *(
                     numbers.figure(kind, there.figure(each))
                     for each, kind in zip(shown, kinds, strict=True)
@@ -60,15 +62,19 @@ def view(result: Solved, numbers: Numbers) -> Document:
             for odds, there in result.whole_odds
         ],
     }
-    stake = f", stake {numbers.money(game.stake)}" if game.stake else ""
-    play = "best play" if game.strategy == BEST and game.choices else game.play
-    subject = f"{game.rules.label}; {game.shoe}, {play}{stake}"
-    return game_document(game, blocks, data, subject=subject)
+    # Whether a tie is "folded" or "surrendered" depends on the share, which may be the unknown.
+    play = next((solution.play for solution in result.solutions), game.play)
+    if game.strategy == BEST and game.choices:
+        play = "best play"
+    details = f"{game.shoe}, {play}{stakes_in_words(game, [bet])}"
+    document = game_document(game, blocks, data, details=details)
+    # Which lines can never be paid depends on what each pays.
+    return replace(document, warnings=()) if unknown.line else document
 
 
 def _solutions(result: Solved, goal: str, numbers: Numbers) -> Iterator[Block]:
     name, unknown = result.name, result.unknown
-    valid = _span(Solution(unknown.low, unknown.high, ""))
+    valid = _span(Solution(unknown.low, unknown.high, "", unknown.includes_low))
     if result.every_value_fits or not result.solutions:
         yield Paragraph(
             f"{'Every' if result.solutions else 'No'} value of {name} {valid} gives {goal}."
@@ -80,16 +86,18 @@ def _solutions(result: Solved, goal: str, numbers: Numbers) -> Iterator[Block]:
         if solution.value is None:
             yield Equation(label, [f"any value {_span(solution)}"])
         else:
-            kind = Kind.NUMBER if solution.value < 0 else unknown.kind
-            is_push = unknown.key == "tie.surrender" and solution.value == 0
-            rounded = '"push"' if is_push else numbers.figure(kind, solution.value)
-            yield Equation(
-                label, [f"{as_typed(solution.value)} = {rounded}"], latex(solution.value)
-            )
+            value = f"{as_typed(solution.value)} = {_rounded(result, solution.value, numbers)}"
+            yield Equation(label, [value], latex(solution.value))
+
+
+def _rounded(result: Solved, value: Expr, numbers: Numbers) -> str:
+    if result.unknown.key == "tie.surrender" and value == 0:
+        return '"push"'
+    return numbers.figure(Kind.NUMBER if value < 0 else result.unknown.kind, value)
 
 
 def _span(span: Solution) -> str:
     start = f"from {span.low}" if span.includes_low else f"above {span.low}"
     if span.high == oo:
-        return start + " upward" * span.includes_low
+        return f"{start} upward" if span.includes_low else start
     return f"{start} {'to' if span.includes_high else 'and below'} {span.high}"
