@@ -1,8 +1,8 @@
 import pytest
 from sympy import Rational
 
-from tests.support import cli, flat, game
-from warodds import InputError, dealer_odds
+from tests.support import EXAMPLES, cli, flat, game
+from warodds import InputError, analyse, dealer_odds, load_rules, seats
 
 
 def test_the_worked_example_of_a_300_dollar_bet():
@@ -92,3 +92,49 @@ def test_an_outcome_that_cannot_occur_is_not_shown():
     one_pair = game(decks=1, settings={"deck": "2 2 3 4 5 6 7", "war.burn": None, "war.tie": 9})
     outcomes = [result.outcome for result in dealer_odds(one_pair).results]
     assert outcomes == ["win", "lose", "war won", "war lost"]
+
+
+def test_seven_seats_share_the_fee():
+    fee = {"dealer.fee": 1}
+    odds = dealer_odds(game("online-fold", stake=20, settings=fee), seats=7)
+    assert odds.mean == 140 * Rational(142853, 4965115) - 1
+    assert sum(7 * result.net * result.probability for result in odds.results) == odds.mean
+    assert seats(game("online-fold", stake=odds.break_even_stake, settings=fee), 7).dealer.mean == 0
+    assert "is for each of 7 seats" in flat(odds.as_text())
+
+
+@pytest.mark.parametrize(
+    ("base", "charged", "words"),
+    [
+        ("total", 25 * Rational(334, 311) + 5, "the main bet, any raise and the tie bet."),
+        ("initial", 25, "the main bet only, and not on any raise or the tie bet."),
+    ],
+)
+def test_the_commission_is_on_the_bets_that_are_named(base, charged, words):
+    odds = dealer_odds(analyse(load_rules(commission_on=base), stake=25, side_stakes={"tie": 5}))
+    assert odds.mean == Rational(11481645, 993023) / 7 - Rational("0.0175") * charged
+    assert f"is charged on {words}" in flat(odds.as_text())
+
+
+def test_a_table_type_needs_a_balance_for_every_seat_and_side_bet():
+    rules = load_rules(
+        "player-dealer", settings={"side_bets.tie.pays": [{"on": "tie", "odds": 10}]}
+    )
+    odds = dealer_odds(analyse(rules, stake=50, side_stakes={"tie": 5}), seats=3, table="I")
+    assert odds.balances[0][1] == 3 * (100 + 50 + Rational("0.0175") * 205)
+    assert "advertise" not in odds.as_text()
+
+
+def test_the_dealer_pays_a_multiplier_that_all_the_seats_share():
+    changes = {"surcharge": None, "dealer.commission": 0, "dealer.commission_on": "total"}
+    rules = load_rules(EXAMPLES / "lightning-dragon-tiger.toml", settings=changes)
+    odds = dealer_odds(rules, seats=7)
+    assert (odds.edge, odds.cover.amount) == (Rational(773, 20750) - Rational(1, 5), 7 * 8)
+
+
+def test_the_answer_comes_first():
+    answer = cli("dealer --rules player-dealer --stake 300").split("\n\n")[1]
+    assert flat(answer) == (
+        "After commission, the player-dealer gains 1.00% of each initial bet on average, or $2.99 "
+        "a round. Against 1 seat, a balance of $310.50 covers the worst round."
+    )

@@ -12,8 +12,8 @@ from sympy import Expr
 from warodds.analysis.work import MAX_WORK, counting_work
 from warodds.engine.figures import Figure, find_figure
 from warodds.engine.game import Analysis, analyse
-from warodds.engine.strategy import BEST, offered, read_strategy
 from warodds.engine.settlement import pairs_read
+from warodds.engine.strategy import BEST, offered, read_strategy
 from warodds.errors import InputError, as_text, listed, plural, quoted, several
 from warodds.exact import Number
 from warodds.game.loading import DEFAULT_RULES, RulesLike, load_rules, read_changes

@@ -1,11 +1,19 @@
 """The player-dealer's side of the game."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
 from sympy import Rational
 
+from warodds.analysis.table.liability import Liability, covering_balance, read_seats, require_cards
+from warodds.analysis.work import require_countable
 from warodds.engine import settlement
+from warodds.engine.bets import Outcome
 from warodds.engine.game import Analysis, GameLike, game_of
+from warodds.engine.settlement import ONE
 from warodds.engine.strategy import SURRENDER, WAR
-from warodds.errors import InputError, located
+from warodds.errors import InputError, located, plural
 from warodds.exact import Number, read_share
 from warodds.game.dealer import COMMISSION_BASES, DealerTable
 from warodds.game.rules import DEALER, MAIN
@@ -15,116 +23,169 @@ _QUARTER_POINT = Rational(1, 400)
 
 
 class DealerResult(Record):
-    """One outcome of the player's bet in money, from the dealer's side."""
+    """One outcome of a seat's bets in money, from the dealer's side."""
 
     outcome: str
     probability: Rational
     wagered: Rational
     gross: Rational
     commission: Rational
-    net: Rational  # after commission and any flat fee
+    net: Rational  # after commission, and this seat's share of any flat fee
 
 
 class DealerOdds(Record, Result):
-    """Edges are per initial bet, without side bets. Dicts by base have "total" and "initial"."""
+    """Edges are per initial bet, and count the game's side stakes.
+
+    Dicts by base have "total" and "initial". Money is for the stake, or for a bet of 1.
+    """
 
     view = "dealer"
 
     game: Analysis
+    seats: int
     edge_before_commission: Rational
     edge: Rational
     break_even_commission: dict[str, Rational]
+    break_even_stake: Rational | None  # at each seat, where a flat fee takes the whole edge
     ladder: dict[Rational, dict[str, Rational]]  # rate, then base; holds the stated rate
     surrender_rate: Rational | None
     edge_at_surrender_rate: Rational | None
-    results: tuple[DealerResult, ...]  # for the stake, or for one unit
-    balances: tuple[tuple[DealerTable, Rational], ...]
-    points_spent: Rational | None  # each round, for the stake
+    results: tuple[DealerResult, ...]  # for one seat
+    cover: Liability  # the balance for one round at all the seats
+    table_covers: dict[DealerTable, Liability]  # the same, at each table type's maximum bet
+    points_spent: Rational | None  # each round, on all the seats
     points_cost: Rational | None  # the expected loss in playing to earn them
-    break_even_stake: Rational | None = None  # where a flat fee takes the whole edge, if any does
+
+    @property
+    def mean(self) -> Rational:
+        """The dealer's expected result in a round at all the seats, in money."""
+        return self.edge * self.seats * (self.game.stake or ONE)
+
+    @property
+    def balances(self) -> tuple[tuple[DealerTable, Rational], ...]:
+        """Each table type, with the balance that it requires."""
+        return tuple((table, cover.amount) for table, cover in self.table_covers.items())
+
+
+class _Seat(NamedTuple):
+    """The dealer's averages against one seat, per initial bet."""
+
+    gross: Rational
+    wagered: Rational
+
+    @classmethod
+    def of(cls, game: Analysis) -> "_Seat":
+        outcomes = _outcomes(game)
+        return cls(
+            sum(-outcome.pays * outcome.probability for outcome in outcomes),
+            sum(outcome.wagered * outcome.probability for outcome in outcomes),
+        )
+
+    def after(self, rate: Rational, base: str) -> Rational:
+        return self.gross - rate * settlement.commission_base(base, self.wagered)
 
 
 def dealer_odds(
-    game: GameLike, *, surrender_rate: Number | None = None, table: str | None = None
+    game: GameLike,
+    *,
+    surrender_rate: Number | None = None,
+    table: str | None = None,
+    seats: int | str = 1,
 ) -> DealerOdds:
-    """The player-dealer's figures. `table` checks the stake against that table's limits."""
-    game = game_of(game)
-    dealer, stake = game.dealer, game.stake or Rational(1)
-    even = _break_even_stake(game)
-    if even and not game.stake:
-        raise InputError(
-            f"{game.rules.label} has a flat fee, so the edge depends on the bet: give a stake. "
-            f"The dealer breaks even at {game.rules.money(even)}."
-        )
-    tables = dealer.tables if table is None else (dealer.table(table),)
-    if table is not None and game.stake and not tables[0].minimum <= stake <= tables[0].maximum:
-        raise InputError(
-            f"a stake of {game.rules.money(stake)} is outside the limits of table "
-            f"{tables[0].name}: "
-            f"bet from {game.rules.money(tables[0].minimum)} to "
-            f"{game.rules.money(tables[0].maximum)}."
-        )
+    """The player-dealer's figures, against so many `seats` that each place the game's stakes.
+
+    `table` checks the stake against that table's limits.
+    """
+    game, count = game_of(game), read_seats(seats)
+    rules, dealer, stake = game.rules, game.dealer, game.stake or ONE
+    require_cards(rules, count)
+    require_countable(game)
+    tables = dealer.tables if table is None else (_checked_table(game, table),)
     with located("surrender rate"):
         share = None if surrender_rate is None else read_share(surrender_rate)
-    bet, paytable = game.bet(DEALER), settlement.paytable(game.rules)
-    gross = -sum(paytable[o.name].pays * o.probability for o in bet.outcomes)
-    after_fee = gross - settlement.fee(game.rules, DEALER, game.stake)
-    same_play = game.with_play(game.surrendered)
-    spent = cost = None
-    if dealer.points:
-        spent = dealer.points.spent * bet.wagered.mean * stake
-        if game.stake or not game.rules.fee:
-            cost = spent / dealer.points.earned * -game.bet(MAIN).net.mean / bet.wagered.mean
+    seat, terms = _Seat.of(game), (dealer.commission, dealer.commission_on)
+    even = None
+    if dealer.fee and seat.after(*terms) > 0 and not game.side_stakes:
+        even = dealer.fee / count / seat.after(*terms)
+        if not game.stake:
+            raise InputError(
+                f"{rules.label} has a flat fee, so the edge depends on the bet: give a stake. With "
+                f"{plural(count, 'seat')}, the dealer breaks even at {rules.money(even)} a seat."
+            )
+    fee = settlement.fee(rules, DEALER, game.stake) / count
+    spent, cost = _points(game, seat, count)
     return DealerOdds(
         game=game,
-        edge_before_commission=gross,
-        edge=_edge(game),
+        seats=count,
+        edge_before_commission=seat.gross,
+        edge=seat.after(*terms) - fee,
         break_even_commission={
-            base: after_fee / settlement.commission_base(base, bet.wagered.mean)
+            base: (seat.gross - fee) / settlement.commission_base(base, seat.wagered)
             for base in COMMISSION_BASES
         },
+        break_even_stake=even,
         ladder={
-            rate: {
-                base: _edge(
-                    same_play.vary({"dealer.commission": rate, "dealer.commission_on": base})
-                )
-                for base in COMMISSION_BASES
-            }
+            rate: {base: seat.after(rate, base) - fee for base in COMMISSION_BASES}
             for rate in _rates_around(dealer.commission)
         },
         surrender_rate=share,
-        edge_at_surrender_rate=None if share is None else _edge_if_giving_up(game, share),
-        results=tuple(
-            DealerResult(
-                outcome.name,
-                outcome.probability,
-                outcome.wagered * stake,
-                -paytable[outcome.name].pays * stake,
-                settlement.commission(dealer, outcome.wagered) * stake,
-                outcome.net * stake,
-            )
-            for outcome in bet.possible
-        ),
-        balances=tuple((t, game.figure("dealer.required_balance", table=t.name)) for t in tables),
+        edge_at_surrender_rate=None
+        if share is None
+        else _giving_up(game, share).after(*terms) - fee,
+        results=tuple(_results(game, fee)),
+        cover=_cover(game, stake, count),
+        table_covers={each: _cover(game, each.maximum, count) for each in tables},
         points_spent=spent,
         points_cost=cost,
-        break_even_stake=even,
     )
 
 
-def _edge(game: Analysis) -> Rational:
-    return game.figure("dealer.edge")
+def _checked_table(game: Analysis, name: str) -> DealerTable:
+    table, money = game.dealer.table(name), game.rules.money
+    if game.stake and not table.minimum <= game.stake <= table.maximum:
+        raise InputError(
+            f"a stake of {money(game.stake)} is outside the limits of table {table.name}: "
+            f"bet from {money(table.minimum)} to {money(table.maximum)}."
+        )
+    return table
 
 
-def _break_even_stake(game: Analysis) -> Rational | None:
-    before_fee = _edge(game.vary({"dealer.fee": 0})) if game.dealer.fee else 0
-    return game.dealer.fee / before_fee if before_fee > 0 else None
+def _outcomes(game: Analysis) -> tuple[Outcome, ...]:
+    """What a seat's bets can come to. A player's fee is not the dealer's, so it needs no stake."""
+    staked = game if game.stake else replace(game, stake=ONE)
+    return staked.bet(game.whole_bet).possible
 
 
-def _edge_if_giving_up(game: Analysis, share: Rational) -> Rational:
+def _results(game: Analysis, fee: Rational) -> Iterator[DealerResult]:
+    stake = game.stake or ONE
+    for outcome in _outcomes(game):
+        commission = settlement.commission(game.dealer, outcome.wagered)
+        amounts = outcome.wagered, -outcome.pays, commission, -outcome.pays - commission - fee
+        yield DealerResult(outcome.name, outcome.probability, *(x * stake for x in amounts))
+
+
+def _cover(game: Analysis, stake: Rational, seats: int) -> Liability:
+    if seats > 1 or game.side_stakes:
+        return covering_balance(game.rules, [stake] * seats, game.side_stakes)
+    # The figure "dealer.required_balance", which is exact for any shoe.
+    return Liability(settlement.required_balance(game.rules, stake) * stake, True, {MAIN: stake})
+
+
+def _points(game: Analysis, seat: _Seat, seats: int) -> tuple[Rational | None, Rational | None]:
+    """The points that a round spends, and what it costs to earn them with the same bets."""
+    if not (points := game.dealer.points):
+        return None, None
+    spent = points.spent * seat.wagered * seats * (game.stake or ONE)
+    if game.rules.fee and not game.stake:
+        return spent, None
+    return spent, spent / points.earned * -game.bet(game.whole_bet).net.mean / seat.wagered
+
+
+def _giving_up(game: Analysis, share: Rational) -> _Seat:
+    """The averages against a player who gives up this share of ties."""
     with located("a surrender rate needs a choice on a tie"):
-        war, surrender = game.with_strategy(WAR), game.with_strategy(SURRENDER)
-    return (1 - share) * _edge(war) + share * _edge(surrender)
+        plays = [_Seat.of(game.with_strategy(strategy)) for strategy in (WAR, SURRENDER)]
+    return _Seat(*((1 - share) * war + share * give for war, give in zip(*plays, strict=True)))
 
 
 def _rates_around(stated: Rational) -> list[Rational]:

@@ -5,6 +5,8 @@ Work is in steps of about a microsecond. A clock would refuse different jobs on 
 
 from collections.abc import Iterable
 
+from warodds.engine.game import Analysis
+from warodds.errors import InputError
 from warodds.game.cards import RANKS, SUITS
 from warodds.game.rules import Rules
 from warodds.game.side_bets import Line
@@ -25,6 +27,20 @@ def counting_work(rules: Rules, bets: Iterable[str]) -> int:
         pairs *= len(RANKS)
         work += 2 * len(RANKS) ** 3
     return work + pairs * (len(lines) + 3) * 3 // 2
+
+
+def require_countable(game: Analysis, times: int = 0) -> None:
+    """Refuse side stakes that take too long to count together and apart, and so many times more."""
+    bets = list(game.stakes)
+
+    def fits(count: int) -> bool:
+        return (3 + times) * counting_work(game.rules, bets[: 1 + count]) <= MAX_WORK
+
+    if not fits(len(game.side_stakes)):
+        fitting = next((count for count in range(len(bets), 0, -1) if fits(count)), 0)
+        raise InputError(
+            f"these side bets would take too long to count together: the first {fitting} would fit."
+        )
 
 
 def _ranks_told_apart(rules: Rules, lines: list[Line], by_suit: bool) -> int:

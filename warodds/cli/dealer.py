@@ -16,6 +16,9 @@ def dealer(
     table: Annotated[
         str | None, option("--table", "NAME", "Check the stake against this table type.")
     ] = None,
+    seats: Annotated[
+        str | None, option("--seats", "N", "The number of seats that play. Default: 1.")
+    ] = None,
     options: GameOptions,
     out: Output,
 ) -> Reply:
@@ -24,4 +27,7 @@ def dealer(
     Example: warodds dealer --rules player-dealer --stake 300 --table III
     """
     game = options.analyse()
-    return out.reply(warodds.dealer_odds(game, surrender_rate=surrender_rate, table=table))
+    count = 1 if seats is None else seats
+    return out.reply(
+        warodds.dealer_odds(game, surrender_rate=surrender_rate, table=table, seats=count)
+    )
