@@ -304,3 +304,21 @@ def test_a_prize_needs_a_stake(ask):
     prize = {"side_bets.tie": {"limits": {"minimum": 2}, "pays": [{"on": "tie", "prize": 50}]}}
     with pytest.raises(InputError, match="give a stake"):
         ask(game(settings=prize), 20, bet="tie")
+
+
+def test_the_dealer_banks_side_bets_and_pays_commission_on_them():
+    analysis = analyse(stake=10, side_stakes={"tie": 5})
+    tie, war_lost = Rational(23, 311), game().bet().chance(lambda outcome: outcome.net == -2)
+    peace, war = Rational("0.0175") * 15, Rational("0.0175") * 25
+    moves = {
+        10 + 5 - peace: (1 - tie) / 2,
+        -10 + 5 - peace: (1 - tie) / 2,
+        20 - 50 - war: war_lost,
+        -10 - 50 - war: tie - war_lost,
+    }
+    found = bankroll(analysis, 80, bet="dealer", rounds=6)
+    assert found.needed == 60 + war
+    assert found.ruin == play_out(lambda x: moves if x >= 60 + war else None, Rational(80), 6)[0]
+    totals = twin.sum_of_rounds(moves, 4)
+    total = rounds(analysis, 4, bet="dealer")
+    assert (total.mean, total.ahead) == (twin.mean(totals), sum(totals[x] for x in totals if x > 0))

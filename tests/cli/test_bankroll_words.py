@@ -68,10 +68,6 @@ def test_a_bet_that_cannot_lose_is_refused():
         bankroll(build({"tie": {"surrender": "push"}}, ["As"] * 4), 5)
 
 
-def test_a_dealers_bankroll_refuses_side_bets_that_it_would_leave_out():
-    assert "without side bets" in cli("bankroll 200 --stake 10 --side tie=2 --bet dealer", 2)
-
-
 def test_the_kelly_stake_names_its_balance_and_heeds_the_tables():
     line = "bankroll {} --rules player-dealer --bet dealer --stake 10 --risk 5%"
     assert "about $9.07 of $1,000. " in flat(cli(line.format(1000)))
@@ -127,4 +123,5 @@ def test_a_heading_names_only_the_stakes_that_are_counted(line):
 
     assert heading("--set side_bets.tie.limits.maximum=1").endswith("always war, stake $25.00")
     assert heading("--side tie=5").endswith("stake $25.00, $5.00 on tie")
+    assert heading("--side tie=5 --bet dealer").endswith("stake $25.00, $5.00 on tie")
     assert heading("--side tie=5 --bet main").endswith("stake $25.00")

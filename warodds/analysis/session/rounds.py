@@ -12,9 +12,11 @@ from sympy import Expr, Rational, ceiling, floor
 from warodds.analysis.session.by_wars import GUARD_DIGITS, ByWarsSum, NearbySum, by_wars_work
 from warodds.analysis.session.contour import ContourSum
 from warodds.analysis.session.estimate import Chance, Estimate, TooMuchWorkError
+from warodds.analysis.session.followed import followed_bet, one_round
 from warodds.analysis.session.lattice import Lattice, weight_of
 from warodds.analysis.session.powers import ExactSum, exact_work
 from warodds.analysis.session.streaks import streak_chance
+from warodds.engine.distribution import Distribution
 from warodds.engine.game import Analysis, GameLike, game_of
 from warodds.errors import InputError, located, plural
 from warodds.exact import MAX_DIGITS, Number, read_money, read_whole, square_root, truncated
@@ -73,14 +75,6 @@ def rounds(
     return result
 
 
-def followed_bet(game: Analysis, typed: str | None) -> str:
-    """The bet that a name stands for; without a name, all that is staked."""
-    name = game.find_bet(game.whole_bet if typed is None else typed)
-    if not game.stake and (side_bet := game.rules.side_bets.get(name)) and side_bet.has_prize:
-        raise InputError(f"the {name} bet has a fixed prize, which is money: give a stake.")
-    return name
-
-
 def _can_be_exact(lattice: Lattice, work: int) -> bool:
     bits = lattice.rounds * weight_of(lattice.terms).bit_length()
     return bits <= _LONGEST_EXACT and exact_work(lattice) <= work
@@ -106,12 +100,12 @@ class Rounds(Record, Result, eq=False):
     @property
     def mean(self) -> Rational:
         """The expected total."""
-        return self.count * self._stake * self.game.bet(self.bet).net.mean
+        return self.count * self._stake * self._one_round.mean
 
     @property
     def variance(self) -> Rational:
         """The variance of the total."""
-        return self.count * self._stake**2 * self.game.bet(self.bet).net.variance
+        return self.count * self._stake**2 * self._one_round.variance
 
     @property
     def standard_deviation(self) -> Expr:
@@ -150,10 +144,10 @@ class Rounds(Record, Result, eq=False):
         """
         if not self.streak:
             return FrozenDict()
-        game, bet = self.game, self.game.bet(self.bet)
+        game, results = self.game, self._one_round.probabilities().items()
         each_round = {
-            "losses": bet.chance(lambda outcome: outcome.net < 0),
-            "wins": bet.chance(lambda outcome: outcome.net > 0),
+            "losses": sum((chance for net, chance in results if net < 0), Rational(0)),
+            "wins": sum((chance for net, chance in results if net > 0), Rational(0)),
         }
         if not ((side_bet := game.rules.side_bets.get(self.bet)) and side_bet.is_on_war):
             staked = replace(game, stake=game.stake or Rational(1))  # a fee needs some stake
@@ -209,8 +203,12 @@ class Rounds(Record, Result, eq=False):
         return self.game.stake_on(self.bet) or 1
 
     @cached_property
+    def _one_round(self) -> Distribution:
+        return one_round(self.game, self.bet)
+
+    @cached_property
     def _lattice(self) -> Lattice:
-        units = Lattice.of(self.game.placed_bet(self.bet).net, self.count)
+        units = Lattice.of(self._one_round, self.count)
         stake = self._stake
         return replace(units, origin=units.origin * stake, step=units.step * stake)
 

@@ -6,6 +6,7 @@ from sympy import Rational, ceiling, floor
 
 from warodds.analysis.session.bankroll.answers import Bankroll
 from warodds.analysis.session.estimate import Chance, ends_of
+from warodds.analysis.session.followed import side_bets_in
 from warodds.engine.figures import Kind
 from warodds.output.bounds import drawn
 from warodds.output.cells import Cell, with_advice
@@ -37,7 +38,12 @@ def view(result: Bankroll, numbers: Numbers) -> Document:
     blocks += [Paragraph(assumed), *_over_time(result, plays, numbers)]
     answer = words.answer(result, numbers)
     return game_document(
-        result.game, blocks, _data(result), charts, answer=answer, bets=[result.bet]
+        result.game,
+        blocks,
+        _data(result),
+        charts,
+        answer=answer,
+        bets=[result.bet, *side_bets_in(result.game, result.bet)],
     )
 
 

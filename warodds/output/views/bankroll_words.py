@@ -7,9 +7,10 @@ from sympy import Rational
 from warodds import exact
 from warodds.analysis.session.bankroll.answers import Bankroll
 from warodds.analysis.session.estimate import Estimate
+from warodds.analysis.session.followed import side_bets_in
 from warodds.engine.settlement import pairs_read
 from warodds.errors import listed, plural
-from warodds.game.rules import COMBINED, DEALER, MAIN
+from warodds.game.rules import DEALER, MAIN
 from warodds.game.wording import limits_in_words
 from warodds.output.bounds import drawn
 from warodds.output.numbers import Numbers
@@ -49,7 +50,7 @@ def answer(result: Bankroll, numbers: Numbers) -> str:
         goal = session.amount(result.game, result.goal, numbers)
         words = f"{lead}, your chance of reaching {goal}{within} is {percent(result.success)}."
         return f"{words} Play lasts {average}." if average else words
-    if result.rounds or result.game.bet(result.bet).net.mean > 0:
+    if result.rounds or result.mean_per_bet > 0:
         event = f"running out of money{within}" if within else "ever running out of money"
         words = f"{lead}, your chance of {event} is {percent(result.ruin)}."
     else:
@@ -92,7 +93,7 @@ def _enough(result: Bankroll, numbers: Numbers) -> str:
 def kelly(result: Bankroll, numbers: Numbers) -> Iterator[str]:
     """The sentences on the Kelly stake, if a risk was given and the bet has an edge."""
     game = result.game
-    if not result.risk or game.bet(result.bet).net.mean <= 0:
+    if not result.risk or result.mean_per_bet <= 0:
         return
     if result.kelly is None:
         yield "No Kelly stake is given, because the odds of this bet depend on its stake."
@@ -110,7 +111,7 @@ def kelly(result: Bankroll, numbers: Numbers) -> Iterator[str]:
         elif tables and not any(table.minimum <= stake <= table.maximum for table in tables):
             words += ", though no table takes that bet"
     yield f"{words}."
-    if result.bet == COMBINED:
+    if side_bets_in(game, result.bet):
         yield "That is the main bet, and the side bets keep their proportion to it."
     if result.kelly_is_capped:
         needs = "a war" if result.needed_for_war > result.needed else "the round"
@@ -119,7 +120,7 @@ def kelly(result: Bankroll, numbers: Numbers) -> Iterator[str]:
 
 def same_edge(result: Bankroll, numbers: Numbers) -> Iterator[str]:
     """Why a system moves the average result, though it cannot move the edge."""
-    edge = -result.game.bet(result.bet).net.mean
+    edge = -result.mean_per_bet
     rate = numbers.percent_in_words(abs(edge), 2)
     each = f"{'loses' if edge > 0 else 'wins'} {rate} of its size" if edge else "breaks even"
     yield f"No system changes the edge: whatever its size, a bet {each} on average."

@@ -7,6 +7,7 @@ from sympy import Rational
 
 from warodds import exact
 from warodds.analysis.session.estimate import Chance, Estimate
+from warodds.analysis.session.followed import side_bets_in
 from warodds.analysis.session.rounds import Bar, Rounds
 from warodds.errors import plural
 from warodds.output.bounds import drawn
@@ -59,7 +60,14 @@ def view(result: Rounds, numbers: Numbers) -> Document:
         "histogram": [{"low": b.low, "high": b.high, "probability": b.probability} for b in bars],
     }
     answer, charts = _answer(result, numbers, tails), [_chart(result, bars, amount)]
-    return game_document(game, blocks, data, charts, answer=answer, bets=[result.bet])
+    return game_document(
+        game,
+        blocks,
+        data,
+        charts,
+        answer=answer,
+        bets=[result.bet, *side_bets_in(result.game, result.bet)],
+    )
 
 
 def _answer(result: Rounds, numbers: Numbers, tails: dict[str, tuple[Rational, Chance]]) -> str:

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from sympy import Rational
 
 from warodds.analysis.session.estimate import Chance, ends_of
+from warodds.analysis.session.followed import side_bets_in
 from warodds.engine.game import Analysis
 from warodds.game.rules import COMBINED, DEALER
 from warodds.game.wording import dealer_charges
 from warodds.output.numbers import Numbers
+from warodds.output.views.banking import commission_note
 from warodds.output.views.game import bet_title, cap_notes
 
 APPROXIMATE = "Some figures are approximate, but every digit and every range shown is correct."
@@ -48,7 +50,7 @@ def placed(game: Analysis, bet: str, numbers: Numbers) -> Iterator[str]:
         yield "as the player-dealer"
     if stake := game.stake_on(bet):
         yield f"at {amount(game, stake, numbers)}"
-    if bet == COMBINED:
+    if side_bets_in(game, bet):
         yield f"plus {amount(game, sum(game.side_stakes.values()), numbers)} in side bets"
     elif bet in game.rules.side_bets:
         yield f"on the {bet_title(bet)}"
@@ -58,8 +60,10 @@ def what_is_counted(game: Analysis, bet: str) -> Iterator[str]:
     """The charges, caps and rounds that the figures of a bet allow for."""
     if bet == DEALER:
         yield f"The dealer banks one seat, and pays {dealer_charges(game.rules)}."
+        if game.side_stakes and game.dealer.commission:
+            yield commission_note(game)
     elif game.side_stakes and bet != COMBINED:
         yield f"Only the {bet_title(bet)} is counted, and not the other bets placed with it."
-    yield from cap_notes(game, game.side_stakes if bet == COMBINED else [bet])
+    yield from cap_notes(game, [bet, *side_bets_in(game, bet)])
     if (side_bet := game.rules.side_bets.get(bet)) and side_bet.is_on_war:
         yield "Only rounds in which the bet is placed are counted."

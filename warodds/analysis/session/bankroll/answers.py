@@ -22,11 +22,13 @@ from warodds.analysis.session.bankroll.risk import balance_for, kelly_share
 from warodds.analysis.session.bankroll.systems import SYSTEMS, read_system, table_maximum
 from warodds.analysis.session.bankroll.walk import Stage, Walk
 from warodds.analysis.session.estimate import Chance, Estimate, ends_of, spanning
-from warodds.analysis.session.rounds import MAX_ROUNDS, followed_bet
+from warodds.analysis.session.followed import followed_bet, side_bets_in
+from warodds.analysis.session.rounds import MAX_ROUNDS
 from warodds.engine import settlement
 from warodds.engine.game import Analysis, GameLike, game_of
 from warodds.errors import InputError, located, quoted
 from warodds.exact import MAX_DIGITS, Number, plain, read_positive_money, read_share, read_whole
+from warodds.game.rules import COMBINED, MAIN
 from warodds.values import FrozenDict, Record, Result
 
 MAX_BETS = 10**9
@@ -52,6 +54,7 @@ class Bankroll(Record, Result):
     balance: Rational
     goal: Rational | None
     rounds: int | None
+    mean_per_bet: Rational  # the average result of a round, for each unit bet
     needed: Rational  # a balance below this is ruined
     needed_for_war: Rational  # and one below this gives up every tie
     ruin: Chance  # within the rounds, and before the goal
@@ -125,6 +128,7 @@ def bankroll(
         bet=name,
         goal=end and end * stake,
         rounds=count,
+        mean_per_bet=walk.moves.mean,
         needed=walk.need * stake,
         needed_for_war=walk.war_need * stake,
     )
@@ -149,7 +153,8 @@ def bankroll(
             "with no edge, every balance is ruined in the end: give a number of rounds."
         )
     walk = replace(walk, start=start, goal=end)
-    stake_matters = any(settlement.stake_matters(game.rules, x) for x in game.bet(name).stakes)
+    staked = [MAIN if name == COMBINED else name, *side_bets_in(game, name)]
+    stake_matters = any(settlement.stake_matters(game.rules, each) for each in staked)
     return asked(
         balance=start * stake,
         risk=share,

@@ -4,7 +4,9 @@ from functools import cached_property
 
 from sympy import Rational, ceiling
 
+from warodds.analysis.dealer import dealer_odds
 from warodds.analysis.session.estimate import Chance
+from warodds.analysis.session.followed import one_round
 from warodds.engine import settlement
 from warodds.engine.distribution import Distribution
 from warodds.engine.game import Analysis
@@ -41,27 +43,29 @@ class Walk(Record):
     @classmethod
     def of(cls, game: Analysis, bet: str) -> "Walk":
         """The walk of a bet, from the least balance that can make it."""
-        rules, full = game.rules, game.placed_bet(bet)
-        short = full
-        if bet == DEALER:
+        rules, moves = game.rules, one_round(game, bet)
+        short_moves = moves
+        if bet == DEALER and game.side_stakes:
+            need = war_need = dealer_odds(game).cover.amount / game.stake
+        elif bet == DEALER:
             need = war_need = settlement.required_balance(rules, game.stake)
         elif bet in rules.side_bets:
-            need = war_need = max(full.wagered.weights)
+            need = war_need = max(game.bet(bet).wagered.weights)
         else:
+            short = full = game.bet(bet)
             if rules.tie.surrender is not None:
                 short = game.with_play(ALL_RANKS).bet(bet)
             fee = settlement.fee(rules, MAIN, game.stake)
             need, war_need = (fee + max(each.wagered.weights) for each in (short, full))
-        if need == war_need:
-            short = full
-        if max(min(each.net.weights) for each in (short, full)) >= 0:
+            short_moves = short.net if need < war_need else moves
+        if max(min(each.weights) for each in (short_moves, moves)) >= 0:
             raise InputError(f"the {bet} bet need never lose here, so no balance is at risk.")
-        if len(full.net.weights) > MAX_RESULTS:
+        if len(moves.weights) > MAX_RESULTS:
             raise InputError(
-                f"one round can end in {len(full.net.weights):,} different amounts, and the limit "
+                f"one round can end in {len(moves.weights):,} different amounts, and the limit "
                 f"is {MAX_RESULTS:,}: place fewer side bets."
             )
-        return cls(full.net, short.net, need, war_need, need)
+        return cls(moves, short_moves, need, war_need, need)
 
     @cached_property
     def values(self) -> list[Rational]:
