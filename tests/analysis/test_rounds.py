@@ -154,7 +154,9 @@ def test_two_methods_agree_on_an_odd_commission():
     assert one.low <= other.high
 
 
-@pytest.mark.parametrize("commission", ["1.37%", "43917/3193000"])
+@pytest.mark.parametrize(
+    "commission", ["1.37%", pytest.param("43917/3193000", marks=pytest.mark.long)]
+)
 @pytest.mark.parametrize("count", [10, 289, 2000, 10**9])
 def test_the_dealers_rounds_at_any_commission(commission, count):
     data = cli_json(f"rounds {count} --bet dealer --commission {commission} --digits 5")

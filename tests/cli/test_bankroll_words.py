@@ -85,6 +85,7 @@ def test_a_curve_does_not_draw_its_rounding_as_ruin():
     assert set(chart.series["chance of ruin"]) == {0}
 
 
+@pytest.mark.long
 def test_more_digits_never_widen_the_bounds():
     few, many = (bankroll("standard", 20, bet="dealer", goal=40, digits=n).ruin for n in (8, 30))
     assert many.high - many.low < (few.high - few.low) * Decimal("1.001")
