@@ -76,8 +76,8 @@ def test_the_kelly_stake_names_its_balance_and_heeds_the_tables():
 
 def test_the_break_even_stake_heeds_the_table_that_was_chosen():
     line = "dealer --rules player-dealer --set dealer.fee=1.5 --stake 50"
-    assert "Table I takes no bet above it." in flat(cli(f"{line} --table I"))
-    assert "takes no bet above it" not in flat(cli(line))
+    assert "Table I takes no larger bet." in flat(cli(f"{line} --table I"))
+    assert "takes no larger bet" not in flat(cli(line))
 
 
 def test_a_curve_does_not_draw_its_rounding_as_ruin():
