@@ -17,7 +17,7 @@ from warodds.output.numbers import Numbers
 def rules_label(rules: Rules) -> str:
     """Where the rules came from and how they were changed. A published page names no file."""
     return (
-        TerminalText(rules.label, ", ".join(rules._origin.changes)) if rules.source else rules.label
+        TerminalText(rules.label, ", ".join(rules.changes)) if rules.source else rules.label
     )
 
 
