@@ -1,18 +1,21 @@
+import csv
 import hashlib
 import json
 import pickle
 import re
 import shlex
 import shutil
+from dataclasses import replace
 from html import unescape
 from pathlib import Path
 
 import pytest
 
-from tests.support import BONUS_BET, EVERY_GAME, EXAMPLES, TIERED, cli, cli_json, flat, game
+from tests.support import BONUS_BET, EVERY_GAME, EXAMPLES, cli, cli_json, flat, game
 from warodds import InputError, analyse, load_rules, report, to_toml, verify_claims
 
 PARTYPOKER = EXAMPLES / "partypoker-nj.toml"
+PARTY = report(PARTYPOKER)  # its wagers are worked out once for every test
 CLAIMS = "figure,claimed\nhouse edge,2.88%\n"
 CAPPED = {"side_bets.tie.max_win": 500, "side_bets.tie.limits": {"minimum": 1, "maximum": 100}}
 
@@ -21,11 +24,17 @@ def page_of(analysis, **options):
     return report(analysis, **options).render().decode()
 
 
-def rows_under(heading, page):
-    """The first table after a heading, as a dict for each row."""
-    table = re.search(f"<h3>{heading}.*?</table>", page, re.S)[0]
-    rows = [re.findall("<t[dh].*?>(.*?)</t[dh]>", row) for row in re.findall("<tr>.*", table)]
-    return [dict(zip(rows[0], map(unescape, row), strict=True)) for row in rows[1:]]
+def rows(made, table):
+    return list(csv.DictReader(made.as_text("csv", only=table).splitlines()))
+
+
+def column(made, table, key, header):
+    return {row[key]: row[header] for row in rows(made, table)}
+
+
+def brief(analysis, **limits):
+    checked = verify_claims(rules=analysis.rules, **limits) if limits else None
+    return report(analysis, checked, brief=True)
 
 
 @pytest.mark.parametrize("ending", ["html", "md", "xlsx", "json"])
@@ -36,7 +45,8 @@ def test_the_command_in_the_report_gives_the_same_bytes_in_another_folder(
     claims = write("claims.csv", CLAIMS)
     line = (
         f"report --strict --field \"Customer=O'Neil &  Co\" --rules '{tmp_path / rules}' "
-        f"--claims={tmp_path / claims} --claim tie.house_edge=18.65% --confidence 90% --digits 3"
+        f"--claims={tmp_path / claims} --claim tie.house_edge=18.65% --confidence 90% --digits 3 "
+        "--stake 10 --side tie=2 --percent"
     )
     cli(f"{line} --output first.{ending}")
     data = cli_json(line)
@@ -59,7 +69,7 @@ def test_a_file_named_like_a_preset_stays_a_file_in_the_command(write, tmp_path)
 
 
 def test_no_command_is_given_where_none_would_be_true(write):
-    assert "To reproduce" not in page_of(game(decks=2))
+    assert "same bytes" not in page_of(game(decks=2))
     Path("other").mkdir()
     files = write("a.csv", CLAIMS), write("other/a.csv", "figure,claimed\nhouse edge,2.9%\n")
     assert cli_json("report --claims {} --claims {}".format(*files))["command"] is None
@@ -69,20 +79,11 @@ def test_no_command_is_given_where_none_would_be_true(write):
 def test_the_page_has_every_section_and_needs_no_other_file():
     page = page_of(game("player-dealer"))
     assert ", ".join(re.findall("<h2>(.*)</h2>", page)) == (
-        "Summary, Rules, Wagers, Volatility, Strategy, Player-dealer, Deck count, "
-        "Cut card and counting, Derivation, Record, Sign-off"
+        "Determination, Rules, Odds and liability, Wagers, Strategy, Player-dealer, Deck count, "
+        "Cut card and counting, Derivation, Record"
     )
-    assert "<svg" in page
     assert re.findall("<p>(.*)</p>", page)[-1] == "End of report"
     assert not re.search(r'src=|href="[^#]|url\(', page)
-
-
-@pytest.mark.parametrize("rules", EVERY_GAME, ids=str)
-def test_every_game_has_a_workbook_and_a_page_that_names_each_wager(rules):
-    made = pickle.loads(pickle.dumps(report(rules)))
-    rows = rows_under("Return to player", made.render().decode())
-    assert {row["wager"] for row in rows} == set(made.game.wagers)
-    assert made.render("xlsx").startswith(b"PK")
 
 
 def test_fields_fill_the_title_block_the_footer_and_the_sign_off():
@@ -107,96 +108,6 @@ def test_fields_must_be_short_texts(fields):
         report(game(), fields=fields)
 
 
-def test_the_summary_opens_with_the_verdict_and_then_the_note():
-    page = cli("report --claim house_edge=2.33% --format html", code=1)
-    verdict, note = re.findall("<p[ >].*", page)[:2]
-    assert verdict.startswith('<p class="notice adverse">FAIL')
-    assert "composite of two games" in note
-
-
-def test_a_pass_names_the_paytables_that_it_does_not_cover():
-    rules = load_rules(settings={"paytables": {"Same": {}, "Bonus": {"war.tie": 2}}})
-    page = page_of(analyse(rules), verification=verify_claims(claims=["rtp=97.12%"], rules=rules))
-    assert re.search('PASS.* No claim was checked under paytable "Bonus".', unescape(page))
-
-
-def test_the_range_of_each_wager_in_each_paytable():
-    rows = rows_under("Return to player", page_of(game(PARTYPOKER)))
-    found = {(row.pop("paytable"), row.pop("wager")): list(row.values()) for row in rows}
-    assert len(found) == 18
-    assert found["No Bonus 10", "main"] == [
-        "96.3023%",
-        "97.1229%",
-        "96.3023%",
-        "97.3210%",
-        "1 to 1",
-    ]
-    assert found["Bonus 12", "main"] == ["96.3023%", "97.6699%", "96.3023%", "97.8304%", "2 to 1"]
-    assert found["Bonus 11", "tie"] == [*["88.7460%"] * 4, "11 to 1"]
-
-
-def test_a_wager_that_paytables_share_stands_once_and_names_them():
-    page = unescape(page_of(game(PARTYPOKER))).partition("<h2>Volatility")[0]
-    assert re.findall('<h3>Side bet "tie": 6 decks, always war; (.*)</h3>', page) == [
-        f'paytables "No Bonus {odds}" and "Bonus {odds}"' for odds in (10, 11, 12)
-    ]
-
-
-def test_a_bet_that_one_play_beats_in_one_paytable_is_flagged_at_the_top():
-    rich = {"side_bets.tie.pays.2.odds": 80}
-    analysis = game(TIERED, strategy="surrender", settings={"paytables": {"Rich": rich}})
-    (notice,) = re.findall('"notice adverse">(.*)</p>', page_of(analysis).partition("<h3>")[0])
-    assert unescape(notice).startswith(
-        'Under paytable "Rich", the tie bet favours the player with always war'
-    )
-    data = json.loads(report(analysis).render("json"))
-    assert [(x["paytable"], x["bet"]) for x in data["favours_player"]] == [("Rich", "tie")]
-    assert [each["name"] for each in data["paytables"]] == ["Rich"]
-
-
-def test_a_stake_that_a_paytable_does_not_allow_is_refused():
-    rules = load_rules(settings={"paytables": {"High": {"limits.minimum": 50}}})
-    with pytest.raises(InputError, match=r'paytable "High": a stake of \$10.00 is outside'):
-        report(analyse(rules, stake=10)).render()
-
-
-@pytest.mark.parametrize(
-    ("settings", "main", "tie"),
-    [
-        ({"limits.maximum": 300}, "$600.00", "no limit"),
-        ({"side_bets.tie.limits.maximum": 100}, "no limit", "$1,000.00"),
-        ({"side_bets.tie.max_win": 500}, "no limit", "$500.00"),
-        (CAPPED, "no limit", "$500.00"),
-        ({**CAPPED, "side_bets.tie.max_win": 5000}, "no limit", "$1,000.00"),
-    ],
-)
-@pytest.mark.parametrize("stake", [None, 2])
-def test_the_greatest_liability_is_at_the_maximum_stake_after_any_cap(settings, main, tie, stake):
-    page = page_of(game("tie-bonus", stake=stake, settings=settings))
-    assert [row["greatest liability"] for row in rows_under("Greatest", page)] == [main, tie]
-
-
-def test_rules_with_no_limits_are_said_to_have_none():
-    assert "they set no limit to the liability" in page_of(game())
-
-
-def test_a_cap_or_a_fee_gives_a_row_for_each_limit():
-    page = page_of(game(stake=10, settings={**CAPPED, "fee": 1}))
-    rows = rows_under("Return to player", page)
-    assert [(row["stake"], row["maximum RTP per initial bet"]) for row in rows] == [
-        ("$10.00", "87.1229%"),
-        ("unbounded", "97.1229%"),
-        ("$1.00", "81.3505%"),
-        ("$10.00", "81.3505%"),
-        ("$100.00", "44.3730%"),  # 1 - 173/311
-    ]
-
-
-def test_one_row_stands_for_every_stake_that_a_cap_leaves_whole():
-    rows = rows_under("Return to player", page_of(game(tie_pays=11, settings=CAPPED)))
-    assert [row["stake"] for row in rows] == ["any", "up to $45.45", "$100.00"]
-
-
 def test_the_volatility_bands_on_both_bases():
     def ends(band):
         return band["rounds"], band["low"]["decimal"], band["high"]["decimal"]
@@ -215,18 +126,13 @@ def test_a_failed_claim_is_reported_and_sets_the_exit_code(write):
     assert "Possibly the figure with the tie bonus" in flat(Path("report.md").read_text())
 
 
-def test_the_report_never_replaces_its_claims(write):
-    claims = write("claims.md", CLAIMS)
-    assert "it is an input" in cli(f"report --claims {claims} --output {claims}", code=2)
-
-
 def test_claims_for_other_rules_are_refused_and_other_shoes_are_flagged(write):
     other = write("other.csv", "rules,figure,claimed\ndragon-tiger,RTP,96.27%\n")
     assert "was chosen" in cli(f"report --claims {other} --format markdown", code=2)
     decks = write("decks.csv", "decks,house edge\n8,2.90%\n")
     assert "Nothing was checked for the rules" in cli(f"report --claims {decks} --format markdown")
     both = f"report --claims {decks} --claim rtp=97.12% --format markdown"
-    assert "Some are for other" in cli(both)
+    assert "Some claims are for other" in cli(both)
 
 
 def test_carried_claims_keep_their_own_stake():
@@ -240,32 +146,166 @@ def test_a_failed_submission_is_hashed_and_protected_like_any_other(write):
     assert (data["verification"]["passed"], data["inputs"][0]["file"]) == (False, claims)
 
 
-def test_a_bet_that_another_play_beats_is_tabulated_and_derived_under_that_play(write):
-    rules = write("bonus.toml", BONUS_BET)
-    text = report(rules, verify_claims(rules=rules, max_rtp="100%")).render("markdown").decode()
-    under_war = text.split('Side bet "bonus": 8 decks, always war')[1].split("##")[0]
-    assert "106.8484%" in under_war
-    assert 'The side bet "bonus", with always war' in text
-    assert "Some are for other rules" not in text
-
-
 def test_checks_of_another_game_are_no_verdict_on_this_one(write):
     checked = verify_claims(rules="standard", max_rtp="100%")
     page = report(write("bonus.toml", BONUS_BET), checked).render().decode()
     assert 'class="notice adverse">Nothing was checked for the rules and shoe' in page
 
 
-def test_payout_odds_are_those_of_the_stake_beside_them():
-    settings = {"side_bets.tie.max_win": 20, "side_bets.tie.limits": {"minimum": 5, "maximum": 50}}
-    tie = rows_under("Odds under", page_of(game(settings=settings)))[1]
-    assert (tie["stake"], tie["payout odds"]) == ("$5.00", "4 to 1")
-
-
-def test_a_player_dealers_tables_each_have_a_liability():
-    rows = rows_under("Greatest liability", page_of(game("player-dealer")))
-    assert [row["greatest liability"] for row in rows] == ["$100.00", "$200.00", "$350.00"]
-
-
 def test_a_field_cannot_stand_in_for_what_the_report_finds():
     with pytest.raises(InputError, match="the report itself gives the verdict"):
         report("standard", fields={"Verdict": "PASS"})
+
+
+@pytest.mark.parametrize("rules", EVERY_GAME, ids=lambda rules: Path(rules).stem)
+def test_every_game_has_a_report_in_every_format(rules):
+    made = pickle.loads(pickle.dumps(report(rules)))
+    assert {row["wager"] for row in rows(replace(made, brief=True), "pays")} >= {*made.game.wagers}
+    assert made.render("xlsx").startswith(b"PK")
+    assert {each["bet"] for each in made.as_json()["summary"]} == set(made.game.wagers)
+
+
+def test_a_brief_report_is_the_start_of_the_whole_one_and_its_record():
+    line = "report --min-rtp 80% --field 'Condition 1=Post the paytable.' --format markdown"
+    whole, short = cli(line), cli(f"{line} --brief")
+    determination, record = short.split("## Record")
+    assert whole.startswith(f"{determination}## Rules")
+    assert re.findall("### (.*)", determination)[-2:] == ["Conditions", "Sign-off"]
+    assert "- Post the paytable." in determination
+    assert "warodds report --brief" in record
+    assert "steps" not in cli_json("report --brief")
+
+
+def test_the_determination_opens_with_the_verdict_and_then_the_note():
+    page = cli("report --brief --claim house_edge=2.33% --format html", code=1)
+    verdict, note = re.findall("<p[ >].*", page)[:2]
+    assert verdict.startswith('<p class="notice adverse">FAIL')
+    assert "composite of two games" in note
+
+
+def test_a_pass_names_the_paytables_that_it_does_not_cover():
+    rules = load_rules(settings={"paytables": {"Same": {}, "Bonus": {"war.tie": 2}}})
+    page = page_of(analyse(rules), verification=verify_claims(claims=["rtp=97.12%"], rules=rules))
+    assert re.search("PASS.* No claim was checked for 6 decks under paytable Bonus.", page)
+
+
+def test_the_grid_has_a_column_for_each_paytable_and_a_row_for_each_line():
+    lines = [{"on": "suited tie", "odds": 20}, {"on": "tie", "odds": 8}]
+    made = brief(game(settings={"paytables": {"A": {}, "C": {"side_bets.tie.pays": lines}}}))
+    assert flat(made.as_text("markdown", only="pays")).endswith(
+        "| tie | suited tie | n/a | 20 to 1 | | tie | tie | 10 to 1 | 8 to 1 |"
+    )
+
+
+def test_the_grid_shows_prizes_surcharges_and_multipliers():
+    more = brief(game(EXAMPLES / "more-side-bets.toml")).as_text(only="pays")
+    assert "four of a kind prize of $1,000.00" in flat(more)
+    assert "tie in the war lose 1/2" in flat(more)
+    pays = column(brief(game(EXAMPLES / "lightning-dragon-tiger.toml")), "pays", "result", "pays")
+    assert pays["surcharge on the stake"] == "20%"
+    assert pays["multiplier on a win"].startswith("x2, x3, x5 or x8")
+
+
+def test_a_wager_that_paytables_share_has_one_row_which_names_them():
+    found = rows(replace(PARTY, brief=True), "rtp-range")
+    found = {(row.pop("wager"), row.pop("paytables")): list(row.values()) for row in found}
+    assert found["main", "No Bonus 10, No Bonus 11, No Bonus 12"] == [
+        "96.3023% to 97.1229%",
+        "96.3023% to 97.3210%",
+    ]
+    assert found["tie", "No Bonus 11, Bonus 11"] == ["88.7460%", "88.7460%"]
+    assert len([key for key in found if key[0] == "tie"]) == 3
+
+
+def test_each_wager_stands_against_its_own_limit():
+    line = "report --brief --min-rtp 85% --only rtp-range --format csv"
+    assert [row[-3:] for row in csv.reader(cli(line, code=1).splitlines()[1:])] == [
+        ["at least 85%", "97.1229%", "met"],
+        ["at least 85%", "81.3505%", "NOT MET"],
+    ]
+
+
+def test_an_rtp_that_fails_is_never_rounded_to_its_limit():
+    line = "report --brief --min-rtp 81.3505% --only rtp-range --format csv"
+    assert cli(line, code=1).endswith("at least 81.3505%,81.35048%,NOT MET\n")  # 253/311
+
+
+def test_each_approved_shoe_is_covered_under_each_paytable():
+    suited = {"pays": [{"on": "suited tie", "odds": 59}]}
+    poor = {"side_bets.suited.pays.1.odds": 50}
+    settings = {"approved_decks": [6, 8], "side_bets": {"suited": suited}}
+    analysis = game(settings=settings | {"paytables": {"Rich": {}, "Poor": poor}})
+    made = report(analysis)
+    found = {tuple(row.values())[:3]: row["RTP per initial bet"] for row in rows(made, "rtp-range")}
+    assert len(found) == 6
+    assert found["suited", "Rich", "6 decks"] == "96.4630%"  # 60 x 5/311
+    assert found["suited", "Rich", "8 decks"] == "101.2048%"  # 60 x 7/415
+    (notice,) = re.findall('"notice adverse">(.*)</p>', made.render().decode())
+    assert notice.startswith("With 8 decks under paytable Rich, the suited bet favours the player")
+    assert rows(made, "Poor-8-decks-suited")[0]["combinations"] == str(416 * 7)
+    data = made.as_json()
+    assert [(x["paytable"], x["decks"]) for x in data["favours_player"]] == [("Rich", "8")]
+    assert [(x["paytable"], x["shoe"]["cards"]) for x in data["other_shoes"]] == [
+        ("Rich", 416),
+        ("Poor", 416),
+    ]
+
+
+def test_a_bet_that_another_play_beats_is_tabulated_and_derived_under_that_play(write):
+    rules = write("bonus.toml", BONUS_BET)
+    text = report(rules, verify_claims(rules=rules, max_rtp="100%")).render("markdown").decode()
+    assert "106.8484%" in text.split("Side bet: bonus (8 decks, always war")[1].split("##")[0]
+    assert 'The side bet "bonus" (8 decks, always war' in text
+    assert "for other rules" not in text
+
+
+def test_a_stake_that_a_paytable_does_not_allow_is_refused():
+    rules = load_rules(settings={"paytables": {"High": {"limits.minimum": 50}}})
+    with pytest.raises(InputError, match=r'paytable "High": a stake of \$10.00 is outside'):
+        report(analyse(rules, stake=10)).render()
+
+
+def test_a_range_covers_the_stakes_that_a_cap_or_a_fee_makes_differ():
+    made = report(game(stake=10, settings={**CAPPED, "fee": 1}))
+    assert list(column(made, "rtp-range", "wager", "RTP per initial bet").values()) == [
+        "86.3023% to 97.1229%",
+        "44.3730% to 81.3505%",  # 1 - 173/311 at a stake of 100
+    ]
+    assert column(made, "tie-plays", "stake", "RTP per initial bet")["100.00"] == "44.3730%"
+    text = flat(made.as_text())
+    assert "With no minimum stake, it can be lower than is shown." in text
+    assert "tie bet's RTP depends on the stake. The range covers every stake allowed." in text
+
+
+def test_payout_odds_are_those_of_a_stake_that_is_allowed():
+    settings = {"side_bets.tie.max_win": 20, "side_bets.tie.limits": {"minimum": 5, "maximum": 50}}
+    assert (
+        column(report(game(settings=settings)), "odds", "wager", "payout odds")["tie"] == "4 to 1"
+    )
+
+
+def test_the_liability_of_each_bet_of_a_seat_and_of_a_table():
+    lines = [{"on": "suited tie", "odds": 20}, {"on": "tie", "odds": 8}]
+    tie = {"limits": {"maximum": 100}, "pays": lines}
+    settings = {"limits.maximum": 500, "side_bets.tie": tie}
+    rules = load_rules("tie-bonus", settings=settings)
+    made = report(analyse(rules, stake=10, side_stakes={"tie": 1}))
+    assert column(made, "liability", "won by", "liability") == {
+        "one main bet": "1000.00",
+        "one tie bet": "2000.00",
+        "one seat, with all bets": "3000.00",
+        "one seat, with the stakes given": "40.00",
+        # Six decks hold only five more copies of the dealer's card, so two seats tie unsuited.
+        "a table of 7 seats, with all bets": f"{5 * 3000 + 2 * 1800}.00",
+        "a table of 7 seats, with the stakes given": f"{5 * 40 + 2 * 28}.00",
+    }
+    assert rows(made, "combined")[-1]["return"] == "-0.037448"  # 23138/993023 + 44/311 / 10
+
+
+def test_rules_with_no_limits_are_said_to_have_none():
+    assert "the liability has no limit" in page_of(game())
+
+
+def test_a_player_dealers_tables_each_have_a_liability():
+    first = rows(report("player-dealer"), "liability")[0]
+    assert list(first.values()) == ["one main bet", "100.00", "200.00", "350.00"]

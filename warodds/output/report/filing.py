@@ -1,7 +1,7 @@
-"""What a report is made from, and the parts that it is made of."""
+"""What a report is made from, and how it names the games that it covers."""
 
 import shlex
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -10,15 +10,17 @@ from typing import NamedTuple
 
 from sympy import Rational
 
-from warodds.engine.game import Analysis, analyse
-from warodds.errors import listed, located, quoted, visible
+from warodds.analysis.coverage import Approved, Wager, approved, wagers_of
+from warodds.analysis.report_work import require_feasible
+from warodds.engine.game import Analysis
+from warodds.errors import listed, visible, word
 from warodds.exact import plain, plain_rate
 from warodds.files import Source
 from warodds.game.shoe import write_decks
-from warodds.game.varying import every_paytable
-from warodds.output.document import Block, Heading, Paragraph, Table
+from warodds.output.cells import Cell
+from warodds.output.document import Block, Paragraph, Table
 from warodds.output.numbers import Numbers
-from warodds.values import FrozenDict, Record
+from warodds.values import Record
 from warodds.verify.verification import Verification
 
 AS_WRITTEN = "as written"
@@ -44,15 +46,6 @@ class Section(NamedTuple):
     blocks: list[Block]
 
 
-class Part(NamedTuple):
-    """What is said under one heading. A wager's part has its `bet` and its `game`."""
-
-    title: str
-    blocks: list[Block]
-    bet: str = ""
-    game: Analysis | None = None
-
-
 class Filing(Record):
     """The inputs of a report. `arguments` are those of the command, if one made it."""
 
@@ -61,6 +54,7 @@ class Filing(Record):
     numbers: Numbers
     confidence: Rational
     fields: Mapping[str, str]
+    brief: bool = False
     arguments: tuple[str, ...] | None = None
 
     @property
@@ -71,41 +65,97 @@ class Filing(Record):
     @property
     def running_title(self) -> str:
         """What identifies it on every page: a field such as "Report number", and its title."""
-        own = (f"{k}: {v}" for k, v in self.fields.items() if k.lower().startswith("report"))
+        own = (f"{k}: {v}" for k, v in self.fields.items() if word(k).startswith("report"))
         return shorten(visible(". ".join([*own, self.title])), _LONGEST_RUNNING_TITLE)
 
     @cached_property
+    def games(self) -> list[Approved]:
+        """The game under each paytable, with each approved shoe."""
+        return approved(self.game)
+
+    @cached_property
     def paytables(self) -> dict[str, Analysis]:
-        """The game under each paytable; under "" as written, unless a paytable is the same."""
-        game, games = self.game, {}
-        for name, rules in every_paytable(game.rules).items():
-            with located(f"paytable {quoted(name)}"):
-                own = analyse(
-                    rules, strategy=game.strategy, stake=game.stake, side_stakes=game.side_stakes
-                )
-            games[name] = replace(own, fixed_play=game.fixed_play) if name else game
-        return FrozenDict(games)
+        """The game under each paytable, with its own shoe."""
+        return {each.paytable: each.game for each in self.games if each.has_own_shoe}
+
+    @cached_property
+    def shoes(self) -> list[str]:
+        """Each shoe that is covered, in words."""
+        return list(dict.fromkeys(str(each.game.shoe) for each in self.games))
+
+    @cached_property
+    def wagers(self) -> list[Wager]:
+        """Each distinct wager, and the bets combined if there are side stakes."""
+        return wagers_of(self.games)
 
     @property
-    def has_paytables(self) -> bool:
-        """Whether a figure must say which paytable it is for."""
-        return bool(self.game.rules.paytables)
-
-    def numbers_for(self, game: Analysis) -> Numbers:
-        """How one paytable's numbers are written, since it may have a currency of its own."""
-        return replace(self.numbers, currency=game.rules.currency)
+    def single_wagers(self) -> list[Wager]:
+        """The same, without the bets combined."""
+        return [x for x in self.wagers if not x.is_combined]
 
     @property
     def warnings(self) -> list[str]:
-        """The warnings of every paytable, each once."""
-        games = self.paytables.values()
-        return list(dict.fromkeys(words for game in games for words in game.warnings))
+        """The warnings about every wager, each once."""
+        return list(dict.fromkeys(words for wager in self.wagers for words in wager.game.warnings))
 
     @property
     def sources(self) -> list[Source]:
         """The files that were read."""
         checked = () if self.verification is None else self.verification.sources
         return list(dict.fromkeys(filter(None, (self.game.rules.source, *checked))))
+
+    def require_feasible(self, is_json: bool = False) -> None:
+        """Refuse at once a report that would take over a minute."""
+        require_feasible(self.games, self.wagers, self.brief, is_json)
+
+    def numbers_for(self, game: Analysis) -> Numbers:
+        """How one paytable's numbers are written, since it may have a currency of its own."""
+        return replace(self.numbers, currency=game.rules.currency)
+
+    def names_of(self, games: Sequence[Approved]) -> list[str]:
+        """The paytables of these games, for a label. Empty if they are all that there are."""
+        names = [each.paytable or AS_WRITTEN for each in games]
+        return [] if len(names) == len(self.paytables) else names
+
+    def column_for(self, game: Approved) -> str:
+        """The title of a paytable's column. Empty where the rules have no paytables."""
+        if game.paytable:
+            return f"paytable {game.paytable}"
+        return AS_WRITTEN if len(self.paytables) > 1 else ""
+
+    def under(self, games: Sequence[Approved], comma: str = "") -> str:
+        """The paytables of these games, to end a phrase: " under paytables A and B"."""
+        if not self.names_of(games):
+            return f"{comma} under every paytable" if len(games) > 1 else ""
+        own = [each.paytable for each in games if each.paytable]
+        parts = [f"the rules {AS_WRITTEN}"] if len(own) < len(games) else []
+        if own:
+            parts.append(f"{'paytables' if own[1:] else 'paytable'} {listed(own)}")
+        return f"{comma} under {' and '.join(parts)}"
+
+    def named_for(self, games: Sequence[Approved], blocks: Sequence[Block]) -> list[Block]:
+        """Blocks whose tables are named for their paytable and shoe, as in "B-8-decks-main"."""
+        first = games[0]
+        prefix = f"{first.paytable}-" if first.paytable and self.names_of(games) else ""
+        if not first.has_own_shoe:
+            prefix += f"{write_decks(first.game.rules.decks)}-decks-"
+        return [replace(x, name=prefix + x.name) if isinstance(x, Table) else x for x in blocks]
+
+    def wager_table(self, name: str, rows: Mapping[Wager, Mapping[str, str]]) -> Table:
+        """A row for each wager, which names its paytables and its shoe where there are several."""
+        has_paytables, has_shoes = len(self.paytables) > 1, len(self.shoes) > 1
+        cells = [
+            [
+                wager.bet,
+                ", ".join(self.names_of(wager.offered_in) or ["all"]) if has_paytables else "",
+                str(wager.game.shoe) if has_shoes else "",
+                *row.values(),
+            ]
+            for wager, row in rows.items()
+        ]
+        headers = ["wager", "paytables", "shoe", *next(iter(rows.values()))]
+        align = "".join("r" if isinstance(cell, Cell) else "l" for cell in cells[0])
+        return Table(headers, cells, align, keys=3, name=name).without_empty_columns()
 
     def command(self, ending: str) -> str | None:
         """The command that makes the same report from a folder of its inputs, if one can."""
@@ -119,47 +169,16 @@ class Filing(Record):
         """Those that can be told from the report itself, for when there is no command."""
         game, source = self.game, self.game.rules.source
         options = [
-            ("rules", source.path.name if source else game.rules.label.split(", ")[0]),
-            ("decks", write_decks(game.rules.decks)),
+            ("rules", source.path.name if source else game.rules.origin),
+            *(("paytable", name) for name in game.rules.chosen_paytables),
+            ("decks", None if game.rules.approved_decks else write_decks(game.rules.decks)),
             ("strategy", game.strategy),
             ("stake", game.stake and plain(game.stake)),
+            *(("side", f"{bet}={plain(stake)}") for bet, stake in game.side_stakes.items()),
             ("digits", self.numbers.digits),
             ("confidence", plain_rate(self.confidence)),
             *(("field", f"{name}={text}") for name, text in self.fields.items()),
             ("format", {".md": "markdown"}.get(ending, ending[1:])),
         ]
         given = ((f"--{name}", str(value)) for name, value in options if value is not None)
-        return visible(shlex.join(chain(*given)))
-
-    def shared(self, parts_of: Callable[[Analysis, Numbers], Iterable[Part]]) -> list[Part]:
-        """The parts of every paytable. One that several share stands once, and names them all."""
-        found: dict[str, tuple[int, Part, list[str]]] = {}
-        for name, game in self.paytables.items():
-            for place, part in enumerate(parts_of(game, self.numbers_for(game))):
-                found.setdefault(repr((part.title, part.blocks)), (place, part, []))[2].append(name)
-        return [
-            self._under(part, names)
-            for _, part, names in sorted(found.values(), key=lambda each: each[0])
-        ]
-
-    def _under(self, part: Part, names: list[str]) -> Part:
-        """A part whose title, and the names of whose tables, say which paytable it is for."""
-        prefix = f"{names[0]}-" if names[0] and len(names) < len(self.paytables) else ""
-        blocks = [
-            replace(x, name=prefix + x.name) if isinstance(x, Table) else x for x in part.blocks
-        ]
-        scope = f"; {self.in_words(names)}" * self.has_paytables
-        return part._replace(title=part.title + scope, blocks=blocks)
-
-    def headed(self, parts_of: Callable[[Analysis, Numbers], Iterable[Part]]) -> list[Block]:
-        """The same, each under its heading."""
-        parts = self.shared(parts_of)
-        return [block for part in parts for block in (Heading(part.title, 2), *part.blocks)]
-
-    def in_words(self, names: list[str]) -> str:
-        """Some of the paytables, in a sentence."""
-        if len(names) == len(self.paytables) > 1:
-            return "every paytable"
-        own = [f'"{name}"' for name in names if name]
-        named = [f"paytable{'s' * (len(own) > 1)} {listed(own)}"] * bool(own)
-        return ", and ".join([f"the rules {AS_WRITTEN}"] * ("" in names) + named)
+        return visible(shlex.join(chain(["--brief"] if self.brief else [], *given)))

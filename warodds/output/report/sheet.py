@@ -1,24 +1,25 @@
-"""A worksheet, laid out to be read and printed. Only a `Value` is a number or a formula."""
+"""A worksheet, laid out to be read and printed. Users' text is never a number or a formula."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
-from functools import cache
 from textwrap import wrap
 from typing import Any, NamedTuple
 
 from sympy import Expr, Rational
 
 from warodds import exact
+from warodds.engine.figures import Kind
 from warodds.errors import visible
+from warodds.output.cells import Cell, ExactCell
 
-INK = "#1f4e79"
+DIGITS = 15  # that a spreadsheet keeps
 _PAGE_WIDTH, _WIDEST_COLUMN, _NARROWEST_COLUMN = 125, 48, 17  # in characters
 _GAP_HEIGHT, _LINE_HEIGHT, _MOST_LINES = 11, 15, 24  # a row cannot be taller than 409 points
 _RULED = {"bottom": 1, "bottom_color": "#d8dde3"}
-_STYLES: dict[str, dict[str, object]] = {
+STYLES: dict[str, dict[str, Any]] = {
     "text": {},
-    "title": {"bold": True, "font_size": 16, "font_color": INK},
+    "title": {"bold": True, "font_size": 16, "font_color": "#1f4e79"},
     "heading": {"bold": True, "font_size": 12},
     "header": {"bold": True, "bottom": 1, "bg_color": "#eef2f6", "valign": "bottom"},
     "cell": _RULED,
@@ -30,19 +31,15 @@ _STYLES: dict[str, dict[str, object]] = {
 }
 
 
-class Value(NamedTuple):
-    """A number, with any formula of ours that gives it."""
+class Formula(NamedTuple):
+    """A formula of ours, and the cell whose value it has."""
 
-    number: Expr | int
-    layout: str = "General"
-    formula: str = ""
-
-
-Cell = str | Value
+    text: str
+    cell: str
 
 
 class _Row(NamedTuple):
-    cells: Sequence[Cell]
+    cells: Sequence[str | Formula]
     style: str
     align: str
 
@@ -51,48 +48,10 @@ class _Row(NamedTuple):
         """Whether its last cell is text, which takes the rest of the page."""
         return self.align.endswith("l") and self.style != "box"
 
-
-class Book:
-    """A workbook's sheets and formats."""
-
-    def __init__(self, writer: Any, footer: str) -> None:
-        self.writer, self.footer = writer, footer
-        self.format = cache(self._format)
-
-    def _format(self, style: str, side: str = "l", layout: str = "General") -> Any:
-        own = {"align": "right"} if side == "r" else {"align": "left", "indent": 1}
-        return self.writer.add_format(
-            {**own, "valign": "top", "text_wrap": True, "num_format": layout, **_STYLES[style]}
-        )
-
-    def add_page(self, name: str) -> Any:
-        """A new worksheet with a name that Excel allows, and page numbers in print."""
-        name = stem = re.sub(r"[^\w -]", "_", name)[:24]
-        taken = [sheet.name.lower() for sheet in self.writer.worksheets()]
-        for copy in range(2, len(taken) + 2):
-            name = f"{stem} ({copy})" if name.lower() in taken else name
-        page = self.writer.add_worksheet(name)
-        page.hide_gridlines(2)
-        page.set_margins(0.5, 0.5, 0.6, 0.7)
-        # XlsxWriter takes even an escaped "&G" for a picture, so bold is turned on and off between.
-        footer = re.sub(r"&(?=[G\[])", "&&B&B", self.footer.replace("&", "&&"))
-        page.set_footer(f"&L&8 {footer}&R&8Page &P of &N")
-        page.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
-        return page
-
-    def write(self, page: Any, row: int, column: int, cell: Cell, style: str, side: str) -> None:
-        """Write one cell. Text is text even if it starts with "=", and a formula has its value."""
-        if isinstance(cell, str):
-            write = page.write_string if cell else page.write_blank
-            write(row, column, visible(cell), self.format(style, side))
-            return
-        value = Rational(cell.number) if isinstance(cell.number, int) else cell.number
-        number = Decimal(exact.scientific(value, 15)).normalize() if value else 0
-        form = self.format(style, side, cell.layout)
-        if cell.formula:
-            page.write_formula(row, column, f"={cell.formula}", form, number)
-        else:
-            page.write_number(row, column, number, form)
+    @property
+    def texts(self) -> list[str]:
+        """What each cell shows."""
+        return [visible(x.cell if isinstance(x, Formula) else x) for x in self.cells]
 
 
 class Sheet:
@@ -106,9 +65,9 @@ class Sheet:
         """The number by which a formula refers to the row that comes next."""
         return len(self._rows) + 1
 
-    def add(self, cells: Sequence[Cell] = (), style: str = "cell", align: str = "") -> None:
+    def add(self, cells: Sequence[str | Formula] = (), style: str = "", align: str = "") -> None:
         """Add a row; with no cells, a gap."""
-        self._rows.append(_Row(cells, style, align))
+        self._rows.append(_Row(cells, style or "cell", align))
 
     def add_text(self, text: str, style: str = "text") -> None:
         """Add a paragraph: one cell across the page, or several if one would be too tall."""
@@ -116,48 +75,59 @@ class Sheet:
         for part in wrap(text, longest) if len(text) > longest else [text]:
             self.add([part], style, "l")
 
-    def add_table(self, headers: Sequence[str], rows: Iterable[Sequence[Cell]], align: str) -> None:
-        """Add a gap, a header and its rows."""
-        self.add()
-        self.add(headers, "header", align)
-        for row in rows:
-            self.add(row, "cell", align)
-
     def _widths(self) -> list[int]:
         widths = [_NARROWEST_COLUMN] * max(2, *(len(row.cells) for row in self._rows))
-        for row in self._rows:
+        for row in (row for row in self._rows if row.style != "header"):
             is_merged = row.spills and len(row.cells) < len(widths)
-            for column, cell in enumerate(row.cells[: -1 if is_merged else None]):
-                is_body = isinstance(cell, str) and row.style != "header"
-                needed = min(len(cell) + 4, _WIDEST_COLUMN) if is_body else 0
-                widths[column] = max(widths[column], needed)
+            for column, text in enumerate(row.texts[: -1 if is_merged else None]):
+                widths[column] = max(widths[column], min(len(text) + 4, _WIDEST_COLUMN))
         spare = max(_PAGE_WIDTH - sum(widths), 0)
         if len(widths) == 2:  # a name and a long text, such as a hash
             return [widths[0], widths[1] + spare]
         return [width + spare // len(widths) for width in widths]
 
-    def write(self, book: Book) -> None:
-        """Write it as a page that prints one sheet wide."""
-        page, widths = book.add_page(self.name), self._widths()
-        page.set_landscape()
-        page.fit_to_pages(1, 0)
+    def write(self, page: Any, format_of: Callable[[str, str, str], Any]) -> None:
+        """Write it on a worksheet. `format_of` takes a style, a side and a number format."""
+        widths = self._widths()
         for column, width in enumerate(widths):
             page.set_column(column, column, width)
-        for number, row in enumerate(self._rows):
+        for at, row in enumerate(self._rows):
             last, room = len(row.cells) - 1, widths[: len(row.cells)]
             if row.spills and last < len(widths) - 1:
-                page.merge_range(number, last, number, len(widths) - 1, "", book.format(row.style))
+                page.merge_range(at, last, at, len(widths) - 1, "", format_of(row.style, "l", ""))
                 room[last] = sum(widths[last:])
-            for column, (cell, side) in enumerate(zip(row.cells, row.align, strict=True)):
-                book.write(page, number, column, cell, row.style, side)
-            page.set_row(number, _height(row, room))
+            for column, (item, side) in enumerate(zip(row.cells, row.align, strict=True)):
+                formula, cell = item if isinstance(item, Formula) else ("", item)
+                number, layout = _number(cell)
+                form = format_of(row.style, side, layout)
+                if number is None:
+                    write = page.write_string if cell else page.write_blank
+                    write(at, column, visible(cell), form)
+                elif formula:
+                    page.write_formula(at, column, f"={formula}", form, number)
+                else:
+                    page.write_number(at, column, number, form)
+            page.set_row(at, _height(row, room))
+
+
+def _number(cell: str) -> tuple[Decimal | None, str]:
+    """A cell's value, and a number format that shows it alike. A cell with words stays text."""
+    if not isinstance(cell, Cell) or isinstance(cell, ExactCell):
+        return None, ""
+    shape = re.fullmatch(r">?[-+]?\d[\d,]*(\.\d+)?(e[-+]?\d+)?(%| to 1)?", cell)
+    if not (shape and isinstance(cell.value, Expr | int)) or cell.kind is Kind.MONEY:
+        return None, ""
+    value = Rational(cell.value) if isinstance(cell.value, int) else cell.value
+    places = re.sub(r"\d", "0", shape[1] or "")[: DIGITS + 1]
+    layout = "0.000000E+00" if shape[2] or abs(value) >= 10**DIGITS else f"#,##0{places}"
+    unit = {None: "", "%": "%"}.get(shape[3], f'"{shape[3]}"')
+    return Decimal(exact.scientific(value, DIGITS) if value else 0).normalize(), layout + unit
 
 
 def _height(row: _Row, widths: Sequence[int]) -> int:
     """A row's height in points, which no spreadsheet works out for merged cells."""
-    size = _STYLES[row.style].get("font_size", 11)
-    assert isinstance(size, int)
-    texts = ((c, w) for c, w in zip(row.cells, widths, strict=True) if isinstance(c, str))
-    lines = max((len(wrap(visible(text), (w - 3) * 11 // size)) for text, w in texts), default=1)
+    size: int = STYLES[row.style].get("font_size", 11)
+    texts = zip(row.texts, widths, strict=True)
+    lines = max((len(wrap(text, (width - 3) * 11 // size)) for text, width in texts), default=1)
     height = min(max(lines, 3 if row.style == "box" else 1), _MOST_LINES) * _LINE_HEIGHT
     return height * size // 11 + 1 if row.cells else _GAP_HEIGHT

@@ -9,12 +9,12 @@ from warodds.analysis.volatility import read_confidence
 from warodds.engine.game import GameLike, game_of
 from warodds.errors import InputError, listed, quoted, unknown, word
 from warodds.files import check_writable, implied_format, read_path, write_file
-from warodds.output.document import Document
-from warodds.output.formats import to_json
+from warodds.output.document import Block, Document, join_blocks
+from warodds.output.formats import markdown_block, markdown_text, to_json
 from warodds.output.numbers import Numbers
 from warodds.output.report.data import report_data
-from warodds.output.report.filing import Filing
-from warodds.output.report.markdown import to_markdown
+from warodds.output.report.filing import Filing, Listing, Notice
+from warodds.output.report.sections import every_block
 from warodds.values import Result
 from warodds.verify.verification import Verification
 
@@ -36,18 +36,22 @@ def report(
     digits: int | None = None,
     confidence: exact.Number | None = None,
     fields: Mapping[str, str] | None = None,
+    brief: bool = False,
 ) -> "Report":
     """The math report of a game, with the verdicts from `verify_claims` if they are given.
 
     `fields` are the lines of its title block, such as {"Laboratory": "Acme Labs"}.
-    `confidence` is that of its volatility bands: 95% unless it is given.
+    A field whose name starts with "Condition" is a condition of the approval.
+    `confidence` is for the volatility bands, and is 95% by default.
+    `brief` gives the determination alone, without the workings.
     """
     if not isinstance(verification, Verification | None):
         raise InputError("the verification must be a result of verify_claims.")
     places = None if digits is None else exact.read_whole(digits, 0, exact.MAX_DIGITS)
     game = game_of(game)
     numbers = Numbers(places, game.rules.currency)
-    return Report(game, verification, numbers, read_confidence(confidence), _read_fields(fields))
+    level = read_confidence(confidence)
+    return Report(game, verification, numbers, level, _read_fields(fields), bool(brief))
 
 
 def _read_fields(fields: object) -> dict[str, str]:
@@ -64,7 +68,7 @@ def _read_fields(fields: object) -> dict[str, str]:
             )
         if word(name) in _FILLED_IN:
             raise InputError(
-                f"the report itself gives the {word(name)}: name that field otherwise."
+                f"the report itself gives the {word(name)}: give that field another name."
             )
     return own
 
@@ -75,15 +79,28 @@ class Report(Filing, Result):
     view = "report"
 
     def as_text(
-        self, format: str = "text", digits: int | None = None, only: str | None = None
+        self,
+        format: str = "text",
+        digits: int | None = None,
+        only: str | None = None,
+        show: str | None = None,
+        percent: bool = False,
     ) -> str:
         """The whole report as it is filed, where it has that format; else as any result."""
-        if only is not None or format not in ("html", "markdown", "json"):
-            return super().as_text(format, digits, only)
-        places = (
-            self.numbers.digits if digits is None else exact.read_whole(digits, 0, exact.MAX_DIGITS)
-        )
-        return replace(self, numbers=replace(self.numbers, digits=places)).render(format).decode()
+        if only is not None or show is not None or word(format) not in ("html", "markdown", "json"):
+            return super().as_text(format, digits, only, show, percent)
+        places = None if digits is None else exact.read_whole(digits, 0, exact.MAX_DIGITS)
+        return self.written_with(Numbers(places, "", percent)).render(word(format)).decode()
+
+    def written_with(self, numbers: Numbers) -> "Report":
+        """The same report with any digits, or chances in percent, that a caller asks for."""
+        digits = self.numbers.digits if numbers.digits is None else numbers.digits
+        percent = numbers.chances_in_percent or self.numbers.chances_in_percent
+        return replace(self, numbers=Numbers(digits, self.numbers.currency, percent))
+
+    def as_data(self) -> Document:
+        """The document that its JSON is written from."""
+        return Document(self.title, (), report_data(self), self.warnings)
 
     def render(self, format: str = "html") -> bytes:
         """The report as "html", "xlsx", "markdown" or "json"."""
@@ -98,9 +115,9 @@ class Report(Filing, Result):
 
             return to_workbook(self)
         if format == "markdown":
-            return to_markdown(self).encode()
-        document = Document(self.title, (), report_data(self, ".json"), self.warnings)
-        return to_json(document, self.numbers).encode()
+            blocks = map(_markdown, every_block(self, ".md"))
+            return join_blocks([f"# {markdown_text(self.title)}", *blocks]).encode()
+        return to_json(self.as_data(), self.numbers).encode()
 
     def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
         """Write it to a file that is not an input, in the format that the name implies."""
@@ -110,3 +127,10 @@ class Report(Filing, Result):
             raise InputError(f"cannot tell the format of {file}: end its name in {endings}.")
         check_writable(file, self.sources)
         write_file(file, self.render(form))
+
+
+def _markdown(block: Block) -> str:
+    if isinstance(block, Listing):
+        # Indented code cannot be closed early by anything in the rules, as a fence can.
+        return "\n".join(f"    {line}".rstrip() for line in block.text.split("\n"))
+    return f"> {markdown_block(block)}" if isinstance(block, Notice) else markdown_block(block)
