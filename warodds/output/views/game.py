@@ -3,22 +3,22 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from warodds.engine.figures import MAIN_FIGURES
-from warodds.engine.game import Analysis
-from warodds.engine.settlement import capped_above
-from warodds.errors import listed
+from warodds.engine.game import Analysis, analyse
+from warodds.engine.settlement import ONE, capped_above
+from warodds.engine.terms import is_same_game
+from warodds.errors import InputError, listed
 from warodds.game.cards import write_cards
 from warodds.game.rules import COMBINED, DEALER, MAIN, Rules
 from warodds.game.shoe import write_decks
-from warodds.output.cells import TerminalText, joined
+from warodds.game.varying import with_paytables
+from warodds.output.cells import TerminalText, joined, with_advice
 from warodds.output.document import Block, Chart, Document, Paragraph, Table
 from warodds.output.numbers import Numbers
 
 
 def rules_label(rules: Rules) -> str:
     """Where the rules came from and how they were changed. A published page names no file."""
-    return (
-        TerminalText(rules.label, ", ".join(rules.changes)) if rules.source else rules.label
-    )
+    return TerminalText(rules.label, ", ".join(rules.changes)) if rules.source else rules.label
 
 
 def game_title(rules: Rules, details: str = "") -> str:
@@ -74,6 +74,41 @@ def favour_notices(game: Analysis, numbers: Numbers, start: str = "The") -> list
         words = f"{start} {bet_title(bet)} favours the player {play}: its RTP is {rtp} {per}."
         notices.append(Paragraph(words))
     return notices
+
+
+def paytable_findings(game: Analysis, numbers: Numbers) -> tuple[list[Block], list[object]]:
+    """Notices and JSON for the other paytables: one that can be beaten is always flagged."""
+    if not (names := game.rules.paytables):
+        return [], []
+    advice = f"Use --paytable to choose {listed(names, 'or')}."
+    notices: list[Block] = [Paragraph(with_advice("These figures are for the base rules.", advice))]
+    favourable = []
+    for name in names:
+        try:
+            rules = with_paytables(game.rules, [name])
+            stake = game.stake or (ONE if rules.fee else None)
+            if not is_same_game(rules, game.rules):
+                there = analyse(rules, stake=stake and rules.limits_of(MAIN).nearest(stake))
+                notices += favour_notices(there, numbers, f"Under paytable {name} the")
+                favourable += favour_data(there, name)
+        except InputError as error:  # other options may leave a paytable no game to change
+            notices.append(Paragraph(f"Paytable {name} was not checked: {error}"))
+    return notices, favourable
+
+
+def favour_data(game: Analysis, paytable: str | None = None) -> list[object]:
+    """Each wager that some play can beat, for JSON."""
+    return [
+        {
+            "bet": bet,
+            "play": best.play,
+            "stake": best.stake_on(bet),
+            "rtp": best.figure(f"{bet}.rtp"),
+            "decks": write_decks(best.shoe.decks),
+            "paytable": paytable,
+        }
+        for bet, best in game.beatable.items()
+    ]
 
 
 def cap_notes(game: Analysis, bets: Iterable[str]) -> Iterator[str]:

@@ -7,23 +7,27 @@ from sympy import Expr
 from warodds.analysis.cards import CardOdds, card_odds
 from warodds.engine.bets import Bet
 from warodds.engine.figures import catalogue, full_name
-from warodds.engine.game import Analysis, analyse
+from warodds.engine.game import Analysis
 from warodds.engine.plays import ties_in_words
 from warodds.engine.settlement import ONE, capped_above
 from warodds.engine.strategy import BEST, offered
-from warodds.engine.terms import is_same_game
-from warodds.errors import InputError, listed
+from warodds.errors import listed
 from warodds.exact import plain_rate
 from warodds.game.cards import write_ranks
 from warodds.game.payouts import write_odds, write_payout
 from warodds.game.rules import COMBINED, MAIN
-from warodds.game.shoe import write_decks
-from warodds.game.varying import with_paytables
 from warodds.game.wording import dealer_charges, give_up
-from warodds.output.cells import Cell, with_advice
+from warodds.output.cells import Cell
 from warodds.output.document import Block, Document, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers, exact_cell
-from warodds.output.views.game import bet_title, favour_notices, game_data, game_document
+from warodds.output.views.game import (
+    bet_title,
+    favour_data,
+    favour_notices,
+    game_data,
+    game_document,
+    paytable_findings,
+)
 from warodds.output.views.outcomes import outcome_table
 
 NEVER_PLACED = (
@@ -33,7 +37,7 @@ NEVER_PLACED = (
 
 def view(game: Analysis, numbers: Numbers) -> Document:
     """Every outcome of every bet."""
-    notices, favourable = _paytable_findings(game, numbers)
+    notices, favourable = paytable_findings(game, numbers)
     blocks = [*notices, *headline(game, numbers)]
     for name in _tabulated(game):
         blocks += bet_blocks(game, name, numbers)
@@ -41,44 +45,10 @@ def view(game: Analysis, numbers: Numbers) -> Document:
             blocks += [Heading("On a tie"), *choice_blocks(game, numbers)]
     cards = card_odds(game)
     data = odds_data(game) | {
-        "favours_player": _favourable(game) + favourable,
+        "favours_player": favour_data(game) + favourable,
         "cards": [{**vars(row), "card": str(row.card)} for row in cards],
     }
     return game_document(game, blocks, data, spare=[_card_table(cards, numbers)])
-
-
-def _paytable_findings(game: Analysis, numbers: Numbers) -> tuple[list[Block], list[object]]:
-    """Notices and JSON for the other paytables: one that can be beaten is always flagged."""
-    if not (names := game.rules.paytables):
-        return [], []
-    advice = f"Use --paytable to choose {listed(names, 'or')}."
-    notices: list[Block] = [Paragraph(with_advice("These figures are for the base rules.", advice))]
-    favourable = []
-    for name in names:
-        try:
-            rules = with_paytables(game.rules, [name])
-            stake = game.stake or (ONE if rules.fee else None)
-            if not is_same_game(rules, game.rules):
-                there = analyse(rules, stake=stake and rules.limits_of(MAIN).nearest(stake))
-                notices += favour_notices(there, numbers, f"Under paytable {name} the")
-                favourable += _favourable(there, name)
-        except InputError as error:  # other options may leave a paytable no game to change
-            notices.append(Paragraph(f"Paytable {name} was not checked: {error}"))
-    return notices, favourable
-
-
-def _favourable(game: Analysis, paytable: str | None = None) -> list[object]:
-    return [
-        {
-            "bet": bet,
-            "play": best.play,
-            "stake": best.stake_on(bet),
-            "rtp": best.figure(f"{bet}.rtp"),
-            "decks": write_decks(best.shoe.decks),
-            "paytable": paytable,
-        }
-        for bet, best in game.beatable.items()
-    ]
 
 
 def _tabulated(game: Analysis) -> list[str]:
@@ -94,7 +64,7 @@ def odds_data(game: Analysis) -> dict[str, object]:
             full_name(bet, name): value for bet in bets for name, value in game.figures(bet).items()
         },
         "wagers": {name: _bet_data(game, game.bet(name)) for name in _tabulated(game)},
-        "favours_player": _favourable(game),
+        "favours_player": favour_data(game),
         "choices": [
             {
                 "ranks": write_ranks(choice.ranks),
