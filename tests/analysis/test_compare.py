@@ -99,3 +99,29 @@ def test_a_tie_payout_is_passed_over_for_rules_with_no_tie_bet():
     result = compare("rtp", rules=["standard", "online-fold"], tie_pays=[9, 11])
     labels = ["standard, tie pays 9 to 1", "standard, tie pays 11 to 1", "online-fold"]
     assert [series.label for series in result.series] == labels
+
+
+def test_a_side_stake_is_placed_where_the_rules_have_the_bet():
+    result = compare(
+        "combined.house_edge", rules=["standard", "online-fold"], stake=10, side_stakes={"tie": 5}
+    )
+    assert [series.values for series in result.series] == [(Rational(605838, 4965115),), ()]
+    assert 'unknown bet "x"' in cli("compare rtp --stake 5 --side x=1", code=2)
+    assert "edge is without side bets" in flat(cli("compare dealer.edge --stake 5 --side tie=1"))
+
+
+def test_a_prize_is_said_to_be_valued_at_the_least_stake():
+    text = compare("progressive.house_edge", rules=EXAMPLES / "more-side-bets.toml").as_text()
+    assert "1001571/4965115" in text
+    assert "for its least stake" in flat(text)
+
+
+def test_a_published_table_names_files_only_if_their_games_have_one_name(write):
+    one, other, twin = (
+        write(f"{file}.toml", f'name = "{name}"\ntie.surrender = {share}')
+        for file, name, share in (("a", "Red", 1), ("b", "Blue", 0.5), ("c", "Red", 0.5))
+    )
+    page = compare("rtp", rules=[one, other]).as_text("markdown")
+    assert "RTP (Blue)" in page
+    assert "toml" not in page
+    assert "RTP (c.toml)" in compare("rtp", rules=[one, twin]).as_text("markdown")

@@ -20,6 +20,7 @@ REAL_CHANGES = {
     "limits.minimum": "1.00001",
     "limits.maximum": 99,
     "decks": "inf",
+    "approved_decks": [6, 8],
     "deck": "Ax9 Kx9",
     "remove": "A",
     "aces": "low",
@@ -43,6 +44,7 @@ REAL_CHANGES = {
     "side_bets.tie.pays.1.losing_ranks": "A",
     "side_bets.tie.pays.1.suit": "clubs",
     "side_bets.tie.pays.1.colour": "red",
+    "side_bets.tie.pays.1.same": "colour",
     "side_bets.tie.pays.1.odds": 11,
     "dealer.commission": "1%",
     "dealer.commission_on": "initial",
@@ -51,6 +53,14 @@ REAL_CHANGES = {
     "dealer.points.spent": 2,
     "dealer.tables.1.minimum": "2.00001",
     "paytables.B.win": 2,
+}
+# Each of these needs other rules than those above.
+RARER_CHANGES = {
+    "suit_order": ("dragon-tiger", "s h d c"),
+    "surcharge": ("dragon-tiger", "1%"),
+    "multiplier.weights": (EXAMPLES / "lightning-dragon-tiger.toml", {2: 60, 3: 28, 5: 9, 8: 4}),
+    "side_bets.margin.pays.1.margin": (EXAMPLES / "more-side-bets.toml", "11-12"),
+    "side_bets.progressive.pays.1.prize": (EXAMPLES / "more-side-bets.toml", "1000.00001"),
 }
 REWORDINGS = {
     "name": "Other",
@@ -74,12 +84,16 @@ def test_a_change_of_any_one_key_is_reported(key, value):
 
 
 def test_the_changes_above_cover_every_key():
-    covered = {step for key in (*REAL_CHANGES, *REWORDINGS) for step in key.split(".")}
+    covered = {step for key in (*REAL_CHANGES, *RARER_CHANGES, *REWORDINGS) for step in key.split(".")}
     sections = [each for each in Section.__subclasses__() if each.__name__ != "StatedClaim"]
     keys = {key for section in (*sections, Line) for key in section.attributes()}
-    assert keys - covered == {"format", "suit_order", "total", "pot", "net"}
-    suited = load_rules("dragon-tiger", settings={"suit_order": "s h d c"})
-    assert [change.rule for change in diff("dragon-tiger", suited).changes] == ["suit order"]
+    assert keys - covered == {"format", "total", "pot", "net"}
+
+
+@pytest.mark.parametrize("key", RARER_CHANGES)
+def test_a_change_of_a_rarer_key_is_reported(key):
+    rules, value = RARER_CHANGES[key]
+    assert not diff(rules, load_rules(rules, settings={key: value})).is_same_game
 
 
 @given(full_rules(), full_rules(), shoes(6, 8, suits="sh"), st.data())
@@ -140,7 +154,10 @@ def test_a_change_to_one_paytable_is_shown_there_and_flagged(write):
     assert [name for name, each in result.paytables.items() if each.changes] == ["No Bonus 12"]
     text = flat(cli(f"diff '{filed}' {new}"))
     assert "These games differ in 1 paytable." in text
-    assert "Under the new rules the tie bet favours the player" in text
+    assert "with paytable No Bonus 12 and 6 decks, the tie bet favours the player" in text
+    assert flat(cli(f"diff '{filed}' {new}").split("\n\n")[1]).startswith(
+        "The tie bet now favours the player."
+    )
 
 
 def test_a_paytable_that_one_side_lacks_is_set_against_its_plain_rules():
@@ -151,7 +168,7 @@ def test_a_paytable_that_one_side_lacks_is_set_against_its_plain_rules():
 
 def test_a_cap_is_not_said_to_change_nothing(write):
     new = write("cap.toml", to_toml(load_rules(settings={"side_bets.tie.max_win": 500})))
-    assert "before its cap: give --stake" in flat(cli(f"diff standard {new}"))
+    assert "before its cap. Give --stake" in flat(cli(f"diff standard {new}"))
     assert "18.6495% 55.6270% +36.9775 pp 115/311" in flat(cli(f"diff standard {new} --stake 100"))
 
 
@@ -162,3 +179,72 @@ def test_a_change_that_shows_only_under_another_play_is_shown(write):
     )
     moved = {each.name: each.difference for each in diff(old, new).figures if each.difference}
     assert list(moved) == ["bonus.maximum_rtp"]
+
+
+def suited_tie(odds):
+    """At 60 to 1 it has an edge with six decks, and favours the player with eight."""
+    pays = [{"on": "suited tie", "odds": odds}]
+    return load_rules(settings={"approved_decks": [6, 8], "side_bets.suited.pays": pays})
+
+
+def test_a_bet_that_favours_the_player_in_another_approved_shoe_leads():
+    result = diff(suited_tie(50), suited_tie(60))
+    assert [(x.bet, x.game.shoe.decks, x.is_new) for x in result.favoured] == [("suited", 8, True)]
+    _, answer, notice, *_ = map(flat, result.as_text().split("\n\n"))
+    assert answer == "The suited bet now favours the player. These games differ in 1 rule."
+    assert "with 8 decks, the suited bet favours the player" in notice
+    assert result.as_json()["favours_player"][0]["rtp"]["exact"] == "427/415"
+
+
+def test_a_bet_that_favoured_the_player_before_is_not_called_new():
+    result = diff(suited_tie(60), suited_tie(62))
+    assert [(x.game.shoe.decks, x.is_new) for x in result.favoured] == [(6, True), (8, False)]
+    assert "now favours" not in diff(suited_tie(60), suited_tie(61)).as_text()
+
+
+@pytest.mark.parametrize(
+    ("limits", "broken"),
+    [
+        ("--min-rtp main=97% --min-rtp 75%", []),
+        ("--min-rtp 97%", ["tie"]),
+        ("--max-rtp main=97.7%", ["main"]),  # only per amount wagered
+        ("--max-rtp tie=82% --max-rtp 100%", []),
+    ],
+)
+def test_the_new_rules_are_held_to_the_limits(limits, broken):
+    command, code = f"diff standard tie-bonus {limits}", int(bool(broken))
+    checks = cli_json(command, code)["limits"]
+    assert list({check["bet"] for check in checks if not check["holds"]}) == broken
+    assert ("FAIL" if broken else "PASS") in cli(command, code)
+
+
+def test_a_limit_covers_every_approved_shoe():
+    result = diff(suited_tie(50), suited_tie(60), max_rtp="100%")
+    assert {(x.bet, x.game.shoe.decks) for x in result.checks if not x.holds} == {("suited", 8)}
+    assert diff(suited_tie(60), suited_tie(50), max_rtp="100%").passed
+
+
+def test_a_change_applies_to_both_sides_or_else_makes_the_new_side():
+    edge = cli_json("diff standard --set war.tie=2")["figures"]["house_edge"]
+    assert (edge["old"]["exact"], edge["new"]["exact"]) == ("142853/4965115", "23138/993023")
+    edge = cli_json("diff standard tie-bonus --tie-pays 11")["figures"]["tie.house_edge"]
+    assert edge["old"]["exact"] == edge["new"]["exact"] == "35/311"
+    filed = EXAMPLES / "partypoker-nj.toml"
+    data = cli_json(f"diff '{filed}' '{filed}' --paytable 'Bonus 11'")
+    assert (data["figures"]["house_edge"]["old"]["exact"], data["paytables"]) == (
+        "23138/993023",
+        {},
+    )
+
+
+def test_a_side_stake_is_placed_where_the_rules_have_the_bet():
+    result = diff("online-fold", "standard", stake=10, side_stakes={"tie": 5})
+    edge = next(each for each in result.figures if each.name == "combined.house_edge")
+    assert (edge.old, edge.new) == (Rational(142853, 4965115), Rational(605838, 4965115))
+    assert 'unknown bet "x"' in cli("diff standard tie-bonus --stake 5 --side x=1", code=2)
+
+
+def test_a_surcharge_shows_a_side_bets_rtp_on_both_bases():
+    result = diff("dragon-tiger", EXAMPLES / "lightning-dragon-tiger.toml")
+    rtp = next(each for each in result.figures if each.name == "tie.rtp_wagered")
+    assert rtp.new == Rational(367571, 398400)

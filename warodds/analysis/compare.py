@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import permutations, product
 from math import prod
 from typing import Any, TypeVar
 
-from sympy import Expr
+from sympy import Expr, Rational
 
 from warodds.analysis.work import MAX_WORK, counting_work
 from warodds.engine.figures import Figure, find_figure
@@ -43,7 +44,13 @@ class Series(Record):
     figure: str
     games: tuple[Analysis, ...]
     values: tuple[Expr | None, ...]
-    label: str  # of the rules, without the change that the axis makes
+    rules: Rules  # that its games were made from
+    changes: str  # what else they share, in words
+
+    @property
+    def label(self) -> str:
+        """Its rules in words, without the change that the axis makes."""
+        return ", ".join(filter(None, (self.rules.label, self.changes)))
 
 
 class Comparison(Record, Result):
@@ -54,7 +61,8 @@ class Comparison(Record, Result):
     series: tuple[Series, ...]
     definitions: dict[str, tuple[str, Figure]]  # each figure's bet and catalogue entry
     axis: str  # what changes along each series: "decks", or a key that is varied
-    points: tuple[str, ...]  # its values
+    points: tuple[str, ...]  # its values, as they are typed
+    numbers: tuple[Rational | None, ...]  # the same, for each that is a plain number
 
 
 def read_list(text: str, read: Callable[[str], T]) -> list[T]:
@@ -84,6 +92,7 @@ def compare(
     tie_pays: Sequence[Number] = (),
     changes: Mapping[str, Any] | None = None,
     stake: Number | None = None,
+    side_stakes: Mapping[str, Number] | None = None,
     table: str | None = None,
     outcome: str | None = None,
     vary: Mapping[str, Sequence[object]] | None = None,
@@ -91,8 +100,8 @@ def compare(
     """Each figure for every combination given. Without `decks`, each game keeps its own.
 
     `changes` holds arguments of `load_rules` that apply to every game. `vary` sweeps any dotted
-    key, "paytable", "commission" or "stake", such as {"war.tie": [1, 2, 3]}. A strategy or tie
-    payout is passed over for rules that do not have it, if other rules do.
+    key, "paytable", "commission" or "stake", such as {"war.tie": [1, 2, 3]}. A strategy, a tie
+    payout or a side stake is passed over for rules that do not have it, if other rules do.
     """
     sources, strategies = [load_rules(source) for source in several(rules)], several(strategies)
     if not (figures and sources and strategies):
@@ -104,23 +113,53 @@ def compare(
     points, columns = sweeps.pop(axis, [None]), []
     for (source, strategy, own), *varied in product(setups, *sweeps.values()):
         chosen, games = _with(own, zip(sweeps, varied, strict=True)), []
-        for point in points:
-            games.append(_analyse(source, strategy, _with(chosen, [(axis, point)])))
+        for each in (_with(chosen, [(axis, point)]) for point in points):
+            loaded = _load(source, each)
+            sides = stakes_offered(loaded, sources, side_stakes)
+            games.append(
+                analyse(loaded, strategy=strategy, stake=each.get("stake"), side_stakes=sides)
+            )
             _require_affordable(games[-1], figures, count, len(points))
-        columns.append((_label(source, chosen, axis, games[0]), tuple(games)))
-    every = [game for _, games in columns for game in games]
+        shared = (games[0].rules, "") if axis == "decks" else (source, _in_words(chosen))
+        columns.append(Series("", tuple(games), (), *shared))
+    every = [game for column in columns for game in column.games]
     definitions = {name: _definition(every, name) for name in map(as_text, figures)}
-    series = []
-    for name, (label, column) in product(definitions, columns):
-        values = {
-            game: game.figure(name, table=table, outcome=outcome)
-            for game in track(column, len(column), "Comparing")
-            if _find(game, name)
-        }
-        series.append(Series(name, column, tuple(map(values.get, column)) if values else (), label))
+    series = tuple(
+        replace(column, figure=name, values=_values(column.games, name, table, outcome))
+        for name, column in product(definitions, columns)
+    )
     if axis == "decks":
-        points = [write_decks(game.shoe.decks) for game in columns[-1][1]]
-    return Comparison(tuple(series), definitions, axis, tuple(map(shown, points)))
+        points = [write_decks(game.shoe.decks) for game in columns[-1].games]
+    typed = tuple(map(shown, points))
+    return Comparison(series, definitions, axis, typed, tuple(map(_number, typed)))
+
+
+def stakes_offered(
+    rules: Rules, others: Iterable[Rules], side_stakes: Mapping[str, Number] | None
+) -> Mapping[str, Number] | None:
+    """The stakes on bets that these rules have. One that no rules have is kept, to be refused."""
+    if not isinstance(side_stakes, Mapping):
+        return side_stakes
+    return {
+        bet: stake
+        for bet, stake in side_stakes.items()
+        if rules.bet_called(bet) or not any(each.bet_called(bet) for each in others)
+    }
+
+
+def _values(
+    games: Sequence[Analysis], name: str, table: str | None, outcome: str | None
+) -> tuple[Expr | None, ...]:
+    values = {
+        game: game.figure(name, table=table, outcome=outcome)
+        for game in track(games, len(games), "Comparing")
+        if _find(game, name)
+    }
+    return tuple(map(values.get, games)) if values else ()
+
+
+def _number(typed: str) -> Rational | None:
+    return Rational(typed) if re.fullmatch(r"-?[0-9]{1,15}(\.[0-9]{1,15})?", typed) else None
 
 
 def _read_choices(changes: object, vary: object, **named: object) -> tuple[_Chosen, _Sweeps]:
@@ -179,10 +218,6 @@ def _setups(
     ]
 
 
-def _analyse(source: Rules, strategy: str, chosen: _Chosen) -> Analysis:
-    return analyse(_load(source, chosen), strategy=strategy, stake=chosen.get("stake"))
-
-
 def _require_affordable(game: Analysis, figures: Iterable[str], games: int, points: int) -> None:
     """Refuse so many games like this one, in series of so many points."""
     rules, found = game.rules, list(filter(None, (_find(game, name) for name in figures)))
@@ -203,26 +238,23 @@ def _require_affordable(game: Analysis, figures: Iterable[str], games: int, poin
         )
 
 
-def _label(source: Rules, chosen: _Chosen, axis: str, first: Analysis) -> str:
-    """What the games of one series have in common."""
-    if axis == "decks":
-        return first.rules.label
-    # The other changes may make no game without the axis, so they are named and not loaded.
+def _in_words(chosen: _Chosen) -> str:
+    """The changes beside the axis. They may make no game without it, so they are not loaded."""
     given = (key for key in ("paytable", *_SETS) if chosen.get(key) is not None)
     others = {key: listed(map(shown, several(chosen[key]))) for key in given}
-    return ", ".join(filter(None, (source.label, in_words(others | chosen["settings"]))))
+    return in_words(others | chosen["settings"])
 
 
 def _find(game: Analysis, name: str) -> tuple[str, Figure] | None:
     with suppress(InputError):
-        return find_figure(game.rules, name)
+        return find_figure(game.rules, name, game.find_bet)
     return None
 
 
 def _definition(games: list[Analysis], name: str) -> tuple[str, Figure]:
     """The bet and figure of that name in the first game that has it. Some game must."""
     found = filter(None, (_find(game, name) for game in games))
-    return next(found, None) or find_figure(games[0].rules, name)
+    return next(found, None) or find_figure(games[0].rules, name, games[0].find_bet)
 
 
 def _offers(rules: Rules, strategy: str) -> bool:

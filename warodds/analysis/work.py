@@ -3,9 +3,10 @@
 Work is in steps of about a microsecond. A clock would refuse different jobs on different days.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from warodds.engine.game import Analysis
+from warodds.engine.settlement import pairs_read
 from warodds.errors import InputError
 from warodds.game.cards import RANKS, SUITS
 from warodds.game.rules import Rules
@@ -15,18 +16,27 @@ MAX_WORK = 45 * 10**6  # under a minute
 _ANY_BET = 400
 
 
-def counting_work(rules: Rules, bets: Iterable[str]) -> int:
+def counting_work(rules: Rules, bets: Collection[str]) -> int:
     """The steps that it takes to count these bets together, for one shoe."""
     sides = [rules.side_bets[bet] for bet in bets if bet in rules.side_bets]
     lines = [line for bet in sides for line in bet.pays]
-    reads_suits = bool(rules.suit_order) or any(bet.reads_suits for bet in sides)
-    ranks = len(RANKS) if rules.suit_order else _ranks_told_apart(rules, lines, reads_suits)
+    reads_suits = bool(rules.suit_order or rules.multiplier) or any(
+        bet.reads_suits for bet in sides
+    )
+    reads_each_rank = rules.suit_order or any(line.margin for line in lines)
+    ranks = len(RANKS) if reads_each_rank else _ranks_told_apart(rules, lines, reads_suits)
+    # The lines are tried on each pair of cards, and then on each way for a run of ties to end.
     pairs = ranks * (ranks + 1) * (len(SUITS) ** 2 if reads_suits else 1)
-    work = _ANY_BET + 25 * rules.max_pairs**2
+    longest = max((pairs_read(rules, bet) for bet in bets), default=1)
+    runs = len(RANKS) * longest * (len(SUITS) * 2 if reads_suits else 2)
+    work = _ANY_BET + 25 * longest**2
     if any(bet.is_on_war for bet in sides):
         pairs *= len(RANKS)
         work += 2 * len(RANKS) ** 3
-    return work + pairs * (len(lines) + 3) * 3 // 2
+    if rules.multiplier:
+        draws = len(rules.multiplier.by_factor)
+        pairs, runs = pairs + pairs * draws // 16, runs * draws
+    return work + 2 * (pairs + runs) * (len(lines) + 3)
 
 
 def require_countable(game: Analysis, times: int = 0) -> None:

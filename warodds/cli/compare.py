@@ -10,10 +10,12 @@ from warodds.cli.options import (
     STRATEGY_HELP,
     TIE_PAYS_HELP,
     Changes,
+    Side,
     Stake,
     argument,
     option,
     pairs,
+    side_stakes,
     split,
 )
 from warodds.cli.printing import OutputWithPlot, Reply
@@ -41,18 +43,23 @@ def compare(
         option(
             "--vary",
             "KEY=A,B,C",
-            "Sweep a key of the rules, commission, stake or paytable: paytable=A,B. Repeatable.",
+            "Try each value of a rule, the commission, the stake or the paytable. Repeatable.",
         ),
     ] = None,
     changes: Changes,
     stake: Stake = None,
-    table: Annotated[str | None, option("--table", "NAME", "For dealer.required_balance.")] = None,
+    side: Side = None,
+    table: Annotated[
+        str | None, option("--table", "NAME", "The table type, for dealer.required_balance.")
+    ] = None,
     outcome: Annotated[
         str | None, option("--outcome", "NAME", "For dealer.net: the player's outcome.")
     ] = None,
     out: OutputWithPlot,
 ) -> Reply:
     """Figures across decks, rules, strategies and payouts.
+
+    With --side, combined.rtp and the like are for all the bets together.
 
     Example: warodds compare house_edge tie.house_edge --decks 1-8,inf
     """
@@ -64,6 +71,7 @@ def compare(
         tie_pays=split(tie_pays),
         changes=changes.arguments(),
         stake=stake,
+        side_stakes=side_stakes(side),
         table=table,
         outcome=outcome,
         vary={key: _values(key, text) for key, text in pairs(vary, "war.tie=1,2").items()},

@@ -1,95 +1,156 @@
-"""`warodds diff`: the rules that changed, then the figures that moved."""
+"""`warodds diff`: what now favours the player or breaks a limit, and then all that changed."""
 
 from collections.abc import Iterator
 from itertools import groupby
 
-from warodds.analysis.diff import Diff, FigureChange
-from warodds.engine.figures import Kind
+from warodds.analysis.diff import Diff, Favoured, FigureChange
+from warodds.engine.figures import MAIN_FIGURES, Kind
 from warodds.engine.game import Analysis
+from warodds.engine.limits import FLOOR, LimitCheck
 from warodds.errors import listed, plural
-from warodds.output.document import Block, Document, Heading, Paragraph, Table
+from warodds.game.rules import COMBINED
+from warodds.game.shoe import write_decks
+from warodds.output.cells import Cell, joined, with_advice
+from warodds.output.document import Block, Bullets, Document, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers, exact_cell
+from warodds.output.views.compare import rules_name
 from warodds.output.views.game import bet_title, favour_notices, game_data, stakes_in_words
 
 _BASES = (
-    "Figures are per initial bet, or on a side bet per unit staked, and variances in the square "
-    'of that. "RTP (wagered)" is per amount wagered, and a hit frequency is per bet placed. '
+    "Figures are per initial bet, or per unit staked on a side bet. Variances are in the square "
+    'of that unit. "RTP (wagered)" is per amount wagered. A hit frequency is per bet placed. '
     "A minimum or maximum RTP is under the play that is worst or best for that bet. "
-    "A player-dealer's edge is after commission and fees. A difference is new less old, and "
-    '"pp" is percentage points. Decimals are rounded.'
+    "A player-dealer's edge is after commission and fees, and without side bets. A difference is "
+    'the new figure minus the old one, and "pp" means percentage points. Decimals are rounded.'
 )
 
 
 def view(result: Diff, numbers: Numbers) -> Document:
-    """The answer in a sentence, then the tables, then each paytable that differs."""
+    """The answer, the warnings for a regulator, the tables, and each paytable that differs."""
     old, new = result.old, result.new
-    blocks: list[Block] = [Paragraph(_answer(result)), *_tables(result, numbers)]
+    blocks = [*_favoured(result, numbers), *_limits(result, numbers), *_tables(result, numbers)]
     for name, each in result.paytables.items():
         if not each.is_same_game:
-            blocks += [Heading(f"Paytable {name}"), Paragraph(f"{_from_to(each)}.")]
+            blocks += [Heading(f"Paytable {name}"), Paragraph(joined(_from_to(each), "."))]
             blocks += _tables(each, numbers, f"{name}-")
     if not result.is_same_game:
         blocks.append(Paragraph(_BASES))
-    warnings = list(dict.fromkeys((*old.warnings, *new.warnings)))
-    sources = [old.rules.source, new.rules.source]
-    return Document(_from_to(result), blocks, _data(result), warnings, sources=sources)
+    checks = [_check_data(check) for check in result.checks]
+    favoured = [_favoured_data(each) for each in result.favoured]
+    return Document(
+        _from_to(result),
+        blocks,
+        {**_data(result), "favours_player": favoured, "limits": checks, "passed": result.passed},
+        list(dict.fromkeys((*old.warnings, *new.warnings))),
+        sources=[old.rules.source, new.rules.source],
+        answer=" ".join(_answer(result)),
+    )
 
 
 def _from_to(result: Diff) -> str:
     def words(game: Analysis) -> str:
-        return f"{game.rules.label} ({game.shoe}, {game.play}{stakes_in_words(game)})"
+        return joined(rules_name(game.rules), f" ({game.shoe}, {game.play}{stakes_in_words(game)})")
 
-    return f"From {words(result.old)} to {words(result.new)}"
+    return joined("From ", words(result.old), " to ", words(result.new))
 
 
-def _answer(result: Diff) -> str:
+def _answer(result: Diff) -> Iterator[str]:
+    if bets := list(dict.fromkeys(each.bet for each in result.favoured if each.is_new)):
+        verb = "favours" if len(bets) == 1 else "favour"
+        yield f"The {listed(map(bet_title, bets))} now {verb} the player."
+    if broken := list(dict.fromkeys(check.bet for check in result.checks if not check.holds)):
+        yield f"FAIL: the new rules break an RTP limit on the {listed(map(bet_title, broken))}."
+    elif result.checks:
+        yield "PASS: the new rules keep to every RTP limit."
     if result.is_same_game:
         reworded = result.changes or any(each.changes for each in result.paytables.values())
         how = "only names or wording differ" if reworded else "no rule differs"
-        return f"These are the same game: {how}, and so no figure does."
+        yield f"These are the same game: {how}, and so no figure does."
+        return
     counts = {
         "rule": sum(not change.is_rewording for change in result.changes),
         "paytable": sum(not each.is_same_game for each in result.paytables.values()),
     }
-    return f"These games differ in {listed(plural(n, noun) for noun, n in counts.items() if n)}."
+    yield f"These games differ in {listed(plural(n, noun) for noun, n in counts.items() if n)}."
+
+
+def _favoured(result: Diff, numbers: Numbers) -> Iterator[Block]:
+    def notice(each: Favoured) -> str:
+        start = f"Under the new rules, with {_setting(each.game)}, the"
+        notices = zip(each.game.beatable, favour_notices(each.game, numbers, start), strict=True)
+        text = dict(notices)[each.bet].text
+        return text if each.is_new else f"{text} It did so under the old rules too."
+
+    if result.favoured:
+        yield Bullets([notice(each) for each in result.favoured])
+
+
+def _setting(game: Analysis) -> str:
+    """A game's paytable and shoe: "paytable B and 8 decks"."""
+    return listed([*(f"paytable {name}" for name in game.rules.chosen_paytables), str(game.shoe)])
+
+
+def _limits(result: Diff, numbers: Numbers) -> Iterator[Block]:
+    """The broken limits. Where both bases give one RTP, the first stands for both."""
+    rows: dict[object, list[str]] = {}
+    for check in (each for each in result.checks if not each.holds):
+        game, bet = check.game, check.bet
+        setting = f"{_setting(game)}, {game.play}{stakes_in_words(game, [bet])}"
+        limit = numbers.percent(check.limit, 2)
+        row = [bet, setting, MAIN_FIGURES[check.base].per_for(bet), numbers.percent(check.rtp)]
+        row.append(limit.worded("at least {}" if check.sign == FLOOR else "at most {}"))
+        rows.setdefault((bet, setting, check.sign, check.rtp), row)
+    if rows:
+        headers = ["bet", "game", "base", "RTP", "limit"]
+        yield Table(headers, list(rows.values()), "lllrr", keys=2, name="limits")
 
 
 def _tables(result: Diff, numbers: Numbers, prefix: str = "") -> Iterator[Block]:
-    yield from favour_notices(result.old, numbers, "Under the old rules the")
-    yield from favour_notices(result.new, numbers, "Under the new rules the")
     if changes := sorted(result.changes, key=lambda change: change.is_rewording):
-        rows = [[c.rule + " (wording only)" * c.is_rewording, c.old, c.new] for c in changes]
+        rows = [
+            [f"{rule} (wording only)" if is_rewording else rule, old, new]
+            for rule, old, new, is_rewording in changes
+        ]
         yield Table(["rule", "old", "new"], rows, "lll", name=f"{prefix}rules")
     if all(change.is_rewording for change in changes):
         return
+    yield from favour_notices(result.old, numbers, "Under the old rules the")
     for bet, group in groupby(result.figures, key=lambda change: change.bet):
-        yield from _bet_blocks(result, bet, list(group), numbers, prefix)
+        yield _bet_block(result, bet, list(group), numbers, prefix)
+        yield from _stake_notes(result, bet)
 
 
-def _bet_blocks(
+def _bet_block(
     result: Diff, bet: str, figures: list[FigureChange], numbers: Numbers, prefix: str
-) -> Iterator[Block]:
-    games, title = (result.old, result.new), bet_title(bet)
-    was, now = (bet in game.rules.bets for game in games)
+) -> Block:
+    title = bet_title(bet)
+    was, now = (bet == COMBINED or bet in game.rules.bets for game in (result.old, result.new))
     if was and now and any(each.old != each.new for each in figures):
         rows = [_row(each, numbers) for each in figures]
         headers = [title, "old", "new", "difference", "exact difference"]
-        yield Table(headers, rows, "lrrrl", name=prefix + bet)
-    else:
-        words = f"Only the {'new' if now else 'old'} rules have the {title}"
-        words = f"The {title} keeps its figures" if was and now else words
-        values = (
-            f"{_label(each)} {numbers.figure(each.figure.kind, each.new if now else each.old)}"
-            for each in figures
-        )
-        yield Paragraph(f"{words}: {listed(values)}.")
-    side_bets = filter(None, (game.rules.side_bets.get(bet) for game in games))
-    if result.new.stake is None and any(each.max_win for each in side_bets):
-        yield Paragraph(f"The {title}'s figures are before its cap: give --stake to apply it.")
+        return Table(headers, rows, "lrrrl", name=prefix + bet)
+    words = f"Only the {'new' if now else 'old'} rules have the {title}"
+    words = f"The {title} keeps its figures" if was and now else words
+    values = (
+        f"{_label(each)} {numbers.figure(each.figure.kind, each.new if now else each.old)}"
+        for each in figures
+    )
+    return Paragraph(f"{words}: {listed(values)}.")
+
+
+def _stake_notes(result: Diff, bet: str) -> Iterator[Block]:
+    if result.new.stake:
+        return
+    games = [game for game in (result.old, result.new) if bet in game.rules.side_bets]
+    whose = f"The {bet_title(bet)}'s figures are"
+    if any(game.rules.side_bets[bet].has_prize for game in games):
+        yield Paragraph(f"{whose} for its least stake, because a prize is a fixed sum.")
+    if any(game.rules.side_bets[bet].max_win and not game.stake_on(bet) for game in games):
+        yield Paragraph(with_advice(f"{whose} before its cap.", "Give --stake to apply it."))
 
 
 def _label(change: FigureChange) -> str:
-    return change.figure.label + " (wagered)" * change.figure.repeats
+    return f"{change.figure.label} (wagered)" if change.figure.repeats else change.figure.label
 
 
 def _row(change: FigureChange, numbers: Numbers) -> list[str]:
@@ -97,8 +158,12 @@ def _row(change: FigureChange, numbers: Numbers) -> list[str]:
     cells = [_label(change), numbers.figure(kind, change.old), numbers.figure(kind, change.new)]
     if gap is None:
         return [*cells, "", ""]
-    size = f"{numbers.decimal(100 * gap, 4)} pp" if kind is Kind.RATE else numbers.figure(kind, gap)
-    return [*cells, "+" * bool(gap > 0) + size, exact_cell(gap)]
+    if kind is Kind.RATE or (kind is Kind.PROBABILITY and numbers.chances_in_percent):
+        points = numbers.decimal(100 * gap, 4, sign=True)
+        size = Cell(f"{points} pp", gap, Kind.RATE, f"{points.plain}%")
+    else:
+        size = numbers.decimal(gap, 6 if kind is Kind.PROBABILITY else 4, sign=True)
+    return [*cells, size, exact_cell(gap)]
 
 
 def _data(result: Diff) -> dict[str, object]:
@@ -112,4 +177,24 @@ def _data(result: Diff) -> dict[str, object]:
             for each in result.figures
         },
         "paytables": {name: _data(each) for name, each in result.paytables.items()},
+    }
+
+
+def _favoured_data(each: Favoured) -> dict[str, object]:
+    best = each.game.beatable[each.bet]
+    return {**_where(best, each.bet), "rtp": best.figure(f"{each.bet}.rtp"), "is_new": each.is_new}
+
+
+def _check_data(check: LimitCheck) -> dict[str, object]:
+    found = {key: getattr(check, key) for key in ("base", "sign", "limit", "rtp", "holds")}
+    return _where(check.game, check.bet) | found
+
+
+def _where(game: Analysis, bet: str) -> dict[str, object]:
+    return {
+        "bet": bet,
+        "paytables": game.rules.chosen_paytables,
+        "decks": write_decks(game.shoe.decks),
+        "play": game.play,
+        "stake": game.stake_on(bet),
     }
