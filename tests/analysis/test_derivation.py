@@ -1,10 +1,11 @@
 import re
+from functools import cache
 from math import comb
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sympy import Rational, sympify
+from sympy import Integer, Rational, sqrt
 
 from tests.support import (
     EVERY_GAME,
@@ -51,10 +52,17 @@ def given_numbers(analysis):
     return {abs(Rational(x)) for x in (*counts, *terms) if x is not None}
 
 
+@cache
+def worked_out(arithmetic):
+    """Python's own value for it. Sympy's parser is too slow for so many lines."""
+    source = re.sub(r"\d+", r"n(\g<0>)", arithmetic.replace(" x ", " * ").replace("^", "**"))
+    return eval(source, {"n": Integer, "sqrt": sqrt})
+
+
 def check(analysis):
     known, steps = given_numbers(analysis), explain(analysis)
     for line in (line for step in steps for line in step.calculations):
-        assert sympify(line.arithmetic.replace(" x ", " * ")) == line.value.doit(), line
+        assert worked_out(line.arithmetic) == line.value.doit(), line
         assert set(map(Rational, re.findall(r"\d+(?:/\d+)?", line.arithmetic))) <= known, line
         known.add(abs(line.value))
     values = {step.title: {x.label: x.value for x in step.calculations} for step in steps}

@@ -181,6 +181,13 @@ def test_what_is_refused(command, words):
     assert words in cli(command, 2)
 
 
+def test_too_many_cuts_of_a_costly_game_are_refused_with_what_would_fit():
+    uneven = " ".join(f"{rank}x{count}" for count, rank in enumerate(twin.HIGH))
+    bets = {f"side_bets.b{n}.pays": [{"on": "tie", "in_a_row": 12, "odds": n}] for n in range(9)}
+    with pytest.raises(InputError, match=r"200 cuts would take too long.*up to \d+ would fit"):
+        shoe(game(decks=20, remove=uneven, settings={"war.max_ties": 12, **bets}), "100-299")
+
+
 def test_a_play_that_depends_on_the_rank_is_refused():
     with pytest.raises(InputError, match="same play on every tie"):
         shoe(game().with_play(frozenset({0})))
@@ -203,7 +210,12 @@ def test_the_opening_sentence_is_for_the_bets_that_are_staked():
     assert (
         "Counting the suit bet pays at these stakes: with 52 cards cut off, it gains $109.71 per "
         "100 rounds, while the main bet loses $37.35."
-    ) in flat(cli("shoe --rules dragon-tiger --cut 52 --stake 10 --side suit=100"))
+    ) in flat(
+        cli(
+            "shoe --rules dragon-tiger --cut 52 --stake 10 --side suit=100 "
+            "--set side_bets.tie=none --set side_bets.suited_tie=none"
+        )
+    )
 
 
 def test_a_bet_that_cannot_be_counted_is_sent_nowhere():

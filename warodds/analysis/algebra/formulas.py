@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from sympy import Expr, Poly, Rational, Symbol, cancel, factor, oo, sign, sqrt
 
-from warodds.analysis.affordable import require_countable
+from warodds.analysis.affordable import require_affordable
 from warodds.analysis.algebra import symbolic
 from warodds.analysis.algebra.unknowns import Unknown, find_unknown
 from warodds.analysis.work import counting_work
@@ -41,7 +41,7 @@ def formula(game: GameLike, figure: str, *, keep: Iterable[str] = ()) -> Formula
     symbolic.require_lone_stake(game)
     name, entry = symbolic.find_odds_figure(game, figure)
     shoes = 2 * settlement.pairs_read(game.rules, name) + 2
-    require_countable(game, "a formula", besides=shoes * counting_work(game.rules, [name]))
+    require_affordable(game, "a formula", 1, shoes * counting_work(game.rules, [name]))
     bet, same_play = game.bet(name), game.with_play(game.given_up)
     start = min(game.shoe.decks or 1, MAX_DECKS - bet.cards)
     samples = [same_play.vary({"decks": start + step}).bet(name) for step in range(bet.cards + 1)]

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from sympy import Expr, Poly, Rational, Symbol, cancel, oo, sqrt
+from sympy import Expr, Poly, Rational, Symbol, cancel, oo
 
-from warodds.analysis.affordable import require_countable
+from warodds.analysis.affordable import require_affordable
 from warodds.analysis.algebra import symbolic
 from warodds.analysis.algebra.unknowns import Unknown, find_unknown
 from warodds.analysis.work import MAX_WORK
@@ -66,7 +66,7 @@ def solve(game: GameLike, unknown: str, figure: str, value: Number) -> Solved:
     """Solve for "tie-pays", "commission", "prize" or the key of any payout, share or rate."""
     game = game_of(game)
     symbolic.require_lone_stake(game)
-    require_countable(game, "solving", shoes=2)
+    require_affordable(game, "solving", 1)
     sought = find_unknown(game.rules, unknown)
     bet, entry = symbolic.find_odds_figure(game, figure)
     with located(figure):
@@ -109,11 +109,11 @@ def _within(
     """The solutions strictly between two values."""
     bet, entry = figure
     coarse = _ranges(low, high, _payout_changes(game, unknown, bet))
-    _require_affordable(game, bet, len(coarse))
+    _require_few(game, bet, len(coarse))
     ranges = [
         x for ends in coarse for x in _ranges(*ends, _sign_changes(game, unknown, bet, *ends))
     ]
-    _require_affordable(game, bet, len(ranges))
+    _require_few(game, bet, len(ranges))
     for start, end in ranges:
         if start != low:
             yield from _at_point(game, unknown, f"{bet}.{entry.name}", target, start)
@@ -131,11 +131,11 @@ def _two_within(low: Rational, high: Rational) -> tuple[Rational, Rational]:
     return low + step, low + 2 * step
 
 
-def _require_affordable(game: Analysis, bet: str, ranges: int) -> None:
+def _require_few(game: Analysis, bet: str, ranges: int) -> None:
     deals, outcomes = settlement.deals_for(game.rules, [bet]), game.bet(bet).outcomes
     if ranges * _TABLES_PER_RANGE * (25 * len(deals) + 150 * len(outcomes)) > MAX_WORK:
         raise InputError(
-            f"solving would take over a minute for the {bet} bet: use fewer lines or multipliers."
+            f"solving would take too long for the {bet} bet: use fewer lines or multipliers."
         )
 
 
@@ -197,7 +197,9 @@ def _between(
     if gap.is_zero:
         yield Solution(low, high, play, includes_low=False, includes_high=False)
     else:
-        yield from (Solution(x, x, play) for x in _roots(gap) if low < x < high)
+        yield from (
+            Solution(x, x, play) for x, _ in gap.real_roots(multiple=False) if low < x < high
+        )
 
 
 def _fair_between(
@@ -218,17 +220,6 @@ def _fair_between(
         inside = _two_within(found.low, found.high)[0]
         if unknown.game_at(game, inside).figure(f"{bet}.fair_payout") is not None:
             yield found
-
-
-def _roots(polynomial: Poly) -> list[Expr]:
-    """The real roots, in order. No figure is more than quadratic in one number of the rules."""
-    if polynomial.degree() < 2:
-        return [-polynomial.nth(0) / polynomial.nth(1)] if polynomial.degree() == 1 else []
-    _, linear, constant = polynomial.monic().all_coeffs()
-    spread = (linear / 2) ** 2 - constant
-    if spread <= 0:
-        return [-linear / 2] if spread == 0 else []
-    return [-linear / 2 - sqrt(spread), -linear / 2 + sqrt(spread)]
 
 
 def _touch(before: Solution, after: Solution) -> bool:

@@ -100,7 +100,7 @@ def unknowns(rules: Rules) -> Iterator[Unknown]:
 def _lines(name: str, bet: SideBet) -> Iterator[Unknown]:
     for index, line in enumerate(bet.pays):
         key, place = f"side_bets.{name}.pays.{index + 1}", (name, index)
-        if line.prize is None:
+        if line.odds is not None:
             low = ZERO if line.odds > 0 else -ONE
             yield Unknown(f"{key}.odds", Kind.ODDS, line.odds, low, line=place)
         else:

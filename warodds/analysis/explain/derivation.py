@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from sympy import Rational
 
-from warodds.analysis.affordable import require_countable
+from warodds.analysis.affordable import require_affordable
 from warodds.analysis.explain.arithmetic import ONE, TWO, Step, Term, number, product, total
 from warodds.analysis.explain.counting import RUNS, Counting
 from warodds.analysis.explain.moments import show_moments, show_risk, surcharged, why_enumerated
@@ -33,7 +33,7 @@ class Derivation(ResultTuple[Step]):
 def explain(game: GameLike) -> Derivation:
     """The derivation of a game's figures, with the shoe's real counts."""
     game = game_of(game)
-    require_countable(game, "the derivation", shoes=2)
+    require_affordable(game, "the derivation", times=2)
     return Derivation(_Deriver(game).steps(), game)
 
 

@@ -4,12 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from math import gcd
 
+from gmpy2 import mpq
 from sympy import Rational
 
-from warodds.analysis.affordable import require_countable
+from warodds.analysis.affordable import require_affordable
 from warodds.analysis.shoe import depth
 from warodds.analysis.shoe.removal import bets_of
 from warodds.analysis.shoe.starts import Ties, starts_by_depth
+from warodds.analysis.work import MAX_WORK
 from warodds.engine import settlement
 from warodds.engine.deals import HIGHER, LEVEL, Deal
 from warodds.engine.game import Analysis, GameLike, game_of
@@ -24,7 +26,7 @@ MAX_CARDS = 20 * 52
 MAX_CUTS = 200
 
 _Opening = tuple[Deal, bool]  # all of a round that bears on others, and if it reads four of a kind
-_Totals = dict[_Opening, tuple[Rational, Rational]]  # a bet's net, and the chance of placing it
+_Totals = dict[_Opening, tuple[mpq, mpq]]  # a bet's net, and the chance of placing it
 
 
 class Counting(Record):
@@ -76,7 +78,7 @@ def shoe(
     """
     game = game_of(game)
     _require_finite_and_small(game)
-    require_countable(game, "dealing to the cut card", shoes=2)
+    require_affordable(game, "dealing to the cut card", times=2)
     lengths = _round_lengths(game)
     cuts = _read_cuts(game, cut, lengths[-1], gcd(*lengths))
     with located("close after"):
@@ -91,6 +93,7 @@ def shoe(
     totals = _totals(game, list(shuffled), len(lengths)) if lengths[1:] else {}
     openings = {opening for own in totals.values() for opening in own}
     ties, size = Ties(game.shoe.ranks), game.shoe.size
+    _require_few(cuts, size * (len(openings) + sum(map(len, totals.values())) // 8))
     starts = starts_by_depth(lengths, size - min(cuts) - 1)
     rows = []
     for each in track(cuts, len(cuts), "Dealing shoes"):
@@ -102,7 +105,7 @@ def shoe(
             for close in dict.fromkeys((None, last))
             for bet, by_size in counted.items()
         ]
-        rows.append(Cut(each, ties.expected(rounds), edges or shuffled, tuple(counts)))
+        rows.append(Cut(each, _rational(ties.expected(rounds)), edges or shuffled, tuple(counts)))
     return DealtShoe(game, shuffled, tuple(rows), reasons, not_counted)
 
 
@@ -149,6 +152,14 @@ def _read_cuts(game: Analysis, typed: object, longest: int, stride: int) -> list
     return cuts
 
 
+def _require_few(cuts: Sequence[int], work_per_cut: int) -> None:
+    if len(cuts) * work_per_cut > MAX_WORK:
+        raise InputError(
+            f"{len(cuts)} cuts would take too long for this shoe and its bets: "
+            f"up to {MAX_WORK // work_per_cut} would fit."
+        )
+
+
 def _why_not_covered(game: Analysis, name: str, lengths: Sequence[int]) -> str | None:
     if name == COMBINED and game.side_stakes:
         placed = (bet for bet in game.side_stakes if game.bet(bet).total)
@@ -179,7 +190,7 @@ def _totals(game: Analysis, bets: Sequence[str], pairs: int) -> dict[str, _Total
         for bet, stake in game.side_stakes.items():
             for opening, (net, _) in totals.get(bet, {}).items():
                 before, rounds = whole.get(opening, (0, 0))
-                whole[opening] = before + net * stake / game.stake, rounds
+                whole[opening] = before + net * _quick(stake / game.stake), rounds
     return totals
 
 
@@ -198,16 +209,25 @@ def _by_opening(game: Analysis, bet: str, pairs: int) -> _Totals:
             last_pair = HIGHER if deal.ties < pairs and deal.last_pair != LEVEL else LEVEL
             opening = Deal(min(deal.ties, pairs), last_pair, alike, deal.four_of_a_kind, ())
             counts[opening, reads_four][outcome] += ways
-    nets, total = {o.name: o.net for o in game.bet(bet).outcomes}, sum(deals.values())
+    nets, total = {o.name: _quick(o.net) for o in game.bet(bet).outcomes}, sum(deals.values())
     return {
-        opening: (sum(nets[o] * n for o, n in own.items()) / total, Rational(own.total(), total))
+        opening: (sum(nets[o] * n for o, n in own.items()) / total, mpq(own.total(), total))
         for opening, own in counts.items()
     }
 
 
-def _edge(totals: _Totals, weight: Mapping[_Opening, Rational]) -> Rational:
+def _edge(totals: _Totals, weight: Mapping[_Opening, mpq]) -> Rational:
     net = sum(weight[opening] * net for opening, (net, _) in totals.items())
-    return -net / sum(weight[opening] * placed for opening, (_, placed) in totals.items())
+    return _rational(-net / sum(weight[x] * placed for x, (_, placed) in totals.items()))
+
+
+def _quick(value: Rational) -> mpq:
+    """A fraction for long sums, which sympy adds several times more slowly."""
+    return mpq(value.p, value.q)
+
+
+def _rational(value: mpq) -> Rational:
+    return Rational(int(value.numerator), int(value.denominator))
 
 
 def _counted(

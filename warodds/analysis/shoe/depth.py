@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from sympy import Rational
 
-from warodds.analysis.affordable import require_countable
+from warodds.analysis.affordable import require_affordable
 from warodds.analysis.compare import read_list
 from warodds.analysis.shoe.removal import require_finite
 from warodds.analysis.shoe.scores import Scoring, scoring
@@ -15,7 +15,7 @@ from warodds.exact import read_whole
 from warodds.values import Record, Result
 
 MAX_WORK = 6 * 10**11  # bits multiplied and added; every depth of eight decks is well within it
-COUNTABLE = "one card, or two cards of a kind"
+COUNTABLE = "one card or on two matching cards"
 
 
 class Depth(Record):
@@ -43,7 +43,7 @@ def depth(game: GameLike, left: int | str | Iterable[int]) -> Depths:
     require_finite(game)
     with located("cards left"):
         sizes = read_numbers(left, lambda value: read_whole(value, 2, game.shoe.size))
-    require_countable(game, "counting cards", shoes=2)
+    require_affordable(game, "counting cards", times=2)
     covered = countable(game)
     if not covered:
         raise InputError(

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from sympy import Rational
 
-from warodds.analysis.affordable import require_countable
+from warodds.analysis.affordable import require_affordable
 from warodds.engine.game import Analysis, GameLike, game_of
 from warodds.errors import InputError
 from warodds.game.cards import RANKS, Card, Cards
@@ -62,7 +62,7 @@ def removal(game: GameLike) -> Effects:
     shoes = sum(len(_sizes(count)) - 1 for _, count in held) + 1
     # A rank that is short is one more kind of card to tell apart.
     uneven = _less(game, held[-1][0], 1) or game
-    require_countable(game, f"removing cards from {shoes:,} shoes", shoes, like=uneven.rules)
+    require_affordable(uneven, f"removing cards from {shoes:,} shoes", shoes)
     for rank, count in track(held, len(held), "Removing"):
         alike[tuple((size, *_without(game, rank, size)) for size in _sizes(count))].append(rank)
     effects = (

@@ -1,4 +1,4 @@
-"""Counting the shoes that favour a bet on one card, or on two of a kind.
+"""Counting the shoes that favour a bet on one card or on two matching cards.
 
 Such a bet wins when its one or two cards come from the same pile: a rank, a suit, or all the big
 cards. With n cards of a pile left, its value depends only on the score: the sum over piles of

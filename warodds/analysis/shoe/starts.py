@@ -12,7 +12,6 @@ from itertools import accumulate, zip_longest
 from math import factorial, perm
 
 from gmpy2 import mpq, mpz
-from sympy import Rational
 
 from warodds.engine.deals import LEVEL, Deal
 
@@ -51,17 +50,17 @@ class Ties:
         self._ranks = ranks
         self._runs = cache(_runs)
 
-    def expected(self, polynomial: Polynomial) -> Rational:
+    def expected(self, polynomial: Polynomial) -> mpq:
         """The polynomial's value for this shoe."""
-        return _rational(self._ways(polynomial, self._ranks) / self._ways([1], self._ranks))
+        return self._ways(polynomial, self._ranks) / self._ways([1], self._ranks)
 
-    def given(self, polynomial: Polynomial, deal: Deal, reads_four: bool) -> Rational:
+    def given(self, polynomial: Polynomial, deal: Deal, reads_four: bool) -> mpq:
         """Its value over the other pairs, given one round's ties and its first tied rank.
 
         With `reads_four`, it is also given whether the first two ties are of one rank.
         """
         joint, alone = (self._with_deal(each, deal, reads_four) for each in (polynomial, [1]))
-        return _rational(joint / alone)
+        return joint / alone
 
     def _with_deal(self, polynomial: Polynomial, deal: Deal, reads_four: bool) -> mpq:
         def opening_with(own: int) -> mpq:
@@ -93,7 +92,3 @@ def _runs(ranks: tuple[int, ...]) -> list[mpz]:
                 grown[ties] += ways * before
         product = grown
     return [x * factorial(k) * factorial(sum(ranks) - 2 * k) for k, x in enumerate(product)]
-
-
-def _rational(value: mpq) -> Rational:
-    return Rational(int(value.numerator), int(value.denominator))
