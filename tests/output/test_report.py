@@ -309,3 +309,10 @@ def test_rules_with_no_limits_are_said_to_have_none():
 def test_a_player_dealers_tables_each_have_a_liability():
     first = rows(report("player-dealer"), "liability")[0]
     assert list(first.values()) == ["one main bet", "100.00", "200.00", "350.00"]
+
+
+def test_every_wager_finds_its_limit_whatever_else_the_game_has():
+    line = f"report --brief --rules {shlex.quote(str(EXAMPLES / 'more-side-bets.toml'))} --decks 6"
+    line += " --commission 2% --set fee=1 --stake 10 --side flush=2 --max-rtp 100%"
+    table = csv.DictReader(cli(f"{line} --only rtp-range --format csv").splitlines())
+    assert [row["result"] for row in table] == ["met"] * 5

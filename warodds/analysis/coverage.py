@@ -125,9 +125,9 @@ def checks_by_wager(
     return {
         wager: [
             check
-            for terms in dict.fromkeys(_terms(x.rules, wager.bet) for x in wager.at_each_stake)
             for each in wager.offered_in
-            for check in found.get((terms, each.game.rules.chosen_paytables), ())
+            for rules in dict.fromkeys(x.rules for x in each.game.across_stakes(wager.bet))
+            for check in found.get((_terms(rules, wager.bet), rules.chosen_paytables), ())
         ]
         for wager in wagers
     }

@@ -105,7 +105,8 @@ def _add_page(book: Any, name: str, footer: str) -> Any:
             name = f"{stem[: _LONGEST_NAME - len(str(copy)) - 3]} ({copy})"
     page = book.add_worksheet(name)
     page.hide_gridlines(2)
-    page.set_landscape()
+    if name != DETERMINATION:
+        page.set_landscape()
     page.fit_to_pages(1, 0)
     page.set_margins(0.5, 0.5, 0.6, 0.7)
     # XlsxWriter takes even an escaped "&G" for a picture, so bold is turned on and off between.
