@@ -3,7 +3,7 @@ import re
 import pytest
 
 from tests.brute_force import HIGH
-from warodds import InputError, compare, diff, load_rules
+from warodds import InputError, analyse, compare, dealer_odds, diff, load_rules, seats
 from warodds.engine.deals import count_deals
 
 LINES = [{"on": "player card", "ranks": rank, "suit": "spades", "odds": 9} for rank in HIGH]
@@ -43,3 +43,10 @@ def test_a_long_diff_is_refused_with_what_would_fit():
     many_tables, many_bets = with_bets(10, 50), with_bets(49, placed="on going to war")
     assert re.search(r"up to \d+ would fit", refusal(lambda: diff(many_tables, many_tables)))
     assert re.search(r"about \d+ side bets", refusal(lambda: diff("standard", many_bets)))
+
+
+def test_a_table_with_too_many_costly_side_bets_is_refused():
+    rules = with_bets(30, placed="on going to war")
+    game = analyse(rules, stake=1, side_stakes=dict.fromkeys(rules.side_bets, 1))
+    assert "to count together: the first" in refusal(lambda: seats(game, 7))
+    assert "to count together: the first" in refusal(lambda: dealer_odds(game))

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from sympy import Rational
 
+from warodds.analysis.affordable import require_affordable
 from warodds.analysis.table.liability import Liability, covering_balance, read_seats, require_cards
-from warodds.analysis.work import require_countable
 from warodds.engine import settlement
 from warodds.engine.bets import Outcome
 from warodds.engine.game import Analysis, GameLike, game_of
@@ -99,7 +99,7 @@ def dealer_odds(
     game, count = game_of(game), read_seats(seats)
     rules, dealer, stake = game.rules, game.dealer, game.stake or ONE
     require_cards(rules, count)
-    require_countable(game)
+    require_affordable(game, "working out the dealer's edge", times=1)
     tables = dealer.tables if table is None else (_checked_table(game, table),)
     with located("surrender rate"):
         share = None if surrender_rate is None else read_share(surrender_rate)

@@ -31,12 +31,12 @@ def counting_work(rules: Rules, bets: Collection[str]) -> int:
     runs = len(RANKS) * longest * (len(SUITS) * 2 if reads_suits else 2)
     work = _ANY_BET + 25 * longest**2
     if any(bet.is_on_war for bet in sides):
-        pairs *= len(RANKS)
+        pairs *= len(RANKS) * (3 if reads_suits else 1)  # the first tie's suits then count too
         work += 2 * len(RANKS) ** 3
     if rules.multiplier:
         draws = len(rules.multiplier.by_factor)
-        pairs, runs = pairs + pairs * draws // 16, runs * draws
-    return work + 2 * (pairs + runs) * (len(lines) + 3)
+        pairs, runs = pairs + pairs * draws // 5, runs * draws
+    return work + (pairs + runs) * (len(lines) + 3) * 5 // 2
 
 
 def require_countable(game: Analysis, times: int = 0) -> None:

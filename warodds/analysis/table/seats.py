@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from sympy import Rational
 
+from warodds.analysis.affordable import require_affordable
 from warodds.analysis.table.liability import (
     Liability,
     commission_on,
@@ -145,7 +146,7 @@ def seats(
 
     players, bank = worths(lambda x: x.won, -fee), worths(lambda x: -x.won)
     dealer = worths(lambda x: -x.won - x.commission)
-    _require_affordable([players, dealer], sizes)
+    _require_few_totals([players, dealer], sizes)
     tallies = count_tables(game.shoe, number, rules.ranking, game.surrendered)
     return Seats(
         game,
@@ -168,7 +169,8 @@ def _unit(game: Analysis, stakes: Sequence[Rational]) -> Rational:
 
 def _with_stakes(game: Analysis, typed: list[Number]) -> tuple[Analysis, tuple[Rational, ...]]:
     """The game at the first of these stakes, and all of them as amounts."""
-    require_countable(game, times=len(typed))
+    require_countable(game, times=len(typed))  # the play is found for each stake
+    require_affordable(game, "working out a table", times=1)
     stakes = tuple(analyse(game.rules, stake=each).stake for each in typed)
     games = [replace(game, stake=stake) for stake in dict.fromkeys(stakes)] or [game]
     if len({each.given_up for each in games}) > 1:
@@ -194,7 +196,7 @@ def _require_covered(game: Analysis, count: int) -> None:
     game.shoe.require(needed, f"a round with {plural(count, 'seat')}")
 
 
-def _require_affordable(sides: list[list[Worth | None]], stakes: Sequence[Rational]) -> None:
+def _require_few_totals(sides: list[list[Worth | None]], stakes: Sequence[Rational]) -> None:
     def fits(count: int) -> bool:
         return all(is_affordable(worths, stakes[:count]) for worths in sides)
 
