@@ -32,7 +32,7 @@ EVEN = ["2s", "2h", "2s", "2s", "As", "Ah", "Ah", "As"]
 
 
 def deal_every_order(rules, cards, cut, gives_up, is_staked):
-    """The expected rounds, and the edges of a main bet of 2, a side bet of 3 and both together."""
+    """The expected rounds, and the edges of the main bet, the side bet and both together."""
     bet, orders = rules["side_bets"]["side"], list(multiset_permutations(cards))
     deals_on = is_staked and bet.get("dealt_after_surrender")
     needed = max(2 if x["on"] == "four of a kind" else x.get("in_a_row", 1) for x in bet["pays"])
@@ -48,14 +48,14 @@ def deal_every_order(rules, cards, cut, gives_up, is_staked):
             dealt[
                 tuple(twin.deal_pairs(dealing, left.pop, lambda _: deals_on or not gives_up))
             ] += 1
-    nets, placed = Counter(), Counter()
+    nets, placed, stakes = Counter(), Counter(), {"main": 2, "side": 3 if is_staked else 2}
     for (pairs, count), (lucky, drawn) in product(dealt.items(), twin.every_draw(rules).items()):
-        results = twin.settle_round(rules, pairs, bool(gives_up), {"main": 2, "side": 3}, lucky)
+        results = twin.settle_round(rules, pairs, bool(gives_up), stakes, lucky)
         for name, (net, _) in results.items():
             nets[name] += Fraction(net) * count * drawn
             placed[name] += count * drawn
     edges = {"main": -nets["main"] / placed["main"] / 2}
-    edges["side"] = -nets["side"] / (placed["side"] or 1) / 3
+    edges["side"] = -nets["side"] / (placed["side"] or 1) / stakes["side"]
     if is_staked:
         edges["combined"] = -nets.total() / placed["main"] / 2
     return Fraction(dealt.total(), len(orders)), edges
