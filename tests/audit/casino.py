@@ -9,6 +9,7 @@ HEADER = (
     "player war card,dealer war card,net"
 )
 RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
+WAR_TIE = {"side_bets.war tie": {"placed": "on going to war", "pays": [{"on": "tie", "odds": 10}]}}
 DECK = [(height, rank + suit) for height, rank in enumerate(RANKS) for suit in "shdc"]
 MIXED = (1, 1, 1, 2, 2, 5, 5, 5, 10, 10, 25, 100, 500)
 
@@ -79,8 +80,44 @@ class Casino:
         cards[index], cards[self.left] = cards[self.left], cards[index]
         return cards[self.left]
 
-    def write(self, path, rounds, seed=0):
+    def write(self, path, rounds, seed=0, shape=None):
+        rows = [HEADER.split(","), *self.rows(rounds, seed)]
         with open(path, "w", newline="") as file:  # noqa: PTH123
-            file.write(HEADER + "\n")
-            csv.writer(file, lineterminator="\n").writerows(self.rows(rounds, seed))
+            shaped = shape(rows, self.random) if shape else rows
+            csv.writer(file, lineterminator="\n").writerows(shaped)
         return path
+
+
+# A shape takes a log, with its header, and gives the same play as another operator would export it.
+
+
+def by_bet(rows, chance):
+    """A row for each bet, and for each raise. Most who go to war also bet on a tie in it."""
+    yield ["round", "shoe", "seat", "bet type", "stake", *rows[0][5:]]
+    for *ids, stake, side, own, dealer, choice, war, dealer_war, net in rows[1:]:
+        cards = [own, dealer, choice, war, dealer_war]
+        on_tie = side * (10 if own[:-1] == dealer[:-1] else -1)
+        on_raise = 0 if not war else stake if float(net) > on_tie else -stake
+        yield [*ids, "ante", stake, *cards, float(net) - on_tie - on_raise]
+        if side:
+            yield [*ids, "tie", side, *cards, on_tie]
+        if war:
+            yield [*ids, "war", stake, *cards, on_raise]
+        if war and chance.random() < 0.8:
+            yield [*ids, "war tie", 2, *cards, 20 if war[:-1] == dealer_war[:-1] else -2]
+
+
+def with_voids(rows, chance):
+    """One round in twenty is voided and refunded, whatever its cards."""
+    voided = {name: chance.random() < 0.05 for name, *_ in rows[1:]}
+    yield [*rows[0], "status"]
+    for row in rows[1:]:
+        yield [*row[:-1], 0, "void"] if voided[row[0]] else [*row, "settled"]
+
+
+def sorted_by_result(rows, chance):
+    return [rows[0], *sorted(rows[1:], key=lambda row: float(row[-1]))]
+
+
+def id_for_each_seat(rows, chance):
+    return [rows[0], *([f"{row[0]}{row[2]}", *row[1:]] for row in rows[1:])]

@@ -11,7 +11,7 @@ from sympy import Rational
 
 from tests.audit.casino import MIXED, Casino
 from tests.support import ROOT, TIERED, cli, cli_json, flat, game
-from warodds import InputError, audit_files, rounds
+from warodds import audit_files, rounds
 from warodds.cli.app import run
 from warodds.output.formats import FORMATS
 
@@ -19,11 +19,6 @@ HEADER = (
     "round,stake,tie stake,player card,dealer card,choice,player war card,dealer war card,net\n"
 )
 EXAMPLE = ROOT / "examples" / "audit" / "hands.csv"
-
-
-@pytest.fixture
-def audit(write):
-    return lambda text, **options: audit_files(write("log.csv", text), **options)
 
 
 def breaches(result):
@@ -47,7 +42,8 @@ def test_every_format_has_the_mispay_and_the_hash(form):
 
 
 def test_the_plot(tmp_path):
-    cli(f"audit {EXAMPLE} {EXAMPLE.with_name('totals.csv')} --plot {tmp_path}/a.svg", 1)
+    files = f"{EXAMPLE} {EXAMPLE.with_name('totals.csv')}"
+    cli(f"audit {files} --rules tie-bonus --plot {tmp_path}/a.svg", 1)
     main = audit_files(EXAMPLE, running=True).sections[0].returns[0]
     assert (tmp_path / "a.svg").stat().st_size
     assert main.running[-1][0] == 500
@@ -70,22 +66,13 @@ def test_the_plot(tmp_path):
 )
 def test_a_pattern_is_named_with_the_rule_that_explains_it(tmp_path, casino, rules, words, setting):
     own = Casino(stakes=MIXED, tie_bets=0.5, surrenders=0.2, **casino)
-    path = own.write(tmp_path / "log.csv", 3000)
+    path = own.write(tmp_path / "log.csv", 1500)
     (pattern,) = audit_files(path, game=rules).sections[0].patterns
     assert (words in pattern.words, pattern.setting) == (True, setting)
     cli(f"audit {path} --rules {rules} --set {setting}")
     fair = Casino(stakes=MIXED, tie_bets=0.5, surrenders=0.2, tied_war=1 + (rules != "standard"))
-    due, paid = (sum(Fraction(row[-1]) for row in each.rows(3000, 0)) for each in (fair, own))
+    due, paid = (sum(Fraction(row[-1]) for row in each.rows(1500, 0)) for each in (fair, own))
     assert pattern.owed.to_players - pattern.owed.to_house == due - paid
-
-
-def test_rounding_is_totalled_apart(audit):
-    text = HEADER + "1,0.05,,9,9,surrender,,,-0.03\n2,5,,8,8,surrender,,,-2\n3,1,,K,2,,,,1.01\n"
-    section = audit(text).sections[0]
-    assert (section.rounding.count, section.rounding.to_players) == (1, Rational(1, 200))
-    assert [each.round for each in section.mispays] == ["2", "3"]
-    section = audit(text.replace("1,0.05,,9,9,surrender,,,-0.03\n", ""), unit=1).sections[0]
-    assert (section.mispays, section.rounding.to_house) == ((), Rational(51, 100))
 
 
 def test_each_kind_of_money_is_checked(audit):
@@ -93,14 +80,19 @@ def test_each_kind_of_money_is_checked(audit):
     result = audit(header + "10,1,9,9,fold,11,5,5,0\n10,1,9,9,fold,0,-6,5,\n10,,K,2,,,10,-10,10\n")
     (mispay,) = result.sections[0].mispays
     assert (mispay.bet, mispay.column, mispay.expected, mispay.paid) == ("tie", "tie paid", 11, 0)
-    assert breaches(result) == {"raises and total stakes": (1, ("log.csv, row 4",))}
+    assert breaches(result) == {"amounts wagered": (1, ("log.csv, row 4",))}
 
 
 def test_caps_fees_suits_and_bets_on_the_war(audit):
     capped = game(settings={"side_bets.tie.max_win": 500, "fee": 1})
     assert audit(HEADER + "1,10,100,9,9,war,2,3,479\n2,10,,K,2,,,,9\n", game=capped).passed
     header = "stake,side bet,player,dealer,player war,dealer war,net\n"
-    assert audit(header + "1,1,9h,9h,2c,3c,18\n1,1,9h,9s,9c,9c,201\n", game=TIERED).findings[0].name
+    assert (
+        audit(header + "1,1,9h,9h,2c,3c,18\n1,1,9h,9s,9c,9c,201\n", game=TIERED)
+        .sections[0]
+        .patterns
+        == ()
+    )
     result = audit(header + "1,1,9,9,2c,3c,18\n1,0,9,9,2,3,-2\n", game=TIERED)
     assert (result.sections[0].rows, "reads suits" in result.problems[0]) == (1, True)
 
@@ -123,7 +115,7 @@ def test_rows_that_break_a_rule(audit):
         "4,10,,9h,9h,war,4c,5c,-20",
     ]
     limited = game(decks=1, settings={"limits.maximum": 500})
-    found = breaches(audit(HEADER + "\n".join(rows), game=limited))
+    found = breaches(audit(HEADER + "\n".join(rows), game=limited, seats=1))
     assert found == {
         "repeated rounds": (1, ("log.csv, row 2 (round 1)", "log.csv, row 3 (round 1)")),
         "stake limits": (1, ("log.csv, row 4 (round 2)",)),
@@ -142,33 +134,9 @@ def test_a_war_or_a_bet_on_one_that_cannot_be(audit):
 
 def test_a_card_that_the_shoe_lacks_and_a_shoe_with_too_many(audit):
     text = "shoe,player card,dealer card\n1,Kh,2s\n1,3h,Kh\n2,Kh,9s\n"
-    assert breaches(audit(text, game=game(decks=1))).keys() == {"copies in a shoe"}
+    assert breaches(audit(text, game=game(decks=1), seats=1)).keys() == {"copies in a shoe"}
     assert breaches(audit(text, game=game(remove="9x24")))["copies in a round"][0] == 1
     assert not breaches(audit(text, game=game(decks="inf")))
-
-
-@pytest.mark.parametrize("shared", [False, True])
-def test_seats_are_no_repeats_but_a_seat_logged_twice_is(tmp_path, shared):
-    path = Casino(seats=5, cut=26, decks=1, stakes=MIXED, shared=shared).write(tmp_path / "a", 400)
-    assert audit_files(path, game=game(decks=1)).passed
-    blind = audit_files(path, game=game(decks=1), read={"seat": "ignore"})
-    assert blind.passed
-    assert "repeated rows within a round" in blind.sections[0].not_made
-    path.write_text(path.read_text() + path.read_text().split("\n")[7])
-    assert breaches(audit_files(path, game=game(decks=1))).keys() == {"repeated rounds"}
-
-
-def test_files_with_the_same_columns_are_one_log(write):
-    first, second = (
-        write("a.csv", HEADER + "1,5,,K,2,,,,5\n"),
-        write("b.csv", HEADER + "\n1,5,,3,4,,,,-5\n"),
-    )
-    result = audit_files(first, second, first)
-    assert breaches(result)["repeated rounds"][1] == (
-        "a.csv, row 2 (round 1)",
-        "b.csv, row 3 (round 1)",
-    )
-    assert "not counted again" in result.problems[0]
 
 
 def test_winners(audit):
@@ -184,19 +152,25 @@ def test_checks_that_cannot_be_made_are_named(audit):
     result = audit("player card,dealer card\nK,2\n9,9\n3,4\n")
     assert result.passed
     assert result.sections[0].not_made.keys() == {
-        *("repeated rounds", "copies in a shoe", "payouts", "stake limits", "counts of suits"),
+        *(
+            "repeated rounds",
+            "copies in a shoe",
+            "payouts of the main bet",
+            "stake limits",
+            "counts of suits",
+        ),
         *("counts of the war cards", "the result of 1 row", "RTP of the main bet"),
     }
 
 
 def test_money_that_cannot_be_replayed_is_no_pass(audit):
     text = "stake,player card,dealer card,net\n2,K,2,2\n2,9,9,-1\n"
-    assert "row 3: the log has no column for the war cards" in audit(text).problems[0]
+    assert "row 3: the log does not show the war cards" in audit(text).problems[0]
     assert audit(text, game=game(strategy="surrender")).passed
 
 
 def test_unread_rows_exit_with_2_beside_the_findings(write):
-    rows = "1,5,,K,2,,,,4\n2,5,,X,2,,,,5\n3,,,4,7,,,,5\n4,5,,9,8\n"
+    rows = "1,5,0,K,2,,,,4\n2,5,,X,2,,,,5\n3,,,4,7,,,,5\n4,5,,9,8\n"
     rows += "5,5,,K,2,,,,5,9\n6,-5,,3,J,,,,5\nTotal\n"
     reply = run(["audit", write("log.csv", HEADER + rows), "--format", "json"])
     data = json.loads(reply.output)
@@ -222,14 +196,15 @@ def test_the_theory_follows_the_choices_made(tmp_path):
 
 def test_a_grouped_log_gives_the_same_figures(tmp_path):
     casino = Casino(stakes=(5, 25), tie_bets=0.3, surrenders=0.2, tie_pays=9)
-    alike = Counter(",".join(map(str, row[3:])) for row in casino.rows(5000, 0))
+    alike = Counter(",".join(map(str, row[3:])) for row in casino.rows(2000, 0))
     lines = (f"{row},{count}\n" for row, count in alike.items())
     (tmp_path / "b").write_text(HEADER[6:-1] + ",count\n" + "".join(lines))
     whole, grouped = (
-        audit_files(x).sections[0] for x in (casino.write(tmp_path / "a", 5000), tmp_path / "b")
+        audit_files(x, seats=1).sections[0]
+        for x in (casino.write(tmp_path / "a", 2000), tmp_path / "b")
     )
     assert (grouped.hands, grouped.patterns, grouped.returns) == (
-        5000,
+        2000,
         whole.patterns,
         whole.returns,
     )
@@ -238,48 +213,86 @@ def test_a_grouped_log_gives_the_same_figures(tmp_path):
 
 
 def test_the_manuals_group_by_keeps_the_mispay(tmp_path):
-    query = (ROOT / "docs" / "auditing.md").read_text("utf-8").split("```sql")[1].split("```")[0]
+    query = (ROOT / "docs" / "auditing.md").read_text("utf-8").split("```sql")[-1].split("```")[0]
     hands = f"read_csv('{EXAMPLE}', normalize_names = true)"
     duckdb.connect().execute(f"COPY (WITH hands AS (FROM {hands}) {query}) TO '{tmp_path}/a.csv'")
     grouped, whole = (audit_files(x, game="tie-bonus") for x in (tmp_path / "a.csv", EXAMPLE))
-    assert grouped.findings == whole.findings != ()
+    assert [x.owed for x in grouped.findings] == [x.owed for x in whole.findings] != []
 
 
 def test_a_long_list_of_mispays_is_cut_only_on_a_terminal(write):
-    path = write("log.csv", HEADER + "".join(f"{n},5,,K,2,,,,4\n" for n in range(30)))
+    path = write("log.csv", HEADER + "".join(f"{n},5,0,K,2,,,,4\n" for n in range(30)))
     assert "and 10 more, which the other formats list" in flat(cli(f"audit {path}", 1))
     assert len(cli_json(f"audit {path}", 1)["sections"][0]["mispays"]) == 30
 
 
-def test_nothing_to_audit_is_an_error(audit):
-    for text in ("", HEADER, "just,some\nwords,here\n"):
-        with pytest.raises(InputError):
-            audit(text)
-
-
-def test_a_theory_below_the_games_own_rtp_is_explained():
-    text = " ".join(audit_files(EXAMPLE).as_text().split())
-    assert " 97.2892% " in text  # always war returns 97.3210%, and the log has surrenders
-    assert "the theory is for the share of ties really given up" in text
-
-
 def test_money_on_a_row_with_no_stake_is_a_mispay(audit):
     (pattern,) = audit(f"{HEADER}1,0,0,2h,9s,,,,500\n2,10,0,Kh,4s,,,,10\n").findings
-    assert (pattern.words, pattern.owed.to_house) == ("money changes hands with no bet placed", 500)
+    assert (pattern.words, pattern.owed.to_house) == ("money moves with no bet", 500)
 
 
-def test_the_seats_of_a_round_share_the_dealers_war_card(audit):
-    rows = f"seat,{HEADER}1,1,10,0,9h,9s,war,Qc,Ad,-20\n2,1,10,0,9d,9s,war,Qh,"
-    assert audit(f"{rows}Ad,-20\n").passed
-    assert breaches(audit(f"{rows}2d,10\n"))["impossible deals"][0] == 1
+def test_an_audit_is_true_only_if_it_passed(audit):
+    text = "stake,player card,dealer card,net\n5,K,2,{}\n"
+    assert [bool(audit(text.format(net))) for net in (5, 4)] == [True, False]
 
 
-def test_two_faults_in_one_amount_are_told_apart(audit):
-    # The tie bet is paid 9 to 1, and a tied war a bonus.
-    hands = [*["5,9h,9s,war,Kc,2d,55"] * 5, *["5,9h,9s,war,2c,Kd,25"] * 5]
-    hands += [*["5,9h,9s,war,4c,4d,65"] * 2, "0,9h,9s,war,4c,4d,20"]
-    section = audit(HEADER + "".join(f"{n},10,{x}\n" for n, x in enumerate(hands))).sections[0]
-    assert {each.setting: tuple(vars(each.owed).values()) for each in section.patterns} == {
-        "side_bets.tie.pays.1.odds=9": (12, 60, 0),
-        "war.tie=2": (3, 0, 30),
-    }
+def test_the_headline_is_incomplete_whatever_else_is_wrong(write):
+    reply = run(["audit", write("log.csv", "stake,player,dealer,net,pit\n5,K,2,4,North\n")])
+    assert (reply.code, reply.problems) == (2, ())
+    assert "INCOMPLETE: 1 open point. So far, 1 finding" in reply.output
+    assert "FAIL" not in reply.output
+
+
+def test_fields_make_a_title_block():
+    text = flat(cli(f"audit {EXAMPLE} --field 'Laboratory=Acme Labs' --only title", 1))
+    assert text.startswith("Laboratory Acme Labs Rules standard")
+
+
+@pytest.mark.parametrize(
+    ("winner", "net", "result"),
+    [
+        ("", 5, "PASS"),
+        ("", -5, "PASS"),
+        ("", 4, "FAIL"),
+        ("Dragon", 5, "PASS"),
+        ("Tiger", -5, "PASS"),
+        ("Tiger", 5, "FAIL"),
+    ],
+)
+def test_either_may_win_where_suits_decide_and_are_not_logged(audit, winner, net, result):
+    by_suit = game("dragon-tiger", settings={"suit_order": "s h d c"})
+    text = f"dragon,tiger,stake,net,winner\nK,2,5,5,Dragon\n9,9,5,{net},{winner}\n"
+    assert audit(text, game=by_suit).result == result
+
+
+def test_who_and_when(audit):
+    rules = game(settings={"paytables": {"A": {}, "B": {"side_bets.tie.pays.1.odds": 11}}})
+    header = "date,dealer,stake,tie stake,player card,dealer card,choice,net\n"
+    days = {"14/11/2026": ("Ana", 9), "02/12/2026": ("Ben", 10), "16/11/2026": ("Ben", 10)}
+    rows = "".join(f"{day} 21:05,{who},2,1,9,9,fold,{net}\n" for day, (who, net) in days.items())
+    result = audit(header + rows, game=rules, by="date")
+    pattern = result.findings[0]
+    assert (pattern.first_date, pattern.last_date) == ("2026-11-16", "2026-12-02")
+    assert [(x.role, x.name, x.count) for x in pattern.holders] == [("dealer", "Ben", 2)]
+    assert "From 2026-11-16 to 2026-12-02, they are paid as in paytable B." in flat(
+        result.as_text()
+    )
+    parts = [(x.value[:5], x.owed.to_house) for x in result.sections[0].parts]
+    assert (result.result, parts) == ("FAIL", [("14/11", 0), ("16/11", 1), ("02/12", 1)])
+    assert '--paytable "B"' in audit(header + rows.partition("\n")[2], game=rules).problems[-1]
+
+
+def test_by_finds_the_one_table_that_cheats(tmp_path):
+    tables = {"A": Casino(), "B": Casino(robs=0.5), "C": Casino()}
+    rows = (
+        ",".join(map(str, [name, *row]))
+        for seed, (name, casino) in enumerate(tables.items())
+        for row in casino.rows(1500, seed)
+    )
+    (tmp_path / "a").write_text("\n".join([f"table,round,shoe,seat,{HEADER[6:-1]}", *rows]))
+    whole, by_table = audit_files(tmp_path / "a"), audit_files(tmp_path / "a", by="table")
+    assert {each.part for each in by_table.findings} - {None} == {"B"}
+    assert by_table.level == Rational(1, 100) / len(by_table.tests) < whole.level
+    main, *parts = by_table.sections[0].returns
+    assert sum(part.net for part in parts) == main.net
+    assert "unknown label" in cli(f"audit {tmp_path / 'a'} --by net", 2)

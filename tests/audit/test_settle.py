@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 from sympy import Rational
 
-from tests.support import TIERED, cli, cli_json, flat
+from tests.support import EXAMPLES, TIERED, cli, cli_json, flat
 from warodds import InputError, analyse, load_rules, settle
 from warodds.game.spellings import read_dealt
 
@@ -120,3 +120,29 @@ def test_a_dealers_charges_are_named_as_they_are():
     fee = "--stake 10 --set dealer.fee=0.5 --commission 0%"
     assert "on the cards, less a fee of $0.50." in flat(cli(f"settle '9 Q' {fee}"))
     assert "after commission and the fee" in flat(cli(f"compare dealer.edge {fee}"))
+
+
+def test_a_stake_outside_the_limits_is_paid_and_named():
+    line = "settle K 4 --stake 600 --side tie=1 --set limits.maximum=500"
+    data = cli_json(line)
+    assert (data["net"]["exact"], data["outside_limits"]) == ("599", ["main"])
+    assert "main bet is outside the limits (at most $500.00)" in flat(cli(line))
+
+
+@pytest.mark.parametrize(
+    ("cards", "draw", "net"),
+    [("Kh 4s", "5 hearts", "234/5"), ("Kh 4s", "x5 s", "34/5"), ("9h 9h", "2x on ♥", "94/5")],
+)
+def test_a_multiplier_takes_its_draw(cards, draw, net):
+    line = (
+        f"settle {cards} --rules {EXAMPLES / 'lightning-dragon-tiger.toml'} --stake 10 --side tie=1"
+    )
+    assert cli_json(f"{line} --multiplier '{draw}'")["net"]["exact"] == net
+    assert "--multiplier" in cli(line, 2)
+    assert "never drawn" in cli(f"{line} --multiplier '4 hearts'", 2)
+
+
+def test_a_prize_and_a_line_that_loses_a_share():
+    sides = "--stake 10 --side progressive=1 --side victory=4"
+    text = flat(cli(f"settle 9h 9s 9c 9d --rules {EXAMPLES / 'more-side-bets.toml'} {sides}"))
+    assert all(x in text for x in ("nets +$1,007.00", "hands back $1,000.00", "loses 1/2"))

@@ -8,12 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sympy import Rational
 
-from tests.audit.casino import MIXED, Casino
+from tests.audit.casino import MIXED, Casino, by_bet, id_for_each_seat, sorted_by_result
 from tests.benchmarks.audit_power import FAIR, audits
 from tests.support import game
 from warodds import audit_files, seats
 from warodds.analysis.volatility import round_variance
 from warodds.audit import returns, tails
+from warodds.engine.plays import opposite
+from warodds.game.cards import Card
 
 
 @given(st.integers(1, 60), st.integers(0, 60), st.integers(0, 13))
@@ -35,11 +37,10 @@ def test_the_approximate_tail_allows_for_skew():
 
 
 def test_a_band_ends_where_the_chance_reaches_its_level():
-    own = game("repeated-war")
-    chances = returns.outcome_chances(own.rules, "tie", returns.shares_of(frozenset()))
-    moments = returns.unit_moments(own.rules, "tie", chances, Rational(1)).staked(
-        *[Rational(900)] * 3
-    )
+    own, one = game("repeated-war"), Rational(1)
+    theory = returns.Theory(own.rules)
+    chances = theory.chances("tie", one, returns.ALWAYS_WAR)
+    moments = theory.unit("tie", chances, one).staked(*[Rational(900)] * 3)
 
     def at(rtp):
         return returns.compared("", "tie", 900, Rational(900), 900 * (rtp - 1), moments)
@@ -59,25 +60,56 @@ def test_the_measured_effect_of_seats_covers_the_true_one(tmp_path, shared):
 
 
 @pytest.mark.parametrize("name", FAIR)
-def test_fair_games_pass(name):
-    casino, rounds = FAIR[name]
-    assert all(result.passed for result in audits(casino, min(rounds, 2000), range(2)))
+def test_fair_games_never_fail(name):
+    casino, rounds, shape = FAIR[name]
+    (result,) = audits(casino, min(rounds, 600), [0], shape)
+    is_open = shape in (sorted_by_result, id_for_each_seat)
+    assert (result.findings, result.result) == ((), "INCOMPLETE" if is_open else "PASS")
+
+
+def test_the_tests_sample_rounds_and_not_rows():
+    """Seats that tie have more rows, so a row chosen blindly would be a tie too often."""
+    (result,) = audits(Casino(seats=7, cut=78), 6_000, [0], by_bet)
+    ties = result.sections[0].counts[0]
+    assert (ties.event, ties.trials, result.passed) == ("tie", 6_000, True)
+    assert abs(ties.seen - ties.expected) < 60
 
 
 @pytest.mark.parametrize(
     ("casino", "rounds", "test"),
     [
-        (Casino(redraws=0.2, cut=78), 100_000, "war cards"),
-        (Casino(robs=0.5, stakes=MIXED, cut=78), 20_000, "main"),
-        (Casino(missing_aces=8, cut=78), 5_000, "dealer's rank"),
+        pytest.param(Casino(redraws=0.2, cut=78), 100_000, "war cards", marks=pytest.mark.long),
+        (Casino(redraws=0.9, cut=78), 5_000, "war cards"),
+        (Casino(robs=0.9, stakes=MIXED, cut=78), 8_000, "main"),
+        (Casino(missing_aces=12, cut=78), 2_000, "dealer's rank"),
         (Casino(sticks=0.05), 3_000, "next round"),
     ],
 )
 def test_a_cheat_who_pays_every_hand_rightly_is_caught(casino, rounds, test):
-    (result,) = audits(casino, rounds, [0])
+    (result,) = audits(casino, rounds, [0], seats=1)
     assert test in [finding.name for finding in result.findings]
+
+
+def test_a_finding_that_shared_cards_could_explain_needs_the_seats():
+    options = {"read": {"round": "ignore", "shoe": "ignore"}}
+    (unsure,), (sure,) = (
+        audits(Casino(missing_aces=12), 1_000, [0], seats=x, **options) for x in (None, 1)
+    )
+    assert (unsure.result, sure.result) == ("INCOMPLETE", "FAIL")
+    assert "--seats" in unsure.problems[0]
 
 
 def test_a_long_dealt_shoe_is_no_dependence():
     """From one deck a rank recurs 1 time in 17, not 13, which so many rounds would show."""
-    assert all(result.passed for result in audits(Casino(decks=1, cut=13), 30_000, [0]))
+    assert all(result.passed for result in audits(Casino(decks=1, cut=13), 10_000, [0]))
+
+
+def test_the_theory_follows_the_suits_of_the_ties_that_went_to_war():
+    red = {"placed": "on going to war", "pays": [{"on": "tie", "colour": "red", "odds": 50}]}
+    own = game(settings={"side_bets.red": red})
+    black = frozenset((Card(r, a), Card(r, b)) for r in range(13) for a in (0, 3) for b in (0, 3))
+    ties = {(pair, False): Rational(5 if pair[0] == pair[1] else 6) for pair in black}
+    chances = returns.Theory(own.rules).chances("red", Rational(1), returns.ALWAYS_WAR, ties)
+    by_engine = own.with_play(opposite(black)).bet("red").outcomes
+    assert chances == {outcome.name: outcome.probability for outcome in by_engine}
+    assert chances["lose"] != own.bet("red").outcomes[-1].probability

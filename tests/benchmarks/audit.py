@@ -50,9 +50,9 @@ def audit_and_print(path):
     return run(["audit", str(path)]).output, time.process_time()
 
 
-def rows():
+def rows(sizes=(10**6, 10**7)):
     with tempfile.TemporaryDirectory() as folder:
-        for rounds in (10**6, 10**7):
+        for rounds in sizes:
             alone(write_log, path := Path(folder) / "log.csv", rounds)
             ours, megabytes, (output, own_cpu) = alone(audit_and_print, path)
             bare, _, (counted, bare_cpu) = alone(count_alike, path)

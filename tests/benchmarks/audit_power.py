@@ -1,7 +1,7 @@
 """How often `audit` accuses a fair game, and how much play it needs to catch each fault.
 
 Run it with `python -m tests.benchmarks.audit_power`. It is seeded, and takes about a quarter
-of an hour.
+of an hour. `--fair` or `--power` runs one half.
 """
 
 import sys
@@ -10,16 +10,22 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from tests.audit.casino import MIXED, Casino
+from tests.audit import casino as shapes
+from tests.audit.casino import MIXED, WAR_TIE, Casino
 from warodds import audit_files, load_rules
 
 USUAL = {"stakes": MIXED, "surrenders": 0.2, "tie_bets": 0.3}
+TABLE = Casino(**USUAL, seats=7, cut=78)
 FAIR = {
-    "One seat, equal stakes, a shuffle each round": (Casino(), 2_000),
-    "Mixed stakes, surrenders and tie bets": (Casino(**USUAL), 200),
-    "The same, from one deck dealt to a cut card": (Casino(**USUAL, decks=1, cut=13), 10_000),
-    "The same, with seven seats and a six-deck shoe": (Casino(**USUAL, seats=7, cut=78), 2_000),
-    "The same, with five seats on one hand": (Casino(**USUAL, seats=5, cut=78, shared=True), 1_000),
+    "One seat, equal stakes": (Casino(), 2_000, None),
+    "Mixed stakes, surrenders and tie bets": (Casino(**USUAL), 200, None),
+    "The same, from one deck": (Casino(**USUAL, decks=1, cut=13), 10_000, None),
+    "Five seats on one hand": (Casino(**USUAL, seats=5, cut=78, shared=True), 1_000, None),
+    "Seven seats": (TABLE, 2_000, None),
+    "Seven seats, a row for each bet": (TABLE, 5_000, shapes.by_bet),
+    "Seven seats, with voids": (TABLE, 1_000, shapes.with_voids),
+    "Seven seats, sorted by result": (TABLE, 1_000, shapes.sorted_by_result),
+    "Seven seats, each with its own round number": (TABLE, 500, shapes.id_for_each_seat),
 }
 FAULTS = {
     "The dealer draws again in a fifth of the wars that it is losing": (
@@ -41,11 +47,12 @@ FAULTS = {
 }
 
 
-def audits(casino, rounds, seeds):
-    rules = load_rules(decks=casino.decks)
+def audits(casino, rounds, seeds, shape=None, **options):
+    rules = load_rules(decks=casino.decks, settings=WAR_TIE)
     with tempfile.TemporaryDirectory() as folder:
         for seed in seeds:
-            yield audit_files(casino.write(Path(folder) / "log.csv", rounds, seed), game=rules)
+            path = casino.write(Path(folder) / "log.csv", rounds, seed, shape)
+            yield audit_files(path, game=rules, **options)
 
 
 def audits_of_totals(rounds, seeds):
@@ -61,32 +68,32 @@ def audits_of_totals(rounds, seeds):
                 win = turnover + sum(int(row[-1][:-3]) for row in hands)
                 lines.append(f"{len(hands)},{turnover},{win}")
             (path := Path(folder) / "totals.csv").write_text("\n".join(lines))
-            yield audit_files(path, game=rules, seats=7)
+            yield audit_files(path, game=rules)
 
 
 def alarms(results):
-    """The audits with a finding at 99%, and those that would have one at 90%."""
-    least = [(x.passed, min(test.chance for test in x.tests) * len(x.tests)) for x in results]
-    return sum(not passed for passed, _ in least), sum(10 * chance < 1 for _, chance in least)
+    """How many audits have a finding, and how many are INCOMPLETE."""
+    ends = [(bool(result.findings), bool(result.problems)) for result in results]
+    return [sum(each) for each in zip(*ends, strict=True)]
 
 
 def false_alarms(logs):
-    for number, (name, (casino, rounds)) in enumerate(FAIR.items()):
+    for number, (name, (casino, rounds, shape)) in enumerate(FAIR.items()):
         seeds = range(number * logs, (number + 1) * logs)
-        yield name, f"{rounds:,}", logs, *alarms(audits(casino, rounds, seeds))
-    name = "Totals of seven seats with mixed stakes, given the limits and `--seats`"
+        yield name, f"{rounds:,}", logs, *alarms(audits(casino, rounds, seeds, shape))
+    name = "Totals of seven seats with mixed stakes"
     yield name, "1,200", logs, *alarms(audits_of_totals(1_200, range(logs)))
 
 
 def power(logs):
     for name, (casino, sizes) in FAULTS.items():
-        caught = (alarms(audits(casino, rounds, range(logs)))[0] for rounds in sizes)
+        caught = (alarms(audits(casino, rounds, range(logs), seats=1))[0] for rounds in sizes)
         yield name, *(f"{n} at {rounds:,}" for n, rounds in zip(caught, sizes, strict=True))
 
 
 if __name__ == "__main__":
     if "--power" not in sys.argv:
-        headers = ["fair game", "rounds", "files", "alarms at 99%", "at 90%"]
+        headers = ["fair game", "rounds", "files", "with a finding", "INCOMPLETE"]
         print(tabulate(false_alarms(100), headers, "pipe", disable_numparse=True), flush=True)
     if "--fair" not in sys.argv:
         print(tabulate(power(20), ["fault", "caught, of 20 logs", "", ""], "pipe"))

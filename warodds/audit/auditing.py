@@ -3,136 +3,172 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 from sympy import Rational
 
 from warodds.analysis.volatility import read_confidence
-from warodds.audit.columns import CARD, IGNORE, Column, read_header
-from warodds.audit.currencies import is_same
+from warodds.audit.columns import CARD, UNKNOWN, Column, count_known, read_header
+from warodds.audit.currencies import Currencies, in_headers
 from warodds.audit.database import Database, database, explained
-from warodds.audit.loading import MISSHAPEN, Headed, Log, load
+from warodds.audit.loading import Headed, Log, load
 from warodds.audit.logs import audit_log
+from warodds.audit.overlaps import find_overlaps, trace_of
+from warodds.audit.query import filled_cells, run_query
 from warodds.audit.results import Audit, Notebook, Request, Section
-from warodds.audit.sources import open_sheets
-from warodds.audit.total_rows import Row, read_totals
+from warodds.audit.returns import MAX_SEATS
+from warodds.audit.sources import Opener, Sheet
+from warodds.audit.total_rows import read_totals
 from warodds.audit.totals import audit_totals
 from warodds.engine.game import GameLike, game_of
 from warodds.errors import InputError, listed, located, several, unknown, word
-from warodds.exact import Number, read_positive_money, read_whole
-from warodds.files import Source, read_path
+from warodds.exact import Number, percent, read_positive_money, read_whole
+from warodds.files import read_path
 from warodds.game.loading import DEFAULT_RULES
+from warodds.meanings import IGNORE, MeaningsLike, read_meanings
 
 CONFIDENCE = Rational(99, 100)
-CENT = Rational(1, 100)
-MAX_SEATS = 10_000  # a live game has one hand for all who watch it
+WIDEST_SHORTFALL = Rational(1, 10)  # totals that could not catch this much cannot pass
+SETTINGS = {
+    "decimal": ("point", "comma"),
+    "title rows": (IGNORE,),
+    "round numbers": ("unique",),
+    "row order": ("dealt", "none"),
+    "stake sizes": ("equal", "mixed"),
+    "repeated rows": ("add", "drop"),
+}
 
 
 def audit_files(
     *files: str | os.PathLike[str],
     game: GameLike = DEFAULT_RULES,
-    read: Mapping[str, str] | None = None,
+    read: MeaningsLike = None,
     columns: str | Sequence[str] = (),
+    query: str | os.PathLike[str] | None = None,
+    by: str | None = None,
     unit: Number | None = None,
     confidence: Number | None = None,
     seats: int | str | None = None,
+    fields: Mapping[str, str] | None = None,
     running: bool = False,
 ) -> Audit:
     """Whether hand logs and totals agree with a game. It needs the `audit` extra.
 
-    `read` says what a header or a cell means, and `columns` names those of a file with no header.
-    A difference under `unit` is rounding. All tests together pass a fair game with the chance
-    `confidence`, 99% by default. `seats` share a dealer's card where a file cannot show that.
-    `running` also works out each running RTP, to be drawn.
+    The arguments are the options of `warodds audit`. `read` is a dict of meanings, or a list of
+    TEXT=MEANING texts and TOML files. `running` also works out each running RTP, to be drawn.
 
-    What cannot be read goes into the result's `problems`; if nothing can, it is an InputError.
+    Whatever is open goes into the result's `problems`. If no row can be read, it is an InputError.
     """
-    if not files:
+    if not (paths := list(map(read_path, files))):
         raise InputError("give a hand log or a file of totals.")
-    if not isinstance(read, Mapping | None):
-        raise InputError('"read" is a dict of meanings by text, such as {"T": "Tiger"}.')
-    readings = {word(text): word(meaning) for text, meaning in (read or {}).items()}
-    if readings.get("decimal", "point") not in ("point", "comma"):
-        raise InputError(unknown("decimal mark", readings["decimal"], ("point", "comma")))
+    meanings, meaning_files = read_meanings(read)
+    readings = {word(text): word(meaning) for text, meaning in meanings.items()}
+    for key, choices in SETTINGS.items():
+        if readings.get(key, choices[0]) not in choices:
+            raise InputError(f'--read "{key}": {unknown("choice", readings[key], choices, True)}')
+    title = fields or {}
+    if not isinstance(title, Mapping) or {type(x) for pair in title.items() for x in pair} - {str}:
+        raise InputError('fields are a dict of texts, such as {"Laboratory": "Acme Labs"}.')
     names = tuple(part.strip() for each in several(columns) for part in str(each).split(","))
     with located("unit"):
-        least = CENT if unit is None else read_positive_money(unit)
+        least = None if unit is None else read_positive_money(unit)
     with located("seats"):
-        sharing = read_whole(1 if seats is None else seats, 1, MAX_SEATS)
+        sharing = None if seats is None else read_whole(seats, 1, MAX_SEATS)
     level = CONFIDENCE if confidence is None else read_confidence(confidence)
-    request = Request(game_of(game), readings, names, least, sharing, running)
+    label = None if by is None else word(by)
+    request = Request(game_of(game), readings, names, least, level, sharing, label, running)
     problems: list[str] = []
     with database() as db:
-        inputs, pools = _open(db, files, request, problems)
-        sections = tuple(_sections(db, pools, request, problems))
+        opener = Opener(
+            db, request, filled_cells if query else partial(count_known, request), problems
+        )
+        before, asked = list(map(_state, paths)), None
+        if query is None:
+            sheets = [sheet for path in paths for sheet in opener.sheets(path)]
+        else:
+            sheet, asked = run_query(opener, paths, read_path(query))
+            sheets = [sheet]
+        sections = tuple(_sections(db, _pools(sheets, request, problems), request, problems))
+    changed = (path for path, state in zip(paths, before, strict=True) if _state(path) != state)
+    problems += (f"{path} changed while it was read: audit a copy of it." for path in changed)
     if not any(section.rows for section in sections):
         raise InputError(*problems or ["no round was played, so there is nothing to audit."])
-    return Audit(request.game, level, least, readings, sections, tuple(problems), tuple(inputs))
+    inputs, least = (*opener.inputs, *meaning_files), least or min(x.unit for x in sections)
+    audit = Audit(
+        request.game, level, least, readings, sections, (), inputs, asked, by, dict(title)
+    )
+    return replace(audit, unsettled=(*problems, *_too_little_play(audit)))
+
+
+def _state(path: Path) -> object:
+    with suppress(OSError):
+        return path.is_file() and (path.stat().st_size, path.stat().st_mtime_ns)
+    return None
+
+
+def _too_little_play(audit: Audit) -> Iterator[str]:
+    """Totals have no exact check of the money, so a PASS needs a band that can catch something."""
+    for section in audit.sections:
+        shortfall = min(map(audit.shortfall, section.returns), default=0)
+        if section.kind == "totals" and shortfall > WIDEST_SHORTFALL and not audit.findings:
+            yield (
+                f"{section.name}: an RTP that is {percent(shortfall, 0)} too low would pass. "
+                "Give more play, totals for each stake, or a hand log."
+            )
 
 
 @contextmanager
-def _collected(problems: list[str]) -> Iterator[None]:
+def _collected(problems: list[str], place: str) -> Iterator[None]:
     try:
-        yield
+        with located(place), explained():
+            yield
     except InputError as error:
         problems += error.problems
 
 
-def _open(
-    db: Database, files: Sequence[object], request: Request, problems: list[str]
-) -> tuple[list[Source], list[list[Headed]]]:
-    """The files' hashes, and their sheets in pools that have the same columns."""
-    inputs: list[Source] = []
-    pools: dict[tuple[bool, tuple[Column, ...]], list[Headed]] = defaultdict(list)
-    for path in map(read_path, files):
-        inputs.append(Source(path, ""))  # even a file that cannot be read must not be overwritten
-        with _collected(problems):
-            inputs[-1], sheets = open_sheets(db, path, request, problems)
-            if twin := next((x for x in inputs[:-1] if x.sha256 == inputs[-1].sha256), None):
-                raise InputError(f"{path} is the same as {twin.path}, and was not counted again.")
-            for sheet in sheets:
-                with _collected(problems), located(sheet.place):
-                    columns = read_header(sheet.header, request)
-                    used = tuple(sorted(column for column in columns if column.kind != IGNORE))
-                    # Semicolons go with decimal commas, and one pool has one decimal mark.
-                    pools[sheet.separator == ";", used].append((sheet, columns))
-    return inputs, list(pools.values())
+def _pools(sheets: list[Sheet], request: Request, problems: list[str]) -> list[list[Headed]]:
+    """The sheets in pools that have the same columns."""
+    pools: dict[object, list[Headed]] = defaultdict(list)
+    for sheet in sheets:
+        sheet.header = [
+            x or f"column {n}" for n, x in enumerate([*sheet.header, *sheet.partition], 1)
+        ]
+        with _collected(problems, sheet.place):
+            columns = read_header(sheet.header, request)
+            used = tuple(
+                sorted(column for column in columns if column.kind not in (IGNORE, UNKNOWN))
+            )
+            # Semicolons go with decimal commas, and one pool has one decimal mark and currency.
+            pools[
+                sheet.separator == ";", used, in_headers(zip(columns, sheet.header, strict=True))
+            ].append((sheet, columns))
+    return list(pools.values())
 
 
 def _sections(
     db: Database, pools: list[list[Headed]], request: Request, problems: list[str]
 ) -> Iterator[Section]:
-    rows: list[Row] = []
-    names, totals, of_totals = [], Notebook(problems), request
-    logs = sum(Column(CARD) in pool[0][1] for pool in pools)
+    logs = [pool for pool in pools if Column(CARD) in pool[0][1]]
+    traces, totals, book = [], dict[str, Log](), Notebook(problems)
     for number, pool in enumerate(pools):
-        name = listed(sheet.place for sheet, _ in pool)
-        is_log = Column(CARD) in pool[0][1]
-        book = Notebook(problems) if is_log else totals
         db.rows(f"CREATE SCHEMA pool{number}; USE pool{number}")
-        with _collected(problems), located(name), explained():
-            _report_misshapen(log := load(db, pool, request, book), problems)
-            if is_log:
-                if logs > 1:
-                    book.not_made["repeated rounds between logs"] = "they are laid out differently"
-                yield audit_log(log, name, book)
-            else:
-                currencies = (each.game.rules.currency for each in (of_totals, log.request))
-                if rows and not is_same(*currencies):
-                    raise InputError(
-                        "its currency is not that of the other totals: audit it apart."
-                    )
-                of_totals = log.request
-                rows += read_totals(log, book)
-                names.append(name)
+        with _collected(problems, pool[0][0].place):
+            log = load(db, pool, request, Notebook(problems) if pool in logs else book)
+            if pool not in logs:
+                totals[f"pool{number}.log"] = log
+                continue
+            yield from audit_log(log)
+            if logs[1:] or (pool[1:] and "round" not in log.ids):
+                traces.append(trace_of(log, f"main.trace{number}"))
         db.rows(f"USE main; DROP SCHEMA pool{number} CASCADE")
-    if rows:
-        yield audit_totals(rows, listed(names), of_totals, totals)
-
-
-def _report_misshapen(log: Log, problems: list[str]) -> None:
-    counted = "SELECT shape, min(rowid), count(*) - 1 FROM log GROUP BY shape ORDER BY shape"
-    for shape, first, more in log.db.rows(counted):
-        if shape in MISSHAPEN:
-            others = f" and {more:,} more" * bool(more)
-            problems.append(f"{log.place(first)}{others}: {MISSHAPEN[shape]}.")
+    with explained():
+        problems += find_overlaps(db, traces)
+    rows, currencies = [], Currencies(totals.values(), request.game.rules)
+    for table, log in totals.items():
+        with _collected(problems, log.name):
+            rows += read_totals(log, table, currencies)
+    name = listed(log.name for log in totals.values())
+    yield from audit_totals(rows, name, request, currencies, book)

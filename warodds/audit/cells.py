@@ -1,13 +1,14 @@
 """What the cells of a column mean. Each distinct text is read once, beside all the others."""
 
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
-from typing import Any, TypeVar
+from decimal import Decimal
+from typing import NamedTuple
 
 from sympy import Rational
 
-from warodds.audit.currencies import SIGN
+from warodds.amounts import Amount, decimal_mark
 from warodds.audit.results import Request
 from warodds.engine.deals import HIGHER, LEVEL, LOWER
 from warodds.engine.strategy import SURRENDER, WAR
@@ -15,23 +16,45 @@ from warodds.errors import InputError, listed, quoted, word
 from warodds.exact import read_decimal
 from warodds.game.cards import Card
 from warodds.game.rules import MAIN, Rules
-from warodds.game.spellings import card_of, split_card
+from warodds.game.spellings import RANK_OF, SUIT_OF, read_spelt, tidy
+from warodds.meanings import IGNORE
 
-T = TypeVar("T")
 FAULTY = "\x1f"  # parts a cell's text from the reason why it cannot be trusted
 WON, LOST = "win", "lose"  # for the side that was backed
-FLAGS = {"went": WAR, "gave_up": SURRENDER}  # columns of yes and no, and what a yes chooses
+VOID, SETTLED, RAISE, THIS_GAME = "void", "settled", "raise", "this game"
+FLAGS = {"went": WAR, "gave_up": SURRENDER, "void": VOID}  # what a yes means in each column
+WORDS = ("choice", "winner", "side", "status", "game", *FLAGS)
 
 _BLANKS = {"", "-", "--", "\N{EN DASH}", "\N{EM DASH}", "n/a", "na", "nan", "null", "none", "\\n"}
-_COURT = dict(zip(("11", "12", "13", "14"), "jqka", strict=True))
-_POINTED = re.compile(
-    r"([1-9]\d{0,2}(,\d\d)*(,\d{3})+|\d*)(\.\d*)?(?<=[\d.])(e[-+]?\d+)?", re.A | re.I
-)
-_SWAP = str.maketrans(".,", ",.")
-_CHOICES = dict.fromkeys(("war", "go to war", "went to war", "raise", "raised"), WAR)
-_CHOICES |= dict.fromkeys(("surrender", "surrendered", "fold", "folded", "forfeit"), SURRENDER)
-_RESULTS = dict.fromkeys(("win", "won", "war won", "war win"), WON)
-_RESULTS |= dict.fromkeys(("lose", "loss", "lost", "war lost", "war loss", "war lose"), LOST)
+_COURT = {str(number): RANK_OF[name] for number, name in enumerate("jqka", 11)}
+_FLOAT_NOISE = re.compile(r"-?(?=[\d.]{16,}$)\d+\.\d*(0{7}|9{7})\d{1,4}")
+
+
+def _meaning(meaning: object, names: str) -> dict[str, object]:
+    return dict.fromkeys(names.split(", "), meaning)
+
+
+_GIVEN_UP = _meaning(SURRENDER, "surrender, surrendered, fold, folded, forfeit")
+_CHOICES = _meaning(WAR, "war, go to war, went to war, raise, raised") | _GIVEN_UP
+_VOIDS = _meaning(VOID, "void, voided, cancelled, canceled, refunded, aborted, misdeal")
+_SETTLED = _meaning(SETTLED, "settled, resolved, complete, completed, finished, closed, ok, valid")
+_RESULTS = _meaning(WON, "win, won, w, war won, war win")
+_RESULTS |= _meaning(LOST, "lose, loss, lost, l, war lost, war loss, war lose")
+
+
+class Backed(NamedTuple):
+    """What a row's stake is on."""
+
+    bet: str
+    is_swapped: bool = False  # it is on the second of the rules' sides
+
+
+class Money(NamedTuple):
+    """An amount, with the decimal places and the currency that it is written with."""
+
+    value: Rational
+    places: int
+    currency: str
 
 
 def clean(text: str) -> str:
@@ -39,152 +62,133 @@ def clean(text: str) -> str:
     return " ".join(re.sub(r"""^\s*(=?"(.*)"|'(.*))\s*$""", r"\2\3", text).split())
 
 
-def each_cell(
-    texts: Sequence[str], read: Callable[[str], T], request: Request, are_amounts: bool
-) -> list[Any]:
-    """The value of each text: None where it is blank, and an InputError where it has none."""
+def read_cell(text: str, read: Callable[[str], object], readings: Mapping[str, str]) -> object:
+    """The value of a text: None where it is blank, and an InputError where it has none."""
+    text, _, problem = text.partition(FAULTY)
+    if problem:
+        return InputError(problem)
+    text = clean(text)
+    is_blank = text.lower() in _BLANKS
+    # A reading holds in the columns where it makes sense: "T=Tiger" leaves the ten alone.
+    if meant := readings.get("blank" if is_blank else text.lower()):
+        with suppress(InputError):
+            return None if meant == "blank" else read(meant)
+    try:
+        return None if is_blank else read(text)
+    except InputError as error:
+        return InputError(*error.problems)
 
-    def value(text: str) -> T | InputError | None:
-        text, _, problem = text.partition(FAULTY)
-        if problem:
-            return InputError(problem)
-        text = clean(text)
-        is_blank = text.lower() in _BLANKS
-        # A reading holds in the columns where it makes sense: "T=Tiger" leaves the ten alone.
-        meant = request.readings.get("blank" if is_blank else text.lower())
-        if meant and not (are_amounts and text.isdigit()):
-            with suppress(InputError):
-                return None if meant == "blank" else read(meant)
-        try:
-            return None if is_blank else read(text)
-        except InputError as error:
-            return InputError(*error.problems)
 
-    return list(map(value, texts))
+def renamed(known: Mapping[str, int], readings: Mapping[str, str]) -> dict[str, int]:
+    """The names of ranks or of suits, with those that the user has given."""
+    return {**known, **{tidy(x): known[name] for x, name in readings.items() if name in known}}
 
 
 def card_reader(texts: Collection[str], readings: Mapping[str, str]) -> Callable[[str], Card]:
-    """A reader for cards, among which "1" is an ace only if it can be nothing else."""
-    ranks = {split_card(clean(text))[0] for text in texts if word(clean(text)) not in readings}
-    meant = {rank: readings[rank].lower() for rank in ranks & readings.keys()}
-    meant = {rank: name for rank, name in meant.items() if _is_rank(name)}
-    has_letters = bool(ranks & {"j", "q", "k", "jack", "queen", "king"})
-    if has_letters and ranks & {"10", "t", "ten"} and not ranks & {"a", "ace"}:
-        meant.setdefault("1", "a")
-    if not has_letters:
-        if unsure := sorted(ranks & {"0", "1"} - meant.keys()):
-            raise InputError(
-                f"the cards are numbers, and the file does not settle what {quoted(unsure[-1])} "
-                'is: say so, as in --read "1=A".'
-            )
-        meant = ({} if "0" in ranks else _COURT) | meant
+    """A reader for cards. 11 to 14 are court cards and the ace only if numbers start at 2."""
+    ranks, suits = renamed(RANK_OF, readings), renamed(SUIT_OF, readings)
+    numbers = {number for text in texts for number in re.findall(r"\d+", tidy(clean(text)))}
+    if "0" not in numbers and ranks.get("1", RANK_OF["a"]) == RANK_OF["a"]:
+        ranks = _COURT | ranks
 
     def read(text: str) -> Card:
-        rank, suit = split_card(text)
-        if rank == "1" and rank not in meant:
-            raise InputError(f'{quoted(text)} may be an ace or a ten: say so, as in --read "1=A".')
-        return card_of(meant.get(rank, rank), suit, text)
+        with suppress(InputError):
+            return read_spelt(text, ranks, suits)
+        raise InputError(
+            f"{quoted(text)} is not a known card. Say what its rank or its suit means, as in "
+            '--read 1=A or --read "Coeurs=hearts".'
+        )
 
     return read
 
 
-def _is_rank(name: str) -> bool:
-    with suppress(InputError):
-        return bool(card_of(name, "", name))
-    return False
-
-
-def word_reader(kind: str, texts: Collection[str], rules: Rules) -> Callable[[str], object]:
-    """A reader for choices, winners or what was backed. An initial must have one meaning."""
-    names = _vocabulary(kind, rules)
-    spelt = {names.get(_phrase(text)) for text in texts}
+def word_reader(kind: str, texts: Collection[str], request: Request) -> Callable[[str], object]:
+    """A reader for choices, winners, statuses, games or what was backed."""
+    names = _vocabulary(kind, request.game.rules)
+    meant = {names.get(_phrase(request.readings.get(word(text), text))) for text in texts}
+    if kind == "side" and request.game.rules.war:
+        # Beside a name for the main bet, "war" is the raise. Alone, it is the game's own name.
+        names.setdefault("war", Backed(RAISE if Backed(MAIN) in meant else MAIN))
+    usual = {meaning: name for name, meaning in reversed(names.items())}
+    for meaning, name in usual.items() if kind in ("choice", "winner", "side") else ():
+        if [other[:1] for other in usual.values()].count(name[:1]) == 1:
+            names.setdefault(name[:1], meaning)
 
     def read(text: str) -> object:
-        if (phrase := _phrase(text)) in names:
-            return names[phrase]
-        fits = {names[name]: name for name in reversed(names) if name[0] == phrase}
-        if len(fits) > 1:  # the file settles it if it spells out the other meanings
-            fits = {meaning: name for meaning, name in fits.items() if meaning not in spelt} or fits
-        if kind == "winner" and len(fits) > 1 and fits.get(LEVEL) in ("draw", "push", "war"):
-            del fits[LEVEL]  # D is the dealer or the dragon, and W is a win
-        if len(fits) == 1:
-            return next(iter(fits))
-        meanings = (fits or {names[name]: name for name in reversed(names)}).values()
-        said = "may be" if fits else "is not known, and may be blank,"
+        if _phrase(text) in names:
+            return names[_phrase(text)]
+        options = listed([*reversed(usual.values()), "blank"], "or")
         raise InputError(
-            f"{quoted(text)} {said} {listed(sorted(meanings), 'or')}: say which with "
-            f'--read "{text}=...".'
+            f'{quoted(text)} is not known. Give --read "{text}=MEANING", where that is {options}. '
+            f'To leave such rows out, give --read "{text}={IGNORE}".'
         )
 
     return read
 
 
 def _phrase(text: str) -> str:
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[-_]", " ", clean(text))
-    return re.sub(r"(?<!^war) (wins?|won|bet)$", "", word(words))
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[-_/:()]", " ", clean(text))
+    return re.sub(r"(?<!^war) (wins?|won|(side )?(bet|wager))$", "", word(words))
 
 
 def _vocabulary(kind: str, rules: Rules) -> dict[str, object]:
     sides = list(map(_phrase, rules.sides))
     if kind in FLAGS:
-        yes = dict.fromkeys(("yes", "true", "1"), FLAGS[kind])
-        return {**yes, **dict.fromkeys(("no", "false", "0")), **_CHOICES}
-    if kind == "choice":
-        return dict(_CHOICES)
+        own = _VOIDS if kind == "void" else _CHOICES
+        return (
+            _meaning(FLAGS[kind], "yes, y, true, t, 1") | _meaning(None, "no, n, false, f, 0") | own
+        )
+    if kind in ("choice", "status"):
+        return dict(_CHOICES) if kind == "choice" else _SETTLED | _VOIDS
     if kind == "winner":
-        names = dict(zip(sides or ("player", "dealer"), (HIGHER, LOWER), strict=True))
-        ties = ["tie", "draw", "tied", *["war", "push", "war tied", "war tie"] * bool(rules.war)]
-        names |= {} if sides else {"house": LOWER, "banker": LOWER}
-        given_up = {name: SURRENDER for name, choice in _CHOICES.items() if choice == SURRENDER}
-        return {**names, **dict.fromkeys(ties, LEVEL), **_RESULTS, **given_up}
-    backed: dict[str, object] = dict.fromkeys((MAIN, "player", "war", "ante"), (MAIN, False))
+        names = dict[str, object](zip(sides or ("player", "dealer"), (HIGHER, LOWER), strict=True))
+        names |= _meaning(LEVEL, "tie, draw, tied")
+        if rules.war:
+            names |= _meaning(LEVEL, "war, push, war tied, war tie")
+        if not sides:
+            names |= _meaning(LOWER, "house, banker")
+        return names | _RESULTS | _GIVEN_UP | _VOIDS
+    bets = _meaning(Backed(MAIN), "main, ante, initial, base, player")
     if sides:
-        backed = {sides[0]: (MAIN, False), sides[1]: (MAIN, True), MAIN: (MAIN, False)}
+        bets = {sides[0]: Backed(MAIN), sides[1]: Backed(MAIN, True), MAIN: Backed(MAIN)}
+    if rules.war and kind == "side":
+        bets |= _meaning(Backed(RAISE), "raise, war raise, go to war")
     for bet, terms in rules.side_bets.items():
-        backed |= {_phrase(name): (bet, False) for name in (bet, *terms.also_called)}
-    return backed
+        bets |= {_phrase(name): Backed(bet) for name in (bet, *terms.also_called)}
+        if len(rules.side_bets) == 1:
+            bets |= _meaning(Backed(bet), "side, side bets, sidebet, sidebets")
+    if kind == "side":
+        return bets
+    # A game's name may be followed by a bet's, as in "Casino War - tie bet".
+    games = [THIS_GAME, *map(_phrase, (rules.name, rules.name.partition(",")[0]))]
+    games += ["casino war", "war"] if rules.war else [" ".join(sides) or THIS_GAME]
+    with_bets = {f"{game} {name}": bet for game in games for name, bet in bets.items()}
+    return dict.fromkeys(games, THIS_GAME) | with_bets | bets
 
 
-def amount_reader(
+def money_reader(
     texts: Collection[str], separator: str, request: Request
-) -> Callable[[str], Rational]:
+) -> Callable[[str], Money]:
     """A reader for amounts, whose decimal mark is the one that they show between them."""
-    currency = request.game.rules.currency
-    numerals = [_numeral(clean(text), currency)[1] for text in texts if "." in text or "," in text]
-    fits = [
-        (bool(_POINTED.fullmatch(x)), bool(_POINTED.fullmatch(x.translate(_SWAP))))
-        for x in numerals
-    ]
-    points, commas = fits.count((True, False)), fits.count((False, True))
-    stated = request.readings.get("decimal")
-    has_comma = stated == "comma" if stated else commas > points
-    is_settled = stated or (not (points and commas) and (points or commas or separator in ","))
+    own = request.game.rules.currency
+    mark = {"point": ".", "comma": ","}.get(request.readings.get("decimal", ""))
+    mark = mark or decimal_mark(Amount.of(clean(x), own) for x in texts if "." in x or "," in x)
+    if separator in ",":  # only commas between cells show that one within a cell groups digits
+        mark = mark or "."
 
-    def read(text: str) -> Rational:
-        sign, numeral = _numeral(text, currency)
-        own = numeral.translate(_SWAP) if has_comma else numeral
-        if not _POINTED.fullmatch(own) or own == ".":
-            raise InputError(f"{quoted(text)} is not an amount like the others.")
-        if not (is_settled or numeral.isdigit()) and _POINTED.fullmatch(own.translate(_SWAP)):
+    def read(text: str) -> Money:
+        amount = Amount.of(text, own)
+        if not amount.marks:
+            raise InputError(f"{quoted(text)} is not an amount.")
+        try:
+            numeral = amount.numeral(mark)
+        except InputError:
             raise InputError(
-                f"{quoted(text)} may have thousands or decimals: give --read decimal=point "
-                "or --read decimal=comma."
-            )
-        return sign * read_decimal(own.replace(",", ""))[0]
+                f"{quoted(text)} may have thousands or decimals: give --read decimal=point or "
+                "--read decimal=comma."
+            ) from None
+        if _FLOAT_NOISE.fullmatch(numeral):  # as a program prints 0.1 + 0.2
+            numeral = f"{Decimal(numeral):.12g}"
+        return Money(*read_decimal(numeral), amount.currency)
 
     return read
-
-
-def is_negative(text: str) -> bool:
-    """Whether an amount is below zero."""
-    sign, numeral = _numeral(text, "$")
-    return sign < 0 and bool(numeral.strip("0.,"))
-
-
-def _numeral(text: str, currency: str) -> tuple[int, str]:
-    """An amount's sign, and its digits and marks."""
-    bare = SIGN.sub("", text).replace(currency, "").strip()
-    bare = re.sub(r"(?<=\d)[\s'\u2019](?=\d{3}(?!\d))", "", re.sub("[\u2212\u2013]", "-", bare))
-    if match := re.fullmatch(r"-(.*)|(.*)-|\((.*)\)", bare):
-        return -1, "".join(match.groups("")).strip()
-    return 1, bare.removeprefix("+").strip()

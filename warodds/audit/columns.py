@@ -1,12 +1,14 @@
-"""What the name of a column means. A name that bears on the game is understood, or refused."""
+"""What the name of a column means. A name is known whole, or declared, or it is open."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from warodds.amounts import CODES
 from warodds.audit.results import Request
 from warodds.errors import InputError, listed, quoted, word
 from warodds.game.rules import MAIN, Rules
+from warodds.meanings import IGNORE
 
 
 class Column(NamedTuple):
@@ -18,21 +20,48 @@ class Column(NamedTuple):
     side: int = 0  # 0 for the player, 1 for the dealer
 
 
-def _names(**kinds: str) -> dict[str, str]:
-    return {name.strip(): kind for kind, names in kinds.items() for name in names.split(",")}
-
-
-CARD, SUIT, STAKE, IGNORE = "card", "suit", "stake", "ignore"
-NET, PAID, HOUSE, VAGUE = MONEY = ("net", "paid", "house", "vague")
-IDS = ("table", "shoe", "round", "seat")
+CARD, SUIT, STAKE, RAISED, WAGERED = "card", "suit", "stake", "raised", "wagered"
+UNKNOWN, VAGUE, ALL_BETS = "unknown", "vague", "total"
+NET, PAID, HOUSE, WINNINGS = MONEY = ("net", "paid", "house", "winnings")
+LABELS = ("table", "shoe", "seat", "dealer", "player", "session", "day", "label")
+IDS = ("round", "entry", *LABELS)  # these are kept as text
+MAIN_STAKE, SIDE, WINNER, COUNT = Column(STAKE, MAIN), *map(Column, ("side", "winner", "count"))
+GAME, CURRENCY, FACTOR, DRAWN_SUIT = map(Column, ("game", "currency", "factor", "drawn"))
 FIRST_CARDS = (Column(CARD), Column(CARD, side=1))
-# Beside "player card", "player" is a person; beside "stake", "bet" is what it is on; beside
-# "round", "hand" is one of a round's.
-_OTHERWISE = {FIRST_CARDS[0]: Column("seat"), Column(STAKE, MAIN): Column("side")}
-_OTHERWISE[Column("round")] = Column("seat")
 
-_IDS = _names(round="round, game round, coup", shoe="shoe", table="table", seat="seat, box, spot")
-_WEAK_IDS = _names(round="hand, game, deal", seat="player, user, account, customer, position")
+_FILLER = {"of", "the", "s", "in", "amount", "amt", "value", "played", *map(str.lower, CODES)}
+_ID_WORDS = {"id", "no", "nr", "num", "number", "ref", "reference", "code", "name", "uuid"}
+
+
+def words_of(name: str) -> list[str]:
+    """The words of a name that bear on its meaning."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name.replace("PnL", "pnl").replace("#", " no "))
+    words = re.findall(r"[^\W\d_]+|\d+|%", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", spaced.lower()))
+    return [each for each in words if each not in _FILLER]
+
+
+def _names(**kinds: str) -> dict[str, str]:
+    return {" ".join(words_of(x)): kind for kind, names in kinds.items() for x in names.split(",")}
+
+
+# Any of these may be followed by "id", "name" and the like.
+_LABELS = _names(
+    table="table",
+    shoe="shoe",
+    seat="seat, box, spot, position",
+    dealer="dealer, croupier",
+    player="player, user, username, account, customer, patron",
+    session="session",
+    day="date, day, time, timestamp, datetime, date time, time stamp, ts, gaming day, gaming date, "
+    "game date, game time, round time, start time, end time, started at, ended at, created at, "
+    "settled at, at, time utc, timestamp utc, date utc",
+    label="label, month, week, quarter, year, period, shift, channel, platform, device, site, "
+    "operator, brand, casino, venue, studio, region, country, market",
+    game="game, product, game type",
+    currency="currency, ccy",
+)
+_ROUNDS = _names(round="round, game round, coup")
+_NUMBERED = _names(round="hand, deal, game", entry="bet, wager, txn, transaction, ticket, entry")
 _BOTH = _names(
     net="net, net win, net result, net payout, net profit, profit, profit loss, win loss, pnl, "
     "p l, pl, net pl, net winnings, net gain",
@@ -40,165 +69,156 @@ _BOTH = _names(
     house="house net, house win, house profit, casino win, ggr, ggy, gross gaming revenue, "
     "gross gaming yield",
     stake="stake, stake level, stake size, bet size, bet level, denomination",
-    currency="currency, ccy",
 )
 _LOG = _BOTH | _names(
     stake="bet, wager, ante, staked",
     vague="win, won, winnings, payout, pay out, payoff, prize, result, outcome",
+    winnings="winnings only",
     raised="raise, raised, war raise, raise bet, raise stake, war bet, war stake, war wager",
     wagered="wagered, turnover, total stake, total bet, total wager, total staked",
     choice="choice, decision, action, tie choice, tie decision, tie action, on tie, war decision",
     went="war, went to war, go to war, at war, is war",
     gave_up="surrender, surrendered, fold, folded, is surrender",
-    side="side, backed, side backed, bet on, bet type, bet side, selection, pick",
+    side="side, backed, side backed, bet on, bet type, wager type, bet side, selection, pick",
     winner="winner, winning side, who won",
-    count="count, n, hands, rounds, frequency",
+    status="status, state, round status, round state, bet status, game status",
+    void="void, voided, is void, is voided, cancelled, canceled, is cancelled",
+    count="count",
 )
+_DRAW = _names(factor="multiplier", drawn="multiplier suit, lightning suit, drawn suit")
 _TOTALS = _BOTH | _names(
-    count="rounds, games, hands, plays, count, game rounds, game count, round count, hand count",
+    count="rounds, games, hands, plays, count, game rounds, game count, round count, hand count, "
+    "number of rounds, number of games, number of hands, no of rounds, no of games",
     wagered="turnover, handle, wagered, wagers, staked, stakes, coin in, total bet, total bets, "
     "total stake, total wager",
-    win="win, wins, won, winnings, payout, payouts, prizes, coin out",
-    bet="bet, wager, bet type, wager type, bet name",
-    label="label",
+    vague="win, wins, won, winnings, payout, payouts, prizes, coin out",
+    side="bet, wager, bet type, wager type, bet name",
+    rtp="rtp, rtp %, actual rtp, actual rtp %, payout %, return %, return to player",
+    hold="hold, hold %, actual hold, actual hold %, margin, margin %",
 )
-_EXAMPLES = ("rounds, turnover, win, stake, label", "player card, choice, stake, net, paid")
-_FILLER = {"of", "the", "s", "in", "amount", "amt", "value", "played", "usd", "eur", "gbp"}
-_ID_WORDS = {"id", "no", "nr", "num", "number", "ref", "reference", "code", "name", "uuid"}
-_ASIDE = {"time", "date", "timestamp", "burn", "burnt", "burned", "balance"}
-_STATED = {"rtp", "hold", "margin", "edge", "%"}  # figures that are worked out afresh
 _MAIN_WORDS = ("main", "initial", "base", "original", "opening")
 _PAIR_WORDS = {"first": 1, "initial": 1, "second": 2, "third": 3, "fourth": 4}
-_GAME_WORDS = re.compile(
-    r"\b(card|rank|suit|war|tie|draw|stake|bet|wager|ante|raise|win|winning|won|net|paid|pay|payout"
-    r"|return|turnover|bonus|jackpot|commission|fee|surrender|fold|deck|strategy|paytable|result)"
-    r"(s|ed|d)?\b"
-)
+# What a short name means if another column has its first meaning: beside "player card", "player"
+# is a person; beside "stake", "bet" is what it is on; beside "round", "hand" is one of a round's.
+_OTHERWISE = {"player": "player", "dealer": "dealer", "croupier": "dealer", "game": "game"}
+_OTHERWISE |= {"bet": "side", "wager": "side", "hand": "seat"}
 
 
 def read_header(header: Sequence[str], request: Request) -> list[Column]:
     """The meaning of each column of a log, or of totals if no column is a card."""
-    names = [request.readings.get(word(name), name) for name in header]
-    rules = request.game.rules
-    is_log = any((card := _card(_words(name), rules)) and not card[1] for name in names) or all(
-        any((card := _card(_words(name), rules)) and card[0] == first for name in names)
-        for first in FIRST_CARDS
-    )
+    names, rules = [request.readings.get(word(name), name) for name in header], request.game.rules
+    cards = [card for name in names if (card := _card(words_of(name), rules))]
+    is_log = any(not is_short for _, is_short in cards) or len(set(cards)) > 1
     found = [_meaning(name, rules, is_log) for name in names]
-    firm = {column for column, is_weak in found if not is_weak}
+    firm = {column for column, is_short in found if not is_short}
     columns, problems = [], []
-    for name, typed, (column, is_weak) in zip(header, names, found, strict=True):
-        if is_weak and column in firm:
-            is_of_a_game = column == Column("round") and "hand" not in _words(name)
-            other = None if is_of_a_game else _OTHERWISE.get(column or Column(IGNORE))
-            column = other if other and other not in firm else Column(IGNORE)
-        if column is None and (typed != name or _GAME_WORDS.search(" ".join(_words(name)))):
+    for name, meant, (column, is_short) in zip(header, names, found, strict=True):
+        if is_short and column in firm:
+            column = Column(_OTHERWISE.get(words_of(meant)[0], UNKNOWN))
+        if column.kind == UNKNOWN and meant != name:
             problems.append(
-                f"the column {quoted(typed)} is not understood under {rules.label}: give --read "
-                f'"{name}=ignore", or its meaning there: {_EXAMPLES[is_log]} and so on.'
+                f"{quoted(meant)} is no column of {'a hand log' if is_log else 'totals'} under "
+                f"{rules.label}. Use one such as {examples(is_log)}, or {IGNORE}."
             )
-        columns.append(column or Column(IGNORE if is_log else "label"))
+        is_label = column.kind == UNKNOWN and word(name) == request.by
+        columns.append(Column("label") if is_label else column)
     for column in dict.fromkeys(columns):
         same = [quoted(name) for name, own in zip(header, columns, strict=True) if own == column]
-        if len(same) > 1 and column.kind not in (*IDS, IGNORE, "label", VAGUE):
-            problems.append(f'{listed(same)} mean the same: give --read "NAME=ignore" for one.')
+        if len(same) > 1 and column.kind not in (*IDS, IGNORE, UNKNOWN, VAGUE):
+            problems.append(f'{listed(same)} mean the same: give --read "NAME={IGNORE}" for one.')
+    if missing := _missing(columns, is_log):
+        problems.append(
+            f"{'a hand log needs' if is_log else 'no column is a card, and totals need'} a column "
+            f'for {listed(map(quoted, missing))}: name it with --read "NAME={missing[0]}". '
+            "For a file of another shape, give --query."
+        )
     if problems:
         raise InputError(*problems)
-    _check_complete(columns, is_log)
     return columns
 
 
-def count_known(names: Collection[str], request: Request) -> int:
+def examples(is_log: bool) -> str:
+    """Some of the meanings that a column can be given."""
+    return "stake, net, paid, choice or label" if is_log else "rounds, turnover, paid or label"
+
+
+def count_known(request: Request, names: Sequence[str]) -> int:
     """How many of these could name a column."""
-    meant = [request.readings.get(word(name), name) for name in names]
-    rules = request.game.rules
+    meant, rules = [request.readings.get(word(name), name) for name in names], request.game.rules
     return max(
-        len({_meaning(name, rules, is_log)[0] for name in meant} - {None, Column(IGNORE)})
+        len({_meaning(name, rules, is_log)[0] for name in meant} - {Column(UNKNOWN)})
         for is_log in (True, False)
     )
 
 
-def _check_complete(columns: list[Column], is_log: bool) -> None:
-    kinds = {column.kind for column in columns}
-    cards = [column for column in columns if column.kind in (CARD, SUIT)]
-    pairs = range(max((card.pair for card in cards), default=0) + 1) if is_log else ()
-    missing = [
-        f"{who}{' war' * bool(pair)} card" + f" {pair}" * (pair > 1)
-        for pair in pairs
+def _missing(columns: list[Column], is_log: bool) -> list[str]:
+    if not is_log:
+        kinds = {column.kind for column in columns}
+        needed = {"rounds": {COUNT.kind}, "turnover": {WAGERED}, "win": {VAGUE, *MONEY}}
+        return [name for name, any_of in needed.items() if not any_of & kinds]
+    last = max(column.pair for column in columns)
+    names = ["card", "war card", *(f"war card {pair}" for pair in range(2, last + 1))]
+    return [
+        f"{who} {names[pair]}"
+        for pair in range(last + 1)
         for side, who in enumerate(("player", "dealer"))
-        if Column(CARD, "", pair, side) not in cards
+        if Column(CARD, "", pair, side) not in columns
     ]
-    if not is_log:
-        needed = {"rounds": {"count"}, "turnover": {"wagered"}, "win": {"win", *MONEY}}
-        missing = [name for name, any_of in needed.items() if not any_of & kinds]
-    if missing:
-        raise InputError(
-            f"{'a hand log needs' if is_log else 'no column is a card, and totals need'} a column "
-            f'for {listed(map(quoted, missing))}: name it with --read "NAME={missing[0]}".'
-        )
 
 
-def _words(name: str) -> list[str]:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name.replace("PnL", "pnl").replace("#", " no "))
-    words = re.findall(r"[^\W\d_]+|\d+|%", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", spaced.lower()))
-    return [each for each in words if each not in _FILLER]
-
-
-def _meaning(name: str, rules: Rules, is_log: bool) -> tuple[Column | None, bool]:
-    """The column, and whether it gives way to a plainer name for the same."""
-    words = _words(name)
-    plain = " ".join(each for each in words if each not in _ID_WORDS)
-    has_id = plain != " ".join(words)
-    if words == [IGNORE] or (_ASIDE if is_log else _STATED).intersection(words):
+def _meaning(name: str, rules: Rules, is_log: bool) -> tuple[Column, bool]:
+    """The column, and whether it gives way to a fuller name for the same."""
+    words = words_of(name)
+    phrase, named = " ".join(words), " ".join(each for each in words if each not in _ID_WORDS)
+    if phrase == IGNORE:
         return Column(IGNORE), False
-    if not is_log:
-        kind = _kind(" ".join(words), _TOTALS) or _kind(plain, _TOTALS)
-        return (Column(kind, MAIN * (kind == STAKE)) if kind else None), False
-    if not has_id and (card := _card(words, rules)):
-        return card
-    if plain in _IDS or (plain in _WEAK_IDS and (has_id or plain != "game")):
-        return Column((_IDS | _WEAK_IDS)[plain]), plain not in _IDS
-    if has_id and plain != "currency":
-        return Column(IGNORE), False
-    if not words and re.search("amount|amt", name, re.I):
-        return Column(STAKE, MAIN), False
-    if kind := _kind(plain, _LOG):
-        is_total = kind in MONEY and "total" in words
-        is_bare = name.strip().lower() in ("bet", "wager")
-        return Column(kind, MAIN if kind == STAKE else "total" * is_total), is_bare
-    return _of_one_bet(plain, rules), False
+    if is_log:
+        if card := _card(words, rules):
+            return card
+        if named in _NUMBERED and (named != phrase or named in ("hand", "deal")):
+            return Column(_NUMBERED[named]), _NUMBERED[named] == "round"
+        if kind := _ROUNDS.get(named) or (rules.multiplier and _DRAW.get(phrase)):
+            return Column(kind), False
+        if not words and re.search("amount|amt", name, re.I):
+            return MAIN_STAKE, False
+    if named in _LABELS:
+        return Column(_LABELS[named]), False
+    known = _LOG if is_log else _TOTALS
+    kind = known.get(phrase) or known.get(re.sub("^(total )?(players? )?| total$", "", phrase))
+    if kind == STAKE and "total" not in words:
+        return MAIN_STAKE, phrase in ("bet", "wager")
+    if kind and kind != STAKE:
+        is_of_all = is_log and "total" in words and kind in (*MONEY, VAGUE)
+        return Column(kind, ALL_BETS if is_of_all else ""), False
+    return _of_one_bet(phrase, rules, is_log), False
 
 
-def _kind(phrase: str, names: dict[str, str]) -> str | None:
-    bare = re.sub("^(total )?(players? )?|( total)?( to players?)?$", "", phrase)
-    kind = names.get(phrase) or names.get(bare)
-    return None if kind == STAKE and "total" in phrase else kind
-
-
-def _of_one_bet(phrase: str, rules: Rules) -> Column | None:
+def _of_one_bet(phrase: str, rules: Rules, is_log: bool) -> Column:
     names = dict.fromkeys(_MAIN_WORDS, MAIN)
     if len(rules.side_bets) == 1:
         names |= dict.fromkeys(("side", "sidebet"), next(iter(rules.side_bets)))
     for bet, terms in rules.side_bets.items():
-        names |= {" ".join(_words(name)): bet for name in (bet, *terms.also_called)}
+        names |= {" ".join(words_of(name)): bet for name in (bet, *terms.also_called)}
     for name in sorted(names, key=len, reverse=True):
         if f" {name} " in f" {phrase} ":
             rest = " ".join(f" {phrase} ".replace(f" {name} ", " ", 1).split())
-            rest = rest.removeprefix("side ") or "bet" * (name == "sidebet")
-            kind = _LOG.get(rest) or _LOG.get(rest.removeprefix("bet "))
-            if kind in (STAKE, *MONEY):
+            rest = rest.removeprefix("side ") or ("bet" if name == "sidebet" else "")
+            kind = _LOG.get(rest) or _LOG.get(rest.removeprefix("bet "), "")
+            if (kind, names[name]) == (WAGERED, MAIN) or (
+                is_log and kind in (STAKE, VAGUE, *MONEY)
+            ):
                 return Column(kind, names[name])
-    return None
+    return Column(UNKNOWN)
 
 
 def _card(words: list[str], rules: Rules) -> tuple[Column, bool] | None:
     """A card's or a suit's column, and whether it has only the name of a side."""
     sides = dict.fromkeys(("player", "players", "p"), 0)
     sides |= dict.fromkeys(("dealer", "dealers", "d", "banker", "house", "croupier"), 1)
-    sides |= {"".join(_words(name)): side for side, name in enumerate(rules.sides)}
-    text = re.sub(r"(?<=\S)(war|card)", r" \1", " ".join(words))
-    named = [sides[each] for each in text.split() if each in sides]
-    rest = [each for each in text.split() if each not in sides]
+    sides |= {"".join(words_of(name)): side for side, name in enumerate(rules.sides)}
+    words = re.sub(r"(?<=\S)(war|card)", r" \1", " ".join(words)).split()
+    named = [sides[each] for each in words if each in sides]
+    rest = [each for each in words if each not in sides]
     places = [
         _PAIR_WORDS.get(x) or int(x)
         for x in rest

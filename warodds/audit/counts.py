@@ -1,9 +1,9 @@
-"""Tests of the cards: their outcomes, ranks and suits, and their order.
+"""Tests of the cards: their outcomes, ranks and suits, their order, and any multiplier.
 
 Seats share the dealer's cards, so each test takes one row of each round.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from decimal import Decimal
@@ -13,16 +13,15 @@ from typing import Any
 from sympy import Rational
 
 from warodds.audit import tails
-from warodds.audit.loading import Log
-from warodds.audit.results import Count, Notebook
-from warodds.audit.seating import COUNT, GROUPED, card_from, card_number
+from warodds.audit.cells import Backed
+from warodds.audit.columns import DRAWN_SUIT, FACTOR, SIDE
+from warodds.audit.loading import CARDS, Log
+from warodds.audit.results import Count
 from warodds.engine.deals import HIGHER, LOWER, count_deals, deal_of
-from warodds.engine.hands import Pair, copies
+from warodds.engine.hands import copies
 from warodds.engine.settlement import ONE, ZERO
-from warodds.game.cards import ALL_RANKS, RANKS, STANDARD_DECK, SUITS, Card
-from warodds.game.rules import Rules
-
-_ORDER = "dependence from round to round"
+from warodds.errors import plural
+from warodds.game.cards import ALL_RANKS, RANKS, STANDARD_DECK, SUITS, Card, Pair, is_tie
 
 
 def count_test(
@@ -32,68 +31,18 @@ def count_test(
 
     Where `seats` rows may share their cards unseen, they count as one.
     """
+
+    def tail(event: str) -> tuple[Any, bool, str]:
+        hits, rounds = seen.get(event, 0), -(-trials // seats)
+        # A part of a round counts on the side of the mean.
+        shared = hits // seats if hits > trials * chances[event] else -(-hits // seats)
+        return *tails.binomial_tail(shared, rounds, chances[event]), event
+
     if trials and chances:
-        tail, is_summed, event = min(
-            (*tails.binomial_tail(-(-seen.get(event, 0) // seats), -(-trials // seats), p), event)
-            for event, p in chances.items()
-        )
-        chance, expected = tails.either_way(tail, len(chances)), trials * chances[event]
+        least, is_summed, event = min(map(tail, chances))
+        chance, expected = tails.either_way(least, len(chances)), trials * chances[event]
         is_exact = is_summed and seats == 1
         yield Count(name, event, seen.get(event, 0), trials, expected, chance, is_exact)
-
-
-def card_tests(log: Log, book: Notebook, seats: int) -> Iterator[Count]:
-    """Every test that the log's cards allow."""
-    rules, cards = log.request.game.rules, log.cards
-    ranks = [card_number(field, by_suit=False) for field in cards]
-    at_war = f"war_lead AND {ranks[0]} = {ranks[1]} AND {ranks[0]} >= 0"
-
-    def pairs(index: int, where: str) -> Counter[Pair]:
-        player, dealer = map(card_number, cards[2 * index : 2 * index + 2])
-        counted = f"SELECT {player} AS p, {dealer} AS d, sum(weight) FROM hands WHERE {where}"
-        rows = log.db.rows(f"{counted} AND p >= 0 AND d >= 0 GROUP BY p, d")
-        return Counter({(card_from(p), card_from(d)): count for p, d, count in rows})
-
-    tests, first = _Tests(rules, book, seats), pairs(0, "lead")
-    tie, ties_again = _tie_chances(rules)
-    yield from tests.of_pairs("", first, first, Counter(), tie)
-    wars = [pairs(index, at_war) for index in range(1, len(cards) // 2)]
-    if wars and wars[0].total():
-        tied = pairs(0, f"{at_war} AND {ranks[2]} >= 0 AND {ranks[3]} >= 0")
-        again = sum(ties_again.get(card.rank, ZERO) * n for (card, _), n in tied.items())
-        yield from tests.of_pairs("war ", wars[0], sum(wars, Counter()), tied, again / tied.total())
-    elif rules.war:
-        book.not_made["counts of the war cards"] = "the log shows none"
-    if COUNT in log.fields or seats > 1:
-        book.not_made[_ORDER] = GROUPED if COUNT in log.fields else "no column names the round"
-    elif found := list(tests.of_order(_successions(log, *ranks[:2]))):
-        book.notes.append("The next round is the next in the file: a log sorted by result fails.")
-        yield from found
-    else:
-        book.not_made[_ORDER] = "there are too few rounds"
-
-
-def _tie_chances(rules: Rules) -> tuple[Rational, dict[int, Rational]]:
-    """The chance of equal ranks, and of equal ranks again after each."""
-    deals = count_deals(rules.shoe, min(rules.max_pairs, 2), rules.ranking)
-    ties = [(deal, ways) for deal, ways in deals.items() if deal.ties]
-    once = _tally((deal.tied_rank, ways) for deal, ways in ties)
-    twice = _tally((deal.tied_rank, ways) for deal, ways in ties if deal.ties > 1)
-    again = {rank: Rational(twice[rank], ways) for rank, ways in once.items() if ways}
-    return Rational(once.total(), sum(deals.values())), again
-
-
-def _successions(log: Log, player: str, dealer: str) -> list[tuple[Pair, Pair, int]]:
-    """How often each pair of ranks follows each other in the file, at the same table."""
-    window = 'PARTITION BY "table" ORDER BY row' if "table" in log.ids else ""
-    rows = log.db.rows(
-        f"SELECT *, count(*) FROM (SELECT lag(p) OVER w AS a, lag(d) OVER w AS b, p, d FROM "
-        f"(SELECT *, {player} AS p, {dealer} AS d FROM hands WHERE lead AND p >= 0 AND d >= 0) "
-        f"WINDOW w AS ({window})) WHERE a IS NOT NULL GROUP BY ALL"
-    )
-    return [
-        ((card_from(a), card_from(b)), (card_from(p), card_from(d)), n) for a, b, p, d, n in rows
-    ]
 
 
 def _tally(weighted: Iterable[tuple[Any, Any]]) -> Counter[Any]:
@@ -103,63 +52,134 @@ def _tally(weighted: Iterable[tuple[Any, Any]]) -> Counter[Any]:
     return tally
 
 
-class _Tests:
-    def __init__(self, rules: Rules, book: Notebook, seats: int) -> None:
-        self.shoe, self.book, self.seats = rules.shoe, book, seats
-        self.sides = rules.sides or ("player", "dealer")
+class CardTests:
+    """The tests that a log's cards allow. `seats` rows may share their cards unseen."""
+
+    def __init__(self, log: Log) -> None:
+        self.log, self.seats = log, 1
+        self.rules, self.shoe = log.request.game.rules, log.request.game.shoe
+        self.sides = self.rules.sides or ("player", "dealer")
         self.higher = {
-            (own, other): deal_of([(Card(own), Card(other))], rules.ranking, ()).last_pair
+            (own, other): deal_of([(Card(own), Card(other))], self.rules.ranking, ()).last_pair
             for own, other in product(ALL_RANKS, repeat=2)
         }
+        deals = count_deals(self.shoe, min(self.rules.max_pairs, 2), self.rules.ranking)
+        once = _tally((deal.tied_rank, ways) for deal, ways in deals.items() if deal.ties)
+        twice = _tally((deal.tied_rank, ways) for deal, ways in deals.items() if deal.ties > 1)
+        self.tie = Rational(once.total(), sum(deals.values()))
+        self.tie_again = {rank: Rational(twice[rank], ways) for rank, ways in once.items() if ways}
+        self.ranks = [field.card(by_suit=False) for field in log.cards]
+        self.at_war = f"war_lead AND {self.ranks[0]} = {self.ranks[1]} AND {self.ranks[0]} >= 0"
 
-    def of_pairs(
-        self,
-        war: str,
-        pairs: Counter[Pair],
-        deciding: Counter[Pair],
-        before: Counter[Pair],
-        tie: Rational,
+    def _pairs(self, index: int, where: str, by: str = "NULL") -> dict[Any, Counter[Pair]]:
+        """How often each pair of cards was dealt in this place, for each value of `by`."""
+        found: dict[Any, Counter[Pair]] = defaultdict(Counter)
+        if cards := [field.card() for field in self.log.cards[2 * index : 2 * index + 2]]:
+            for value, p, d, count in self.log.db.rows(
+                f"SELECT {by}, {cards[0]} AS p, {cards[1]} AS d, sum(weight) FROM hands "
+                f"WHERE {where} AND p >= 0 AND d >= 0 GROUP BY ALL ORDER BY 1"
+            ):
+                found[value][CARDS[p], CARDS[d]] = count
+        return found
+
+    def of_cards(self) -> Iterator[Count]:
+        """The tests of the first cards and of the war's."""
+        first, at_war = self._pairs(0, "lead AND NOT void")[None], f"{self.at_war} AND NOT void"
+        yield from self._outcomes("first cards", first, self.tie)
+        yield from self._faces("", first, Counter())
+        if wars := self._pairs(1, at_war)[None]:
+            tied = self._pairs(0, f"{at_war} AND {self.ranks[2]} >= 0 AND {self.ranks[3]} >= 0")[
+                None
+            ]
+            again = sum(self.tie_again.get(card.rank, ZERO) * n for (card, _), n in tied.items())
+            yield from self._outcomes("war cards", wars, again / tied.total())
+            yield from self._faces("war ", wars, tied)
+        elif self.rules.war:
+            self.log.book.not_made["counts of the war cards"] = "the log shows none"
+
+    def of_parts(self) -> Iterator[Count]:
+        """Ties and winners for each value of --by."""
+        for index, name in enumerate(("first cards", "war cards") if self.log.request.by else ()):
+            where = f"{self.at_war if index else 'lead'} AND NOT void"
+            for part, pairs in self._pairs(index, where, "part").items():
+                tests = self._outcomes(name, pairs, None if index else self.tie)
+                yield from (replace(test, part=part) for test in tests)
+
+    def of_voids(self) -> Iterator[Count]:
+        """Whether rounds were voided because of how they were going for the side backed."""
+        side, shown = self.log.fields.get(SIDE), 0
+        swapped = side.where(lambda x: isinstance(x, Backed) and x.is_swapped) if side else "false"
+        for index, name in enumerate(("voided rounds", "voided wars")):
+            by_side = self._pairs(index, f"void AND {self.at_war if index else 'lead'}", swapped)
+            pairs = by_side[False] + Counter({(d, p): n for (p, d), n in by_side[True].items()})
+            yield from self._outcomes(name, pairs, None if index else self.tie, "backed card")
+            shown = shown if index else pairs.total()
+        if hidden := self.log.db.value("SELECT sum(weight) FROM hands WHERE void AND lead") - shown:
+            self.log.book.not_made[f"results of {plural(hidden, 'voided round')}"] = "no cards"
+
+    def of_draws(self) -> Iterator[Count]:
+        """The multipliers against their weights, and whether the drawn suit avoids the cards."""
+        fields, multiplier = self.log.fields, self.rules.multiplier
+        if not (multiplier and FACTOR in fields and DRAWN_SUIT in fields):
+            return
+        draw = f"({fields[FACTOR].sql}, {fields[DRAWN_SUIT].sql})"
+        factors, suits, hits, decided = Counter[str](), Counter[str](), 0, 0
+        for codes, pairs in self._pairs(0, "lead AND NOT void", draw).items():
+            factor, suit = fields[FACTOR].values[codes[0]], fields[DRAWN_SUIT].values[codes[1]]
+            factors[f"x{factor}"] += pairs.total()
+            suits[SUITS[suit]] += pairs.total()
+            for pair, count in pairs.items():
+                winner = max(pair, key=self.rules.ranking.height)
+                decided, hits = decided + count, hits + (count if winner.suit == suit else 0)
+        whole, quarter = sum(multiplier.by_factor.values()), Rational(1, len(SUITS))
+        weights = {f"x{x}": Rational(weight, whole) for x, weight in multiplier.by_factor.items()}
+        on_winner = "on the higher card"
+        yield from count_test("multiplier", factors, decided, weights, self.seats)
+        yield from count_test(
+            "drawn suit", suits, decided, dict.fromkeys(SUITS, quarter), self.seats
+        )
+        yield from count_test(
+            "drawn suit", {on_winner: hits}, decided, {on_winner: quarter}, self.seats
+        )
+
+    def _outcomes(
+        self, name: str, pairs: Counter[Pair], tie: Rational | None, whose: str = ""
     ) -> Iterator[Count]:
-        """The tests of pairs that were dealt after one of those `before`."""
-        name, event = f"{war or 'first '}cards", f"{self.sides[0]} higher"
-        ties = sum(n for (player, dealer), n in pairs.items() if player.rank == dealer.rank)
-        yield from count_test(name, {"tie": ties}, pairs.total(), {"tie": tie}, self.seats)
+        if tie is not None:
+            ties = sum(n for pair, n in pairs.items() if is_tie(*pair))
+            yield from count_test(name, {"tie": ties}, pairs.total(), {"tie": tie}, self.seats)
         # Swapping two cards turns a win into a loss, so this is an even chance in any shoe.
-        ended = _tally((self.higher[p.rank, d.rank], n) for (p, d), n in deciding.items())
-        decided = ended[HIGHER] + ended[LOWER]
+        ended = _tally((self.higher[p.rank, d.rank], n) for (p, d), n in pairs.items())
+        event, decided = f"{whose or self.sides[0]} higher", ended[HIGHER] + ended[LOWER]
         yield from count_test(name, {event: ended[HIGHER]}, decided, {event: ONE / 2}, self.seats)
+
+    def _faces(self, war: str, pairs: Counter[Pair], before: Counter[Pair]) -> Iterator[Count]:
+        """The ranks and suits of pairs that were dealt after one of those `before`."""
         left = self._left(before)
-        yield from self._given_own_card(name, pairs, left)
+        yield from self._given_own_card(f"{war or 'first '}cards", pairs, left)
+        ranks = _tally((RANKS[c.rank], n) for c, n in left.items() if c.suit is None)
+        suits = _tally((SUITS[c.suit], n) for c, n in left.items() if c.suit is not None)
         for side, whose in enumerate(self.sides):
             cards = _tally((pair[side], n) for pair, n in pairs.items()).items()
-            seen = _tally((RANKS[card.rank], n) for card, n in cards)
-            held = _tally((RANKS[c.rank], n) for c, n in left.items() if c.suit is None)
-            yield from self._faces(f"{whose}'s {war}rank", seen, held)
-            seen = _tally((SUITS[c.suit], n) for c, n in cards if c.suit is not None)
-            held = _tally((SUITS[c.suit], n) for c, n in left.items() if c.suit is not None)
-            yield from self._faces(f"{whose}'s {war}suit", seen, held)
-            if seen.total() < pairs.total() or not held:
-                check = "counts of suits" + " on some rows" * bool(seen and held)
-                self.book.not_made[check] = (
-                    f"the {'log' if held else 'shoe'} has cards with no suit"
+            by_rank = _tally((RANKS[card.rank], n) for card, n in cards)
+            by_suit = _tally((SUITS[c.suit], n) for c, n in cards if c.suit is not None)
+            for face, seen, held in (("rank", by_rank, ranks), ("suit", by_suit, suits)):
+                chances = {event: n / held.total() for event, n in held.items() if held.total()}
+                yield from count_test(
+                    f"{whose}'s {war}{face}", seen, seen.total(), chances, self.seats
                 )
+            if by_suit.total() < pairs.total() or not suits:
+                self.log.book.not_made["counts of suits"] = "some cards have no suit"
 
     def _left(self, before: Counter[Pair]) -> dict[Card, Rational]:
         """The mean copies of each rank, and of each card, once one of these pairs is gone."""
-        shoe = self.shoe
+        shoe, rounds = self.shoe, before.total() or 1
         kinds = [Card(rank) for rank in ALL_RANKS]
         if all(card.suit is not None for card, _ in (*shoe.deck, *shoe.removed)):
             kinds += [card for card, _ in STANDARD_DECK]
         dealt = ((card, n) for pair, n in before.items() for card in pair if shoe.decks)
         gone = _tally((kind, n) for card, n in dealt for kind in {card, Card(card.rank)})
-        rounds = before.total() or 1
-        return {
-            kind: max(copies(shoe, kind) - Rational(gone[kind], rounds), ZERO) for kind in kinds
-        }
-
-    def _faces(self, name: str, seen: Counter[str], held: Counter[str]) -> Iterator[Count]:
-        chances = {event: count / held.total() for event, count in held.items() if held.total()}
-        return count_test(name, seen, seen.total(), chances, self.seats)
+        return {x: max(copies(shoe, x) - Rational(gone[x], rounds), ZERO) for x in kinds}
 
     def _given_own_card(
         self, name: str, pairs: Counter[Pair], left: Mapping[Card, Rational]
@@ -173,10 +193,7 @@ class _Tests:
             if (others := ways[rank, HIGHER] + ways[rank, LOWER])
         ]
         if variance := sum(n * p * (1 - p) for n, p in parts):
-            seen, mean = (
-                sum(ended[rank, HIGHER] for rank in ALL_RANKS),
-                sum(n * p for n, p in parts),
-            )
+            seen, mean = sum(ended[x, HIGHER] for x in ALL_RANKS), sum(n * p for n, p in parts)
             lean = sum(n * p * (1 - p) * (1 - 2 * p) for n, p in parts) / variance
             # Half a win allows for a count being whole.
             excess = max(abs(seen - mean) - ONE / 2, ZERO) * (1 if seen > mean else -1)
@@ -184,20 +201,25 @@ class _Tests:
             event, trials = "wins for cards held", sum(n for n, _ in parts)
             yield Count(name, event, seen, trials, mean, tails.either_way(tail), is_exact=False)
 
-    def of_order(self, steps: list[tuple[Pair, Pair, int]]) -> Iterator[Count]:
-        """Whether a round repeats the one before it."""
-        name, event, shoe, higher = "next round", "same winner", self.shoe, self.higher
-        runs = _tally(
-            (higher[a.rank, b.rank] * higher[p.rank, d.rank], n) for (a, b), (p, d), n in steps
+    def of_order(self) -> Iterator[Count]:
+        """Whether a round repeats the one before it at its table. The dealer's rank comes last."""
+        window = 'PARTITION BY "table" ORDER BY row' if "table" in self.log.ids else ""
+        rounds = f"SELECT *, {self.ranks[0]} AS p, {self.ranks[1]} AS d FROM hands WHERE lead"
+        rows = self.log.db.rows(
+            f"SELECT *, count(*) FROM (SELECT lag(p) OVER w AS a, lag(d) OVER w, p, d FROM "
+            f"({rounds} AND NOT void AND p >= 0 AND d >= 0) WINDOW w AS ({window})) "
+            "WHERE a IS NOT NULL GROUP BY ALL"
         )
+        steps = [([CARDS[card].rank for card in cards], count) for *cards, count in rows]
+        name, event, shoe, higher = "next round", "same winner", self.shoe, self.higher
+        runs = _tally((higher[a, b] * higher[p, d], n) for (a, b, p, d), n in steps)
         yield from count_test(name, {event: runs[1]}, runs[1] + runs[-1], {event: ONE / 2})
         # A rank recurs a little less often from one shoe than after a shuffle, and either is fair.
         least = Rational(sum(shoe.ways(n, 2) for n in shoe.ranks), shoe.ways(shoe.size, 2))
-        most = Rational(sum(n * n for n in shoe.ranks), shoe.size**2)
-        trials = sum(n for _, _, n in steps)
+        most, trials = Rational(sum(n * n for n in shoe.ranks), shoe.size**2), runs.total()
         for side, whose in enumerate(self.sides):
             event = f"same {whose} rank"
-            seen = sum(n for earlier, later, n in steps if earlier[side] == later[side])
+            seen = sum(n for ranks, n in steps if ranks[side] == ranks[side + 2])
             nearer = least if 2 * seen < (least + most) * trials else most
             for test in count_test(name, {event: seen}, trials, {event: nearer}):
                 is_between = least * trials <= seen <= most * trials

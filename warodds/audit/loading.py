@@ -1,31 +1,37 @@
 """Sheets with the same columns as one table, `log`, in which each cell is a small code.
 
 The code is the cell's place among the distinct texts of its column, so Python reads each text
-once, and SQL only ever groups codes.
+once, and SQL only ever groups codes. Ids and labels stay text.
 """
 
 from bisect import bisect_right
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import Any
 
-from warodds.audit import cells
-from warodds.audit.columns import CARD, IDS, IGNORE, MONEY, NET, STAKE, SUIT, VAGUE, Column
-from warodds.audit.currencies import in_currency
-from warodds.audit.database import Database
-from warodds.audit.results import MAX_LISTED, Notebook, Request
-from warodds.audit.sources import BLANK, BROKEN, WIDE, Sheet
-from warodds.errors import InputError, listed, located, plural, quoted, word
-from warodds.game.rules import MAIN
+from warodds.audit import cells, columns, sources
+from warodds.audit.cells import VOID, Money
+from warodds.audit.columns import CARD, IDS, MONEY, STAKE, SUIT, UNKNOWN, VAGUE, Column
+from warodds.audit.database import Database, literal
+from warodds.audit.labels import day_sql, id_sql
+from warodds.audit.results import MAX_LISTED, MAX_PARTS, Notebook, Request
+from warodds.audit.sources import Sheet
+from warodds.errors import InputError, listed, plural, quoted, unknown, word
+from warodds.exact import read_whole
+from warodds.game.cards import RANKS, SUITS, Card
+from warodds.game.spellings import SUIT_OF, read_suit
+from warodds.meanings import IGNORE
 
 MAX_SPELLINGS = 2_000  # in a column of cards or words
 MAX_COUNT = 10**13
-MISSHAPEN = {
-    WIDE: "it has more cells than the header",
-    BROKEN: "it is not a whole JSON object",
+BETWEEN_LABELS = "\x1e"
+AMOUNTS = (STAKE, *MONEY, VAGUE, columns.RAISED, columns.WAGERED)
+CARDS = [Card(rank, suit) for rank in range(len(RANKS)) for suit in (*range(len(SUITS)), None)]
+_MISSHAPEN = {
+    sources.WIDE: "it has more cells than the header",
+    sources.BROKEN: "it is not a whole JSON object",
 }
-_AMOUNTS = (STAKE, *MONEY, "win", "raised", "wagered", "count")
-_WORDS = ("choice", "winner", "side", "bet", *cells.FLAGS)
 
 Headed = tuple[Sheet, list[Column]]
 
@@ -38,14 +44,30 @@ class Field:
     header: str
     values: list[Any]  # None for a blank, and an InputError for what cannot be read
 
+    @cached_property
+    def has_zero(self) -> bool:
+        """Whether any amount is written as zero."""
+        return any(isinstance(value, Money) and not value.value for value in self.values)
+
     def lookup(self, value_of: Callable[[Any], int]) -> str:
         """SQL for a number that depends on the cell's value."""
-        return f"{[value_of(value) for value in self.values] or [0]}[{self.sql} + 1]"
+        return f"{[int(value_of(value)) for value in self.values]}[{self.sql} + 1]"
+
+    def where(self, test: Callable[[Any], object]) -> str:
+        """SQL for whether the cell's value passes a test."""
+        codes = [str(code) for code, value in enumerate(self.values) if test(value)]
+        return f"{self.sql} IN ({', '.join(codes)})" if codes else "false"
 
     def merged(self, key: Callable[[Any], Hashable]) -> str:
         """SQL for one code that stands for all the values that are alike."""
         codes = {key(value): code for code, value in enumerate(self.values)}
         return self.lookup(lambda value: codes[key(value)])
+
+    def card(self, by_suit: bool = True) -> str:
+        """SQL for the card's index in CARDS; -1 where there is none."""
+        return self.lookup(
+            lambda x: CARDS.index(x if by_suit else Card(x.rank)) if isinstance(x, Card) else -1
+        )
 
     def value(self, code: int) -> Any:
         """What a code stands for, if it can be read."""
@@ -56,170 +78,214 @@ class Field:
 
 @dataclass
 class Log:
-    """`log` also has each row's `shape`, and the text of the IDS."""
+    """`log` also has each row's `shape`, its IDS, and as its `part` the label that --by names."""
 
     db: Database
     request: Request
+    book: Notebook
     sheets: list[Sheet]
     starts: list[int]  # the row of `log` at which each sheet starts, and then its length
     fields: dict[Column, Field]
-    ids: set[str]
-    shares_hand: bool = False  # all the rows of a round have the same cards, as in a live game
+    ids: dict[str, str]  # the header of each kind
+
+    @property
+    def name(self) -> str:
+        """Its files, for a heading or a message."""
+        first, *others = (sheet.place for sheet in self.sheets)
+        return f"{first} and {len(others):,} more" if others[2:] else listed([first, *others])
 
     @property
     def cards(self) -> list[Field]:
         """The columns of cards, in the order in which they are dealt."""
         return [self.fields[column] for column in sorted(self.fields) if column.kind == CARD]
 
-    def place(self, row: int) -> str:
-        """Where a row is in its file."""
-        index = bisect_right(self.starts, row) - 1
-        sheet = self.sheets[index]
-        return f"{sheet.place}, row {row - self.starts[index] + sheet.first_row}"
+    @property
+    def is_void(self) -> str:
+        """SQL for whether a row was voided."""
+        tests = (
+            x.where(lambda y: y == VOID) for c, x in self.fields.items() if c.kind in cells.WORDS
+        )
+        return f"({' OR '.join(tests) or 'false'})"
+
+    def sheet_of(self, row: int) -> int:
+        """The index of the sheet that a row is in."""
+        return bisect_right(self.starts, row) - 1
+
+    def place(self, row: int, count: int = 1) -> str:
+        """Where a row is in its file, as the first of `count`."""
+        sheet = self.sheets[index := self.sheet_of(row)]
+        place = f"{sheet.place}, {sheet.noun} {row - self.starts[index] + sheet.first_row}"
+        return f"{place} and {count - 1:,} more" if count > 1 else place
 
     def listing(self, rows: str, more: str = "NULL") -> list[tuple[str, str, Any]]:
         """The place and round of the first rows that a query gives, with one `more` value."""
         found = self.db.rows(
             f"SELECT row, {'round' if 'round' in self.ids else 'NULL'}, more FROM log "
-            f"JOIN (SELECT row, {more} AS more FROM ({rows}) ORDER BY row LIMIT {MAX_LISTED}) "
-            "ON log.rowid = row ORDER BY row"
+            f"JOIN (SELECT row, {more} AS more FROM ({rows}) ORDER BY ALL LIMIT {MAX_LISTED}) "
+            "ON log.rowid = row ORDER BY row, more"
         )
         return [(self.place(row), name or "", extra) for row, name, extra in found]
+
+    def ask(self, problem: str) -> None:
+        """Note something that the log leaves open."""
+        self.book.problems.append(f"{self.name}: {problem}")
 
 
 def load(db: Database, pool: Sequence[Headed], request: Request, book: Notebook) -> Log:
     """Scan the sheets twice: for the distinct texts of each column, then for the rows."""
-    sheets, (first, columns) = [sheet for sheet, _ in pool], pool[0]
-    for sheet, own in pool:
-        book.notes += sheet.notes
-        for kind, words in ((IGNORE, "not read"), ("label", "taken as labels")):
-            if left := [
-                quoted(x) for x, c in zip(sheet.header, own, strict=True) if c.kind == kind
-            ]:
-                book.notes.append(f"Columns {words}: {listed(left)}.")
-    ids = [kind for kind in IDS if Column(kind) in columns]
-    # Vague columns may turn out to be of different kinds, so each is kept apart.
-    coded = [c for c in sorted(columns) if c.kind not in (*IDS, IGNORE, SUIT)]
-    keys = [
-        (c, coded[:n].count(c))
-        for n, c in enumerate(coded)
-        if c.kind == VAGUE or c not in coded[:n]
-    ]
-    names = [f"f{number}" for number in range(len(keys))]
-
-    def texts_of(sheet: Sheet, own: list[Column]) -> str:
-        parts = [f"{_cell(own, *key)} AS {name}" for key, name in zip(keys, names, strict=True)]
-        parts += [f'{_trimmed(_cell(own, Column(kind), 0))} AS "{kind}"' for kind in ids]
-        return f"(SELECT {', '.join(parts)}, shape FROM ({sheet.sql}))"
-
-    scans = [texts_of(*headed) for headed in pool]
+    first, kinds = pool[0]
+    named = sorted(zip(kinds, first.header, strict=True), key=lambda pair: pair[0])
+    coded = [(c, name) for c, name in named if c.kind not in (*IDS, IGNORE, UNKNOWN, SUIT)]
+    ids = {column.kind: name for column, name in named if column.kind in IDS}
+    log = Log(db, request, book, [sheet for sheet, _ in pool], [0], {}, ids)
+    scans = [_scan(sheet, own, request) for sheet, own in pool]
+    names = [f"f{number}" for number in range(len(coded))]
     distinct = ", ".join(f"list(DISTINCT {name}) AS {name}" for name in names)
-    db.rows(f"CREATE TABLE seen AS SELECT {distinct} FROM ({' UNION ALL '.join(scans)})")
+    for number, scan in enumerate(scans):
+        start = "INSERT INTO seen" if number else "CREATE TABLE seen AS"
+        db.rows(f"{start} SELECT {distinct} FROM {scan}")
     texts = []
-    for name in names:
+    for name, (column, header) in zip(names, coded, strict=True):
         members = f"SELECT '' UNION SELECT unnest({name}) FROM seen ORDER BY 1"
         db.rows(f"CREATE TYPE {name}_text AS ENUM ({members})")
-        texts.append(db.row(f"SELECT enum_range(NULL::{name}_text)")[0])
-    headers = [
-        [x for x, c in zip(first.header, columns, strict=True) if c == key][n] for key, n in keys
+        texts.append(
+            (column, Field(name, header, db.value(f"SELECT enum_range(NULL::{name}_text)")))
+        )
+    _read(log, texts)
+    codes = ", ".join(f"enum_code({name}::{name}_text) AS {name}" for name in names)
+    db.rows(f"CREATE TABLE log AS SELECT * REPLACE ({codes}) FROM {scans[0]} LIMIT 0")
+    for (sheet, own), scan in zip(pool, scans, strict=True):
+        rows = db.value(f"INSERT INTO log SELECT * REPLACE ({codes}) FROM {scan}")
+        log.starts.append(log.starts[-1] + rows)
+        _ask_about(log, sheet, own)
+    _account_for_rows(log)
+    return log
+
+
+def _scan(sheet: Sheet, kinds: list[Column], request: Request) -> str:
+    """SQL for the sheet's columns as `log` has them, but with text in place of codes."""
+    text = [f"coalesce(c{index}, '')" for index in range(len(sheet.header) - len(sheet.partition))]
+    text += map(literal, sheet.partition.values())
+    every = sorted(zip(kinds, sheet.header, text, strict=True), key=lambda each: each[0])
+    every = [each for each in every if each[0].kind not in (IGNORE, UNKNOWN)]
+    suits = {column._replace(kind=CARD): cell for column, _, cell in every if column.kind == SUIT}
+    coded = [
+        f"concat({cell}, ' ', {suits[column]})" if column in suits else cell
+        for column, _, cell in every
+        if column.kind not in (*IDS, SUIT)
     ]
-    unread = [Field(*parts) for parts in zip(names, headers, texts, strict=True)]
-    own_fields = list(zip((key for key, _ in keys), unread, strict=True))
-    amounts = {text for text in _among(own_fields, _AMOUNTS) if any(map(str.isdigit, text))}
-    request = in_currency(request, amounts, _among(own_fields, ["currency"]))
-    # Only commas between cells show that a comma within one is no decimal mark.
-    separator = max((sheet.separator for sheet in sheets), key=lambda mark: mark not in ",")
-    fields = _read(own_fields, separator, request, book)
-    codes = [f"enum_code({name}::{name}_text) AS {name}" for name in names]
-    stored = ", ".join([*codes, *(f'"{kind}"' for kind in ids), "shape::TINYINT AS shape"])
-    db.rows(f"CREATE TABLE log AS SELECT {stored} FROM {scans[0]} LIMIT 0")
-    starts = [0]
-    for sheet, scanned in zip(sheets, scans, strict=True):
-        (rows,) = db.row(f"INSERT INTO log SELECT {stored} FROM {scanned}")
-        if sheet.lines not in (None, rows):
-            raise InputError(
-                f"{sheet.place} has {plural(sheet.lines or 0, 'line')} but {plural(rows, 'row')}: "
-                "in a large file a quote must close on its own line."
+    parts = [f"{cell} AS f{number}" for number, cell in enumerate(coded)]
+    labels = [(c, name, day_sql(x) if c.kind == "day" else id_sql(x)) for c, name, x in every]
+    if Column(CARD) not in kinds:  # totals show their labels as they are written
+        shown = (x for kind, x in zip(kinds, text, strict=True) if kind.kind in columns.LABELS)
+        parts.append(f"concat_ws('{BETWEEN_LABELS}', {', '.join(shown) or 'NULL'}) AS label")
+    for kind in (each for each in IDS if each != "label"):
+        if own := [cell for column, _, cell in labels if column.kind == kind]:
+            joined = f"concat_ws(', ', {', '.join(own)})"
+            if kind == "day":
+                joined = f"coalesce({', '.join(f'nullif({x}, {literal(str())})' for x in own)}, '')"
+            parts.append(f'{joined if own[1:] else own[0]} AS "{kind}"')
+    parts.append(f"{_part(labels, request.by)} AS part")
+    shape = "shape"
+    left_out = {text for text, meant in request.readings.items() if meant == IGNORE}
+    if left_out := left_out - {"title rows", *map(word, sheet.header)}:
+        words = ", ".join(map(literal, sorted(left_out)))
+        tests = " OR ".join(f"lower(trim({cell})) IN ({words})" for _, _, cell in every)
+        shape = f"if(shape = 0 AND ({tests}), {sources.LEFT_OUT}, shape)"
+    return f"(SELECT {', '.join(parts)}, {shape}::TINYINT AS shape FROM ({sheet.sql}))"
+
+
+def _part(labels: list[tuple[Column, str, str]], by: str | None) -> str:
+    if by is None:
+        return "NULL::BOOLEAN"  # the type that takes the least room
+    own = [each for each in labels if each[0].kind in (*columns.LABELS, "game", "currency")]
+    choices = {
+        "date" if column.kind == "day" else column.kind: cell for column, _, cell in own[::-1]
+    }
+    choices |= {word(name): cell for _, name, cell in own}
+    if by not in choices:
+        raise InputError(f"--by: {unknown('label', by, (name for _, name, _ in own))}")
+    return choices[by]
+
+
+def _ask_about(log: Log, sheet: Sheet, kinds: list[Column]) -> None:
+    """Note what is open in a sheet: rows above its header, and columns that are not known."""
+    log.book.notes += sheet.notes
+    if problem := sources.about_titles(sheet, log.request):
+        may_be_play = 2 * max(map(len, sheet.titles)) > len(sheet.header)
+        (log.book.unread if may_be_play else log.book.problems.append)(problem)
+    for index, (name, column) in enumerate(zip(sheet.header, kinds, strict=True)):
+        filled = f"FROM ({sheet.sql}) WHERE shape = 0 AND trim(c{index}) <> '' LIMIT 1"
+        if column.kind == UNKNOWN and (name in sheet.partition or log.db.rows(filled)):
+            log.ask(
+                f'the column {quoted(name)} is not known. Give --read "{name}=MEANING", where that '
+                f"is a column such as {columns.examples(bool(log.cards))}. If it has no bearing on "
+                f'the game or the money, give --read "{name}={IGNORE}".'
             )
-        starts.append(starts[-1] + rows)
-    if not db.rows(f"FROM log WHERE shape <> {BLANK} LIMIT 1"):
+
+
+def _account_for_rows(log: Log) -> None:
+    shapes = log.db.rows("SELECT shape, min(rowid), count(*) FROM log GROUP BY shape ORDER BY 1")
+    if all(shape == sources.BLANK for shape, _, _ in shapes):
         raise InputError("there is no row under the header.")
-    return Log(db, request, sheets, starts, fields, set(ids))
+    for shape, first, count in shapes:
+        if shape in _MISSHAPEN:
+            log.book.unread(f"{log.place(first, count)}: {_MISSHAPEN[shape]}. Mend the file.")
+        elif shape == sources.LEFT_OUT:
+            log.book.notes.append(f"{plural(count, 'row')} left out, as --read asks.")
+    if log.request.by and log.db.value("SELECT count(DISTINCT part) FROM log") > MAX_PARTS:
+        raise InputError(f"--by takes a label with at most {MAX_PARTS:,} values: choose another.")
 
 
-def _cell(columns: list[Column], column: Column, nth: int) -> str:
-    """SQL for a column's text. A suit joins its rank, and the parts of an id or a label join."""
-    own = [f"c{index}" for index, each in enumerate(columns) if each == column]
-    if column.kind == CARD and (suit := column._replace(kind=SUIT)) in columns:
-        return f"concat_ws(' ', {own[0]}, c{columns.index(suit)})"
-    if column.kind == VAGUE or len(own) == 1:
-        return f"coalesce({own[nth]}, '')"
-    return f"concat_ws(', ', {', '.join(own)})"
+def _read(log: Log, texts: list[tuple[Column, Field]]) -> None:
+    """Give the log its fields, with their texts read."""
+    request, is_log = log.request, any(column.kind == CARD for column, _ in texts)
 
+    def among(*kinds: str) -> set[str]:
+        return {text for column, field in texts if column.kind in kinds for text in field.values}
 
-def _trimmed(text: str) -> str:
-    """Trimming is slow, and seldom needed."""
-    return f"if(prefix({text}, ' ') OR suffix({text}, ' '), trim({text}), {text})"
-
-
-def _among(fields: Iterable[tuple[Column, Field]], kinds: Sequence[str]) -> set[str]:
-    return {text for column, field in fields if column.kind in kinds for text in field.values}
-
-
-def _read(
-    unread: list[tuple[Column, Field]], separator: str, request: Request, book: Notebook
-) -> dict[Column, Field]:
-    """The fields with their texts read."""
-    rules, fields = request.game.rules, dict[Column, Field]()
-    for column, field in unread:
-        if (column := _settled(column, field, request, book)) in fields:
-            both = listed(quoted(each.header) for each in (fields[column], field))
-            raise InputError(f'{both} mean the same: give --read "NAME=ignore" for one.')
-        fields[column] = field
-        if column.kind in (CARD, *_WORDS) and len(field.values) > MAX_SPELLINGS:
+    separator = max((sheet.separator for sheet in log.sheets), key=lambda mark: mark not in ",")
+    money = cells.money_reader(among(*AMOUNTS), separator, request)
+    readers: dict[str, Callable[[str], object]] = dict.fromkeys(AMOUNTS, money) | {
+        CARD: cells.card_reader(among(CARD), request.readings),
+        "count": lambda text: read_whole(money(text).value, 0, MAX_COUNT),
+        "factor": lambda text: read_whole(money(text.lower().strip("x\u00d7")).value, 1, MAX_COUNT),
+        "drawn": partial(read_suit, suits=cells.renamed(SUIT_OF, request.readings)),
+        "currency": str.upper,
+    }
+    # A number may be the name of a card or a side, but an amount is what it says.
+    of_amounts = {text: x for text, x in request.readings.items() if not text.isdigit()}
+    for column, field in texts:
+        has_digits = [any(map(str.isdigit, text)) for text in field.values if text.strip()]
+        if is_log and 2 * sum(has_digits) < len(has_digits) - any(has_digits):
+            if column == Column(VAGUE):
+                column = columns.WINNER
+            elif column == columns.MAIN_STAKE and word(field.header) in ("bet", "wager"):
+                column = columns.SIDE
+        if column.kind in (CARD, *cells.WORDS) and len(field.values) > MAX_SPELLINGS:
             raise InputError(
                 f"{quoted(field.header)} has over {MAX_SPELLINGS:,} different values, so it is no "
-                f"{column.kind}: say what it is with --read."
+                f'{column.kind}. Say what it is, as in --read "{field.header}=round".'
             )
-
-    amount = cells.amount_reader(_among(fields.items(), _AMOUNTS), separator, request)
-    card = cells.card_reader(_among(fields.items(), [CARD]), request.readings)
-
-    def count(text: str) -> int:
-        if (number := amount(text)).q != 1 or not 0 <= number <= MAX_COUNT:
-            raise InputError(f"{quoted(text)} is not a whole number from 0 to {MAX_COUNT:,}.")
-        return int(number)
-
-    for column, field in fields.items():
-        read: Callable[[str], object] = {CARD: card, "count": count}.get(column.kind, amount)
-        if column.kind in _WORDS:
-            read = cells.word_reader(column.kind, field.values, rules)
-        if column.kind in (CARD, *_WORDS, *_AMOUNTS):
-            field.values = cells.each_cell(field.values, read, request, column.kind in _AMOUNTS)
-    return fields
+        read = readers.get(column.kind, str)
+        if column.kind in cells.WORDS:
+            read = cells.word_reader(column.kind, field.values, request)
+        readings = of_amounts if column.kind in (*AMOUNTS, "count", "factor") else request.readings
+        field.values = [cells.read_cell(text, read, readings) for text in field.values]
+        if is_log and column.kind == VAGUE:
+            if not any(isinstance(x, Money) and x.value < 0 for x in field.values):
+                _ask_about_stake(log, column, field.header)
+                continue
+            column = column._replace(kind=columns.NET)  # only a net result can be below zero
+        if column in log.fields:
+            both = listed(quoted(each.header) for each in (log.fields[column], field))
+            raise InputError(f'{both} mean the same: give --read "NAME={IGNORE}" for one.')
+        log.fields[column] = field
 
 
-def _settled(column: Column, field: Field, request: Request, book: Notebook) -> Column:
-    """The column's kind, where its name leaves that to its cells."""
-    filled = (
-        [text for text in map(cells.clean, field.values) if text]
-        if column.kind in (STAKE, VAGUE)
-        else []
+def _ask_about_stake(log: Log, column: Column, header: str) -> None:
+    paid, won = (f"{column.bet} {kind}".strip() for kind in ("paid", "winnings only"))
+    log.ask(
+        f'{quoted(header)} may include the stake or not. Give --read "{header}={paid}" if it '
+        f'does, or --read "{header}={won}" if it does not.'
     )
-    numbers = [text for text in filled if any(map(str.isdigit, text))]
-    is_words = 2 * len(numbers) < len(filled) - 1 or (filled and not numbers)
-    if column == Column(STAKE, MAIN) and is_words and word(field.header) in ("bet", "wager"):
-        return Column("side")
-    if column.kind != VAGUE:
-        return column
-    if is_words and not column.bet:
-        return Column("winner")
-    with located(quoted(field.header)):
-        if not any(map(cells.is_negative, numbers)):
-            own = f"{column.bet} " * bool(column.bet)
-            raise InputError(
-                f"the file does not settle whether it includes the stake: give --read "
-                f'"{field.header}={own}paid" if it does, or "{field.header}={own}net" if not.'
-            )
-    book.notes.append(f"{quoted(field.header)} has losses, so it is read as the player's net.")
-    return column._replace(kind=NET)

@@ -1,207 +1,149 @@
-"""The audit of one hand log: every check in turn, then each wager's return."""
+"""The audit of one hand log: the exact checks, then the statistical tests."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from itertools import accumulate
-from math import isqrt
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+from functools import cached_property
+from typing import TypeVar
 
-from sympy import Rational
-
-from warodds.audit import returns, seating
-from warodds.audit.counts import card_tests, count_test
+from warodds.audit import seating
+from warodds.audit.columns import COUNT, SIDE
+from warodds.audit.copies import check_copies
+from warodds.audit.counts import CardTests
+from warodds.audit.deals import OPEN
+from warodds.audit.labels import iso_dates
 from warodds.audit.loading import Log
-from warodds.audit.mispays import find_mispays
-from warodds.audit.replay import Group, replay
-from warodds.audit.results import Count, Notebook, Return, Section
-from warodds.audit.returns import Moments
-from warodds.engine import settlement
-from warodds.engine.settlement import ONE, ZERO
-from warodds.game.cards import ALL_RANKS
-from warodds.game.rules import MAIN
+from warodds.audit.mispays import find_mispays, owed_on
+from warodds.audit.replay import Group, Replay
+from warodds.audit.results import CENT, Count, Doubt, Part, Return, Section
+from warodds.audit.returns import most_seats
+from warodds.audit.wagers import wager_tests
 from warodds.progress import track
 
-_POINTS = 100  # of a running RTP
+T = TypeVar("T", Return, Count)
+_SUGGESTIVE = Decimal("0.01")  # a chance at which neighbours with one dealer's rank may be seats
+_ORDER = (
+    'If the rows are in the order of play, give --read "row order=dealt". If they are sorted in '
+    'another way, give --read "row order=none".'
+)
+_SEATS = (
+    "Rows may be seats that share the dealer's card. Name the column that they share with --read "
+    '"NAME=round", or say how many seats a round can have, as in --seats 1.'
+)
+_DECKS = "Several shoes are approved. Give the one that was used with --decks."
 
 
-@dataclass
-class _Wager:
-    """All the bets of one kind."""
-
-    payments: Counter[tuple[Rational, Rational, Rational]] = field(default_factory=Counter)
-    ties: Counter[tuple[int, bool, Rational]] = field(default_factory=Counter)
-    outcomes: Counter[str] = field(default_factory=Counter)  # of one row in each round
-
-
-def audit_log(log: Log, name: str, book: Notebook) -> Section:
-    """All that can be said of a log."""
+def audit_log(log: Log) -> list[Section]:
+    """A section for each currency. The first also has all that concerns the cards and rounds."""
     steps = track(range(4), 4, "Auditing")
     next(steps)
-    most_rows = seating.seat(log, book)
-    is_named = "round" in log.ids and seating.COUNT not in log.fields
-    seats = 1 if is_named else log.request.seats
-    if not is_named:
-        shared = f"{seats} rows were taken to share each" if seats > 1 else "no rows were taken to"
-        shared += " dealer's card" if seats > 1 else " share a dealer's card (--seats)"
-        book.notes.append(f"With no rounds named, {shared}.")
+    layout = _Layout(log)
     next(steps)
-    seating.check_copies(log, book, most_rows)
+    check_copies(log, layout.seating.most_rows, layout.may_hide_seats)
     next(steps)
-    played = replay(log, book)
-    mispays = find_mispays(log, played.groups, book)
+    replay = Replay(log, layout.has_seats or layout.may_hide_seats)
     next(steps)
-    counts, found = list(card_tests(log, book, seats)), []
-    wagers = _wagers(played.groups, mispays.excess)
-    if most_rows > 1 or log.request.running:
-        _put_amounts(log, played.groups, mispays.excess, list(wagers))
-    for bet in sorted(played.open_bets):
-        book.not_made[f"RTP of the {bet} bet"] = "the log leaves some of its results open"
-    for number, (bet, wager) in enumerate(wagers.items()):
-        if bet not in played.open_bets:
-            effect = returns.seats_effect(log.request.game, bet, seats)
-            effect = _measured_effect(log, number, wager) if most_rows > 1 else effect
-            result = _return(log, bet, wager, effect)
-            found.append(_with_running(log, number, result) if log.request.running else result)
-            counts += _side_outcomes(log, bet, wager, seats) if bet != MAIN else ()
-    if not (wagers or played.open_bets):
-        book.not_made["RTP"] = "no bet was settled"
-    if most_rows > 1:
-        book.notes.append("Some rounds have several rows: the counts take one row of each.")
-    return book.section(
-        *(name, "log", played.rows, played.hands),
-        returns=found,
-        counts=counts,
-        patterns=mispays.patterns,
-        mispays=mispays.listed,
-        rounding=mispays.rounding,
-        currency=log.request.game.rules.currency,
-    )
-
-
-def _wagers(groups: list[Group], excess: Mapping[tuple[int, str], Rational]) -> dict[str, _Wager]:
-    wagers: dict[str, _Wager] = defaultdict(_Wager)
-    for group in groups:
-        for bet, (stake, paid) in group.bets.items():
-            wager, more = wagers[bet], excess.get((group.number, bet))
-            wager.payments[stake, paid.wagered, paid.net + more if more else paid.net] += (
-                group.hands
-            )
-            wager.outcomes[paid.outcome] += group.leads
-            if group.case.tied_rank is not None:
-                wager.ties[group.case.tied_rank, group.case.gave_up, stake] += group.hands
-    return dict(sorted(wagers.items(), key=lambda item: (item[0] != MAIN, item[0])))
-
-
-def _given_up(log: Log, wager: _Wager, by_stake: bool) -> dict[int, Rational]:
-    """The share of each rank's ties that was given up; for a rank with none, that of all."""
-    weights: Counter[tuple[int | None, bool]] = Counter()
-    for (rank, gave_up, stake), count in wager.ties.items():
-        weights.update(
-            dict.fromkeys([(rank, gave_up), (None, gave_up)], count * (stake if by_stake else ONE))
-        )
-
-    def share(rank: int | None) -> Rational | None:
-        total = weights[rank, True] + weights[rank, False]
-        return weights[rank, True] / total if total else share(None) if rank is not None else None
-
-    if not weights:
-        return returns.shares_of(log.request.game.surrendered)
-    return {rank: share(rank) for rank in ALL_RANKS}
-
-
-def _chances(log: Log, bet: str, shares: Mapping[int, Rational]) -> returns.Chances:
-    rules = log.request.game.rules
-    is_on_war = bet in rules.side_bets and rules.side_bets[bet].is_on_war
-    return returns.outcome_chances(
-        rules, bet, returns.shares_of(frozenset()) if is_on_war else shares
-    )
-
-
-def _return(log: Log, bet: str, wager: _Wager, effect: Rational) -> Return:
-    game, rules = log.request.game, log.request.game.rules
-    shares = _given_up(log, wager, by_stake=True)
-    chances = _chances(log, bet, shares)
-    stakes: Counter[Rational] = Counter()
-    for (stake, _, _), count in wager.payments.items():
-        stakes[stake] += count
-    is_apart = settlement.stake_matters(rules, bet)
-    alike = [{x: n} for x, n in stakes.items()] if is_apart else [stakes]
-    moments = Moments()
-    for own in alike:
-        powers = (sum(x**power * n for x, n in own.items()) for power in (1, 2, 3))
-        unit = returns.unit_moments(rules, bet, chances, next(iter(own)))
-        moments = moments.plus(unit.staked(*powers))
-    wagered, net = (sum(key[x] * n for key, n in wager.payments.items()) for x in (1, 2))
-    result = returns.compared(bet, bet, stakes.total(), wagered, net, moments.shared(effect))
-    is_steady = set(shares.values()) in ({0}, {1}) or settlement.pairs_read(rules, bet) == 1
-    if len(stakes) == 1 and effect == 1 and is_steady:
-        play = game.with_play(ALL_RANKS if all(x == 1 for x in shares.values()) else frozenset())
-        return returns.made_exact(result, play, next(iter(stakes)))
-    return result
-
-
-def _side_outcomes(log: Log, bet: str, wager: _Wager, seats: int) -> Iterator[Count]:
-    chances = _chances(log, bet, _given_up(log, wager, by_stake=False))
-    lines = {name: chance for name, chance in chances.items() if name != settlement.LOSE}
-    return count_test(f"{bet} bet", wager.outcomes, wager.outcomes.total(), lines, seats)
-
-
-def _put_amounts(
-    log: Log, groups: list[Group], excess: Mapping[tuple[int, str], Rational], bets: list[str]
-) -> None:
-    """Floats, which size a band and place a line on a chart. No amount of money comes of them."""
-    rows = (
-        (
-            g.number,
-            bets.index(bet),
-            *map(float, (x, paid.wagered, paid.net, excess.get((g.number, bet), 0))),
-        )
-        for g in groups
-        for bet, (x, paid) in g.bets.items()
-    )
-    amounts = dict.fromkeys(("stake", "wagered", "net", "excess"), "DOUBLE")
-    log.db.put("amounts", {"grp": "BIGINT", "bet": "INT", **amounts}, rows)
-
-
-def _measured_effect(log: Log, number: int, wager: _Wager) -> Rational:
-    """How many times the variance grows because rows share a round.
-
-    The correlation of two rows is measured, since seats may share one card or both, and is then
-    raised by twice its error.
-    """
-    rounds, together, most, overlap = log.db.row(
-        "SELECT count(*), sum(u * u - uu), sum((n - 1) * uu), sum(s * s - ss) FROM ("
-        "SELECT count(*) AS n, sum(net / stake) AS u, sum((net / stake) ** 2) AS uu, "
-        "sum(stake) AS s, sum(stake * stake) AS ss FROM placed JOIN amounts USING (grp) "
-        f"WHERE bet = {number} GROUP BY first HAVING n > 1)"
-    )
-    if not rounds:
-        return ONE
-    measured = _rounded(together / most) if most else ONE
-    correlation = min(max(measured, ZERO) + Rational(2, isqrt(rounds)), ONE)
-    squares = sum(stake**2 * count for (stake, _, _), count in wager.payments.items())
-    return 1 + correlation * _rounded(overlap / float(squares))
-
-
-def _with_running(log: Log, number: int, result: Return) -> Return:
-    parts = log.db.rows(
-        "SELECT sum(weight), sum(weight * wagered), sum(weight * (net + excess)), "
-        "sum(weight * stake * stake) FROM placed JOIN amounts USING (grp) "
-        f"WHERE bet = {number} GROUP BY row * {_POINTS} // {log.starts[-1]} ORDER BY min(row)"
-    )
-    sums = list(zip(*map(accumulate, zip(*parts, strict=True)), strict=True))
-    _, all_wagered, _, all_squares = sums[-1]
-    points = [
-        (
-            n,
-            _rounded(1 + net / x),
-            result.variance * _rounded(ss / all_squares * (all_wagered / x) ** 2),
-        )
-        for n, x, net, ss in sums
+    by_currency = defaultdict(list)
+    for group in replay.groups:
+        if group.is_read:
+            by_currency[group.currency].append(group)
+    first, *others = [
+        _section(log, layout, replay, currency, groups)
+        for currency, groups in sorted(by_currency.items()) or [(replay.currencies.all[0], [])]
     ]
-    return replace(result, running=tuple(points))
+    if not log.book.has_unread_rows:
+        cards, has_voids = layout.cards, any(group.case.is_void for group in replay.groups)
+        tests = [*cards.of_cards(), *cards.of_draws(), *(cards.of_voids() if has_voids else ())]
+        counts = [*map(layout.doubted, tests), *layout.order_tests(), *first.counts]
+        first = replace(first, counts=(*counts, *map(layout.doubted, cards.of_parts())))
+    if others:
+        log.book.notes.append("The checks of the cards and of the rounds cover every currency.")
+    return [log.book.signed(first), *others]
 
 
-def _rounded(value: float) -> Rational:
-    """Threads add floats in any order, so their last digits vary from run to run."""
-    return Rational(f"{value:.6g}")
+def _section(
+    log: Log, layout: "_Layout", replay: Replay, currency: str, own: list[Group]
+) -> Section:
+    unit = replay.unit(currency) if any(group.settled.gaps for group in own) else CENT
+    mispays, tests = find_mispays(log, [group for group in own if group.hands], unit), []
+    if not log.book.has_unread_rows:
+        tests = list(wager_tests(log, own, mispays.excess, layout.has_seats, layout.cards.seats))
+    return Section(
+        f"{log.name}, in {currency}" if replay.currencies.all[1:] else log.name,
+        "log",
+        currency,
+        sum(group.rows for group in own),
+        sum(group.hands for group in own),
+        tuple(layout.doubted(test) for test in tests if isinstance(test, Return)),
+        tuple(layout.doubted(test) for test in tests if isinstance(test, Count)),
+        tuple(mispays.patterns),
+        tuple(mispays.listed),
+        mispays.rounding,
+        unit,
+        sum(group.hands for group in own if group.case.is_void),
+        tuple(_parts(own)),
+    )
+
+
+def _parts(groups: list[Group]) -> Iterator[Part]:
+    by_part = defaultdict(list)
+    for group in groups:
+        if group.part is not None:
+            by_part[group.part].append(group)
+    dates = iso_dates(by_part)
+    for part, own in sorted(by_part.items(), key=lambda x: (dates.get(x[0], ""), x[0])):
+        gaps = ((x, gap) for x in own for gap in x.settled.gaps if not gap.is_rounding)
+        breaches = sum(x.rows for x in own if any(f.kind != OPEN for f in x.settled.faults))
+        yield Part(part, sum(group.hands for group in own), owed_on(gaps), breaches)
+
+
+class _Layout:
+    """What a log shows of its rounds: which rows share one, and their order."""
+
+    def __init__(self, log: Log) -> None:
+        self.log, self.seating, self.cards = log, seating.seat(log), CardTests(log)
+        self.has_seats, seats = self.seating.most_rows > 1, log.request.seats
+        self.order = log.request.readings.get("row order")
+        is_ordered = COUNT not in log.fields and self.order != "none"
+        self.successions = list(self.cards.of_order()) if is_ordered else []
+        # Each seat may have a round number of its own. Neighbours then share the dealer's rank.
+        self.seem_seated = (SIDE in log.fields or not self.has_seats) and any(
+            test.seen > test.expected and test.chance < _SUGGESTIVE
+            for test in self.successions[-1:]
+        )
+        is_named = "round" in log.ids and COUNT not in log.fields
+        is_told = seats is not None and not self.has_seats
+        self.may_hide_seats = seats != 1 and (self.seem_seated or is_told or not is_named)
+        self.cards.seats = seats if seats and self.may_hide_seats else 1
+
+    @cached_property
+    def is_in_order(self) -> bool:
+        """Whether the rows are known to be in the order of play."""
+        return self.order == "dealt" or seating.is_in_order(self.log, self.seating)
+
+    def order_tests(self) -> list[Count]:
+        """The tests from round to round, if they can be made."""
+        if self.cards.seats > 1 or not self.successions:
+            why = "the log does not show which round follows which"
+            self.log.book.not_made["dependence from round to round"] = why
+            return []
+        return [self.doubted(test, reads_order=True) for test in self.successions]
+
+    def doubted(self, test: T, reads_order: bool = False) -> T:
+        """The test with whatever the log leaves open about it."""
+        request, doubts = self.log.request, []
+        if not request.may_be_finding(test):
+            return test
+        if (reads_order or self.seem_seated) and not self.is_in_order:
+            doubts.append(Doubt(_ORDER, Decimal(1)))
+        if self.may_hide_seats and not request.seats:
+            # If n rows count as one, the chance is at most about its nth root.
+            shared = test.chance ** (Decimal(1) / most_seats(request.game.rules))
+            doubts.append(Doubt(_SEATS, Decimal(1) if self.seem_seated else shared))
+        if request.game.rules.approved_decks[1:]:
+            doubts.append(Doubt(_DECKS, Decimal(1)))
+        if not doubts:
+            return test
+        words = " ".join(doubt.words for doubt in doubts)
+        return replace(test, doubt=Doubt(words, max(doubt.chance for doubt in doubts)))

@@ -1,273 +1,267 @@
-"""Each distinct case, stake and payment of a log, set against what the rules give.
+"""Each distinct case, stake and payment of a log, settled once.
 
 This makes the view `placed`: `hands`, with the number of each row's group as `grp`.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import cache, partial
-from typing import Any, NamedTuple
+from itertools import count
+from typing import Any
 
 from sympy import Rational
 
-from warodds.audit.columns import HOUSE, MONEY, PAID, STAKE, Column
-from warodds.audit.deals import IMPOSSIBLE, OPEN, SIDE, UNREAD, WINNER, Case, Fault, settle_deals
-from warodds.audit.loading import Log
-from warodds.audit.results import Notebook
-from warodds.audit.seating import COUNT, note_breach
-from warodds.engine import hands
-from warodds.engine.hands import Payment
-from warodds.engine.settlement import ONE, ZERO
-from warodds.errors import InputError, plural, quoted
+from warodds.audit import columns
+from warodds.audit.cashier import WAGERS, WITH_RAISE, Amounts, Cashier, Settled
+from warodds.audit.cells import Backed, Money
+from warodds.audit.columns import ALL_BETS, COUNT, CURRENCY, MAIN_STAKE, MONEY, STAKE, Column
+from warodds.audit.currencies import Currencies, of_headers
+from warodds.audit.deals import OPEN, UNREAD, Case, Fault, read_deals
+from warodds.audit.loading import AMOUNTS, Log
+from warodds.audit.raises import has_raise_rows, of_raise
+from warodds.audit.seating import IMPOSSIBLE, note_breach
+from warodds.engine.settlement import ZERO
+from warodds.errors import InputError, plural, quoted, word
+from warodds.exact import unscale
 from warodds.game.rules import MAIN
 from warodds.game.wording import limits_in_words
 from warodds.progress import track
 
-PAYOUTS, LIMITS, WINNERS, WAGERS = "payouts", "stake limits", "winners", "raises and total stakes"
-_MAIN_STAKE = Column(STAKE, MAIN)
-_NO_WINNER = Fault("winner", "the winner is blank.")
-_MOST_PROBLEMS = 100
-_UNIT_TOO_LARGE = "rounding could hide a whole stake that was mispaid: give a smaller --unit."
-
-
-class Gap(NamedTuple):
-    """A column of money that differs from what its bets come to."""
-
-    header: str
-    bets: tuple[str, ...]
-    expected: Rational
-    logged: Rational
-    excess: Rational  # that the player was given
+PAYOUTS, LIMITS, WINNERS = "payouts", "stake limits", "winners"
+_NO_WINNER = Fault(OPEN, "the winner is blank.")
+_MOST_PROBLEMS = 20
+_SAMPLE = 1_000  # groups on which another meaning of a column is tried
+_PHRASES = {columns.HOUSE: "house net", columns.WINNINGS: "winnings only"}
 
 
 @dataclass(slots=True)
 class Group:
     """Rows that are alike in all that bears on money."""
 
-    number: int
+    number: int  # its first row
+    rows: int
     hands: int
     leads: int  # those that stand for their rounds
+    war_leads: int
+    part: str | None
     case: Case
-    bets: dict[str, tuple[Rational, Payment]]  # the stake, and what it should come to
-    gaps: tuple[Gap, ...]
+    codes: Sequence[int]
+    currency: str = ""
+    settled: Settled = Settled({})  # noqa: RUF009
+
+    @property
+    def is_read(self) -> bool:
+        """Whether its rows could be read."""
+        return all(fault.kind != UNREAD for fault in self.settled.faults)
 
 
-@dataclass
 class Replay:
-    """The groups that were settled, and what is known of the others."""
+    """Settles every row of a log, and notes each that breaks a rule or cannot be read."""
 
-    groups: list[Group] = field(default_factory=list)
-    rows: int = 0  # that were read
-    hands: int = 0
-    open_bets: set[str] = field(default_factory=set)  # some of whose results the log leaves out
-
-
-def replay(log: Log, book: Notebook) -> Replay:
-    """Settle every row, and note each that breaks a rule or cannot be read."""
-    reader = _Reader(log)
-    cases, kinded = settle_deals(log, reader.bets)
-    key = ", ".join(["kind", *(each.sql for each in reader.fields.values())])
-    log.db.rows(
-        f"CREATE TABLE groups AS SELECT min(row) AS grp, count(*) AS n, sum(weight) AS total, "
-        f"sum(weight * lead::INT) AS leads, {key} {kinded} GROUP BY {key}; "
-        f"CREATE VIEW placed AS {kinded} JOIN groups USING ({key})"
-    )
-    found, result = log.db.rows("FROM groups ORDER BY grp"), Replay()
-    faults: dict[Fault, list[int]] = defaultdict(list)
-    sizes: Counter[Fault] = Counter()
-    for number, rows, count, leads, kind, *codes in track(found, len(found), "Settling"):
-        bets, gaps, own = reader.settle(cases[kind], codes, result.open_bets)
-        for fault in own:
-            faults[fault].append(number)
-            sizes[fault] += rows
-        if not any(fault.kind == UNREAD for fault in own):
-            result.rows, result.hands = result.rows + rows, result.hands + count
-            if (bets or gaps) and count:
-                result.groups.append(Group(number, count, leads, cases[kind], bets, gaps))
-    if Fault(UNREAD, _UNIT_TOO_LARGE) in faults:  # the other rows alone would give a false RTP
-        raise InputError(_UNIT_TOO_LARGE)
-    _write_down(log, book, faults, sizes)
-    reader.say_what_was_checked(book)
-    if inferred := sum(g.hands for g in result.groups if g.case.is_inferred and MAIN in g.bets):
-        book.notes.append(f"{plural(inferred, 'tie')} with no war cards: taken as given up.")
-    return result
-
-
-def _write_down(
-    log: Log, book: Notebook, faults: Mapping[Fault, list[int]], sizes: Counter[Fault]
-) -> None:
-    unread = [fault for fault in faults if fault.kind == UNREAD]
-    for fault in unread[:_MOST_PROBLEMS]:
-        more = f" and {sizes[fault] - 1:,} more" * (sizes[fault] > 1)
-        book.problems.append(f"{log.place(faults[fault][0])}{more}: {fault.words}")
-    if rest := unread[_MOST_PROBLEMS:]:
-        others = plural(sum(sizes[fault] for fault in rest), "other row")
-        book.problems.append(f"{others} cannot be read, from {log.place(faults[rest[0]][0])}.")
-    for fault, numbers in faults.items():
-        rows = plural(sizes[fault], "row")
-        if fault.kind in (OPEN, _NO_WINNER.kind):
-            book.not_made[f"the {fault.kind} of {rows}"] = fault.words.removesuffix(".")
-        elif fault.kind != UNREAD:
-            log.db.put("chosen", {"grp": "BIGINT"}, zip(numbers))
-            words = f"{rows} with {fault.words.removesuffix('.')}"
-            words += ". No money is checked there" * (fault.kind == IMPOSSIBLE)
-            chosen = "FROM placed WHERE grp IN (FROM chosen)"
-            note_breach(log, book, fault.kind, words, sizes[fault], chosen)
-
-
-class _Reader:
-    """Reads the stakes and money of a group."""
-
-    def __init__(self, log: Log) -> None:
-        self.log, self.game, self.rules = log, log.request.game, log.request.game.rules
-        kinds = (STAKE, *MONEY, "raised", "wagered", "count")
-        self.fields = {c: each for c, each in log.fields.items() if c.kind in kinds}
-        # A bet's own column comes before a total, so that a mispay is laid where it belongs.
-        money = (column for column in self.fields if column.kind in MONEY)
-        self.money = sorted(money, key=lambda column: column.bet in ("", "total"))
-        staked = {column.bet for column in self.fields if column.kind == STAKE}
-        self.stated = {bet: x for bet, x in self.game.stakes.items() if x and bet not in staked}
-        sides = log.fields[SIDE].values if SIDE in log.fields else ()
-        staked |= self.stated.keys()
-        named = {MAIN, *staked, *(side[0] for side in sides if isinstance(side, tuple))}
+    def __init__(self, log: Log, has_seats: bool) -> None:
+        self.log, self.rules = log, log.request.game.rules
+        kinds = (*AMOUNTS, COUNT.kind, CURRENCY.kind)
+        self.fields = {c: field for c, field in log.fields.items() if c.kind in kinds}
+        self.of_raises = [
+            c for c in self.fields if c.kind in (STAKE, *MONEY) and has_raise_rows(log)
+        ]
+        named = {MAIN, *log.request.game.stakes, *(column.bet for column in self.fields)}
+        named |= {x.bet for f in log.fields.values() for x in f.values if isinstance(x, Backed)}
         self.bets = [bet for bet in self.rules.wagers if bet in named]
-        self.has_stakes = bool(staked)
-        self.payment = cache(partial(hands.payment, self.rules))
-        self.breaks_limits = cache(lambda bet, x: self.rules.limits_of(bet).nearest(x) != x)
-        self._check_columns(staked)
+        self.cashier = Cashier(log, self.fields, self.bets)
+        self.currencies = Currencies([log], self.rules)
+        self.headed = of_headers(log)
+        self.unit = cache(self._unit)
+        self.is_outside = cache(lambda bet, x: self.rules.limits_of(bet).nearest(x) != x)
+        self._check_columns()
+        self.groups = self._groups(has_seats)
+        for group in track(self.groups, len(self.groups), "Settling"):
+            group.settled = self._settled(group)
+        self._write_down()
+        self._try_other_meanings()
+        self._say_what_was_checked()
 
-    def _check_columns(self, staked: set[str]) -> None:
-        for column in self.money:
-            name, bet = self.fields[column].header, column.bet
-            if not (staked if bet in ("", "total") else bet in staked):
+    def _check_columns(self) -> None:
+        staked, money = self.cashier.staked, self.cashier.money
+        for column in money:
+            name, bet, kind = self.fields[column].header, column.bet, _phrase(column.kind)
+            if not (staked if bet in ("", ALL_BETS) else bet in staked):
                 raise InputError(
                     f"{quoted(name)} cannot be checked without its stake: name that column with "
                     "--read, or give --stake or --side."
                 )
-            if not bet and any(other.bet in self.rules.side_bets for other in self.money):
+            if not bet and any(other.bet in self.rules.side_bets for other in money):
                 raise InputError(
                     f"{quoted(name)} may be of the main bet or of all: give "
-                    f'--read "{name}=main {column.kind}" or "{name}=total {column.kind}".'
+                    f'--read "{name}=main {kind}" or "{name}=total {kind}".'
                 )
         if self.rules.fee and not staked:
-            raise InputError(f"{self.rules.label} has a flat fee: give a stake.")
+            raise InputError(f"{self.rules.label} has a flat fee: give --stake.")
 
-    def settle(
-        self, case: Case, codes: list[int], open_bets: set[str]
-    ) -> tuple[dict[str, tuple[Rational, Payment]], tuple[Gap, ...], list[Fault]]:
-        """A group's bets, the gaps in its money, and its faults."""
-        if case.fault:
-            return {}, (), [case.fault]
-        try:
-            fields = zip(self.fields.items(), codes, strict=True)
-            row = {column: each.value(code) for (column, each), code in fields}
-            stakes, bets = self._stakes(row, case), {}
-            faults = list(self._breaches(case, stakes))
-            for bet, stake in stakes.items():
-                outcome = case.outcomes[self.bets.index(bet)]
-                if isinstance(outcome, str):
-                    bets[bet] = stake, self.payment(bet, outcome, stake)
-                elif outcome and outcome.kind == OPEN:
-                    open_bets.add(bet)
-                    faults.append(outcome._replace(kind=UNREAD) if self.money else outcome)
-                else:
-                    no_war = Fault(IMPOSSIBLE, f"a stake on the {bet} bet, but no war.")
-                    return {}, (), [outcome or no_war]
-            if any(fault.kind in (OPEN, UNREAD) for fault in faults):
-                return bets, (), list(dict.fromkeys(faults))
-            return bets, tuple(self._gaps(row, bets)), [*faults, *self._misstated(row, bets)]
-        except InputError as error:
-            return {}, (), [Fault(UNREAD, str(error))]
+    def _groups(self, has_seats: bool) -> list[Group]:
+        cases, kinded = read_deals(self.log, self.bets, has_seats)
+        codes = [field.sql for field in self.fields.values()]
+        codes += [of_raise(self.fields[column]) for column in self.of_raises]
+        key = ", ".join(["kind", *codes, *(["part"] if self.log.request.by else [])])
+        self.log.db.rows(
+            "CREATE TABLE groups AS SELECT min(row) AS grp, count(*) AS n, sum(weight) AS total, "
+            "sum(weight * lead::INT) AS leads, sum(weight * war_lead::INT) AS war_leads, "
+            f"any_value(part) AS label, {key} {kinded} GROUP BY {key}; "
+            f"CREATE VIEW placed AS {kinded} JOIN groups USING ({key})"
+        )
+        found = self.log.db.rows("FROM groups ORDER BY grp")
+        return [
+            Group(number, rows, hands, leads, war_leads, part, cases[kind], own[: len(codes)])
+            for number, rows, hands, leads, war_leads, part, kind, *own in found
+        ]
 
-    def _stakes(self, row: Mapping[Column, Any], case: Case) -> dict[str, Rational]:
-        given = {c.bet: x for c, x in row.items() if c.kind == STAKE} | self.stated
+    def _cells(self, group: Group) -> tuple[list[tuple[Column, Any]], list[tuple[Column, Any]]]:
+        """The values of the group's own row, and those of the row of its raise."""
+        coded = zip([*self.fields, *self.of_raises], group.codes, strict=True)
+        cells = [(column, self.fields[column].value(code)) for column, code in coded if code >= 0]
+        return cells[: len(self.fields)], cells[len(self.fields) :]
+
+    def _row(self, group: Group) -> tuple[Amounts, str]:
+        own, of_raise_row = self._cells(group)
+        row = {column: x.value if isinstance(x, Money) else x for column, x in own}
         if COUNT in row and row[COUNT] is None:
-            raise InputError("the count is blank.")
-        if not self.has_stakes:
-            return {case.backed: ONE}
-        if not any(given.values()) and _MAIN_STAKE in row and row[_MAIN_STAKE] is None:
-            raise InputError("the stake is blank: if no bet was placed, give --read blank=0.")
-        stakes: Counter[str] = Counter()
-        for bet, stake in given.items():
-            if stake and stake.p < 0:
-                raise InputError("a stake is below zero.")
-            if stake:
-                stakes[case.backed if bet == MAIN else bet] += stake
-        return stakes
+            raise InputError("the count is blank. Mend the file.")
+        if self.of_raises and MAIN_STAKE in row:
+            row.pop(Column(columns.WAGERED), None)  # it may be for one row or for both
+            row[Column(columns.RAISED)] = ZERO
+        for column, money in of_raise_row:
+            if money:
+                column = Column(columns.RAISED) if column == MAIN_STAKE else column
+                row[column] = (row[column] or ZERO) + money.value
+        stated = [row[CURRENCY]] if row.get(CURRENCY) else self.headed
+        return row, self.currencies.of_row((x for _, x in own + of_raise_row), stated)
 
-    def _breaches(self, case: Case, stakes: Mapping[str, Rational]) -> Iterator[Fault]:
-        for bet, stake in stakes.items():
-            if self.has_stakes and self.breaks_limits(bet, stake):
+    def _unit(self, currency: str) -> Rational:
+        """The log's own smallest unit: what its amounts need, or a cent if they show cents."""
+        if self.log.request.unit:
+            return self.log.request.unit
+        amounts: set[Money] = set()
+        for group in self.groups:
+            with suppress(InputError):
+                if len(self.currencies.all) == 1 or self._row(group)[1] == currency:
+                    cells = (x for each in self._cells(group) for _, x in each)
+                    amounts.update(x for x in cells if isinstance(x, Money))
+        needed = (next(n for n in count() if 10**n % x.value.q == 0) for x in amounts)
+        return unscale(1, max([0, *needed, *(min(x.places, 2) for x in amounts)]))
+
+    def _settled(self, group: Group) -> Settled:
+        case, group.currency = group.case, self.currencies.all[0]
+        try:
+            if case.fault and case.fault.kind == UNREAD:
+                return Settled({}, faults=(case.fault,))
+            row, group.currency = self._row(group)
+            if case.fault:
+                return Settled({}, faults=(case.fault,))
+            settled = self.cashier.settle(case, row, partial(self.unit, group.currency))
+        except InputError as error:
+            return Settled({}, faults=(Fault(UNREAD, str(error)),))
+        return settled._replace(faults=(*settled.faults, *self._breaches(group, settled)))
+
+    def _breaches(self, group: Group, settled: Settled) -> Iterator[Fault]:
+        has_limits = self.cashier.staked and self.currencies.has_limits(group.currency)
+        for bet, (stake, _) in settled.bets.items() if has_limits else ():
+            if self.is_outside(bet, stake) and not group.case.is_void:
                 limits = limits_in_words(self.rules, bet)
                 yield Fault(LIMITS, f"a stake outside the limits of the {bet} bet ({limits})")
-        if case.has_wrong_winner:
+        if group.case.has_wrong_winner:
             yield Fault(WINNERS, "another winner than the cards give")
-        if case.lacks_winner:
-            yield _NO_WINNER if self.money else _NO_WINNER._replace(kind=UNREAD)
+        if group.case.lacks_winner:
+            yield _NO_WINNER if self.cashier.money else _NO_WINNER._replace(kind=UNREAD)
 
-    def _gaps(
-        self, row: Mapping[Column, Any], bets: Mapping[str, tuple[Rational, Payment]]
-    ) -> Iterator[Gap]:
-        unit, blamed = self.log.request.unit, list[Gap]()
-        for column in self.money:
-            header, logged = self.fields[column].header, row[column]
-            own = tuple(bet for bet in bets if column.bet in ("", "total", bet))
-            if logged is None and own:
-                raise InputError(f"{quoted(header)} is blank: if that is 0, give --read blank=0.")
-            paid = (bets[bet][1] for bet in own)
-            due = sum((x.returned if column.kind == PAID else x.net for x in paid), ZERO)
-            sign, logged = -1 if column.kind == HOUSE else 1, logged or ZERO
-            if sign * logged == due:
+    def _write_down(self) -> None:
+        log, faults, sizes = self.log, defaultdict(list), Counter[Fault]()
+        for group in self.groups:
+            for fault in group.settled.faults:
+                faults[fault].append(group.number)
+                sizes[fault] += group.rows
+        unread = [fault for fault in faults if fault.kind == UNREAD]
+        for fault in unread[:_MOST_PROBLEMS]:
+            log.book.unread(f"{log.place(faults[fault][0], sizes[fault])}: {fault.words}")
+        if rest := unread[_MOST_PROBLEMS:]:
+            others = log.place(faults[rest[0]][0], sum(sizes[fault] for fault in rest))
+            log.book.unread(f"{others}: these cannot be read either, for other reasons.")
+        for fault, numbers in faults.items():
+            rows, words = plural(sizes[fault], "row"), fault.words.removesuffix(".")
+            if fault.kind == OPEN:
+                log.book.not_made[f"the result of {rows}"] = words
+            elif fault.kind != UNREAD:
+                log.db.put("chosen", {"grp": "BIGINT"}, zip(numbers))
+                words += ". No money is checked there" if fault.kind == IMPOSSIBLE else ""
+                chosen = "FROM placed WHERE grp IN (FROM chosen)"
+                note_breach(log, fault.kind, f"{rows} with {words}", sizes[fault], chosen)
+        for currency in self.currencies.all:
+            breaks_limits = any(fault.kind == LIMITS for fault in faults)
+            if question := self.currencies.question(currency, breaks_limits):
+                log.ask(question)
+
+    def _try_other_meanings(self) -> None:
+        """A mispay does not stand if nearly all of them go when a column means something else."""
+        sample = [group for group in self.groups[:_SAMPLE] if group.settled.bets]
+        if not (wrong := sum(group.hands for group in sample if group.settled.is_mispaid)):
+            return
+        others = [(MAIN_STAKE, WITH_RAISE)] if MAIN_STAKE in self.fields else []
+        for column in self.cashier.money:
+            bets = [column.bet] if column.bet else ["", MAIN]
+            others += [(column, Column(kind, bet)) for bet in bets for kind in MONEY]
+        for column, other in others:
+            header = self.fields[column].header
+            if other in self.fields or word(header) in self.log.request.readings:
                 continue
-            # What another column has shown of these bets is not owed twice.
-            shown = [gap.excess for gap in blamed if set(gap.bets) <= set(own)]
-            gap = Gap(header, own, sign * due, logged, sign * logged - due - sum(shown))
-            if abs(gap.excess) >= unit:
-                blamed.append(gap)
-                yield gap
-            elif not shown:
-                if any(bets[bet][0] < unit for bet in own):
-                    raise InputError(_UNIT_TOO_LARGE)
-                yield gap
+            cashier = Cashier(self.log, _renamed(self.fields, column, other), self.bets)
+            if 4 * sum(x.hands for x in sample if self._fails(x, cashier, column, other)) < wrong:
+                meant, own = (f"{x.bet} {_phrase(x.kind)}".strip() for x in (other, column))
+                self.log.ask(
+                    f"the mispays go if {quoted(header)} means {quoted(meant)}. Say which it is: "
+                    f'give --read "{header}={meant}" or --read "{header}={own}".'
+                )
+                return
 
-    def _misstated(
-        self, row: Mapping[Column, Any], bets: Mapping[str, tuple[Rational, Payment]]
-    ) -> Iterator[Fault]:
-        for column in (Column("raised"), Column("wagered")):
-            if column in row and self.has_stakes:
-                before = sum(stake for stake, _ in bets.values())
-                after = sum(paid.wagered for _, paid in bets.values())
-                allowed = [after - before] if column.kind == "raised" else [before, after]
-                if (row[column] or 0) not in allowed:
-                    header = quoted(self.fields[column].header)
-                    yield Fault(WAGERS, f"an amount under {header} that the stakes do not give")
+    def _fails(self, group: Group, cashier: Cashier, column: Column, other: Column) -> bool:
+        row, unit = _renamed(self._row(group)[0], column, other), partial(self.unit, group.currency)
+        with suppress(InputError):
+            return cashier.settle(group.case, row, unit).is_mispaid
+        return True
 
-    def say_what_was_checked(self, book: Notebook) -> None:
-        """Name the checks that these columns allow, and those that they do not."""
-        book.made += [IMPOSSIBLE, *[WINNERS] * (WINNER in self.log.fields)]
-        covered = {column.bet for column in self.money}
-        unpaid = [] if covered & {"", "total"} else [b for b in self.bets if b not in covered]
-        book.made += [PAYOUTS] * bool(self.money)
-        for what in [f"{PAYOUTS} of the {bet} bet" for bet in unpaid] if self.money else [PAYOUTS]:
-            book.not_made[what] = "no column gives the money"
-        if not self.money:
+    def _say_what_was_checked(self) -> None:
+        book, cashier, rules = self.log.book, self.cashier, self.rules
+        covered = {column.bet for column in cashier.money}
+        possible = {
+            IMPOSSIBLE: True,
+            WINNERS: columns.WINNER in self.log.fields,
+            PAYOUTS: covered,
+            LIMITS: cashier.staked and any(limits_in_words(rules, bet) for bet in self.bets),
+            WAGERS: cashier.staked and (self.of_raises or Column(columns.RAISED) in self.fields),
+        }
+        book.made += [check for check, is_made in possible.items() if is_made]
+        for bet in self.bets:
+            if not covered & {"", ALL_BETS, bet}:
+                book.not_made[f"{PAYOUTS} of the {bet} bet"] = "no column gives the money"
+            if not (cashier.staked and limits_in_words(rules, bet)):
+                check = f"{LIMITS} of the {bet} bet" if possible[LIMITS] else LIMITS
+                book.not_made[check] = "the rules give none" if cashier.staked else "no stakes"
+        for currency in self.currencies.all if possible[LIMITS] else ():
+            if not self.currencies.has_limits(currency):
+                book.not_made[f"{LIMITS} in {currency}"] = f"they are given in {rules.currency}"
+        if not covered:
             book.notes.append("With no money logged, an actual RTP is what the cards should pay.")
-        unlimited = [bet for bet in self.bets if not limits_in_words(self.rules, bet)]
-        if not self.has_stakes:
-            book.not_made[LIMITS] = "no column gives the stake"
-            book.notes.append("With no stakes, equal bets of 1 were assumed.")
-        elif unlimited == self.bets:
-            has_tables = self.rules.dealer and self.rules.dealer.tables
-            why = " for the game as a whole; give a table's with --set limits" * bool(has_tables)
-            book.not_made[LIMITS] = f"the rules give none{why}"
-        else:
-            book.made.append(LIMITS)
-            book.not_made |= {f"{LIMITS} of the {b} bet": "the rules give none" for b in unlimited}
-        if self.fields.keys() & {Column("raised"), Column("wagered")}:
-            if self.has_stakes:
-                book.made.append(WAGERS)
-            else:
-                book.not_made[WAGERS] = "no column gives the stake"
-        for bet, stake in self.stated.items():
-            book.notes.append(f"Every row was taken to stake {self.rules.money(stake)} on {bet}.")
+        for bet, stake in cashier.stated.items():
+            book.notes.append(f"Every row stakes {rules.money(stake)} on {bet}, as you gave.")
+        if given_up := sum(
+            x.hands for x in self.groups if x.case.is_inferred and MAIN in x.settled.bets
+        ):
+            book.notes.append(f"{plural(given_up, 'tie')} with no war cards: read as given up.")
+
+
+def _phrase(kind: str) -> str:
+    return _PHRASES.get(kind, kind)
+
+
+def _renamed(by_column: Mapping[Column, Any], old: Column, new: Column) -> dict[Column, Any]:
+    return {new if column == old else column: each for column, each in by_column.items()}

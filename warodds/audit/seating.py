@@ -1,203 +1,182 @@
-"""Which rows make one round, and whether rounds and shoes hold what they can.
+"""Which rows make one round. This makes `hands`: the rows of `log`, with these beside them.
 
-This makes `hands`: the rows of `log` in order, with these beside them.
-
-    first     the first row of its round
-    lead      whether it is the one row that stands for its round in tests of the cards
-    war_lead  the same among the rows that went to war
-    own       whether its player's cards are other cards than those of the lead
-    weight    the hands that it stands for
+first     the first row of its round
+lead      whether it is the one row that stands for its round in tests of the cards
+war_lead  the same among the rows that went to war
+hand      a number that differs between rows only if they surely hold different cards
+weight    the hands that it stands for
+void      whether it was voided. The voided rows of a round are a round of their own
 """
 
-from warodds.audit.columns import CARD, STAKE, Column
-from warodds.audit.deals import IMPOSSIBLE
-from warodds.audit.loading import Field, Log
-from warodds.audit.results import Breach, Notebook
-from warodds.engine.hands import copies
-from warodds.errors import plural
-from warodds.game.cards import RANKS, SUITS, Card
+from dataclasses import dataclass
 
-REPEATS, IN_ROUND, IN_SHOE = "repeated rounds", "copies in a round", "copies in a shoe"
+from warodds.audit.cells import Backed
+from warodds.audit.columns import COUNT, DRAWN_SUIT, FACTOR, SIDE, STAKE
+from warodds.audit.loading import Log
+from warodds.audit.raises import merge_raises
+from warodds.audit.results import Breach
+from warodds.errors import plural, quoted
+
+REPEATS, IMPOSSIBLE = "repeated rounds", "impossible deals"
 GROUPED = "the rows are grouped"
-COUNT, SIDE = Column("count"), Column("side")
-_KINDS = [Card(rank, suit) for rank in range(len(RANKS)) for suit in (*range(len(SUITS)), None)]
-_NO_LIMIT = 2**62
+UNIQUE = '--read "round numbers=unique"'
 
 
-def card_number(field: Field, by_suit: bool = True) -> str:
-    """SQL for a number that `card_from` turns back into the card; -1 where there is none."""
-    return field.lookup(
-        lambda x: _KINDS.index(x if by_suit else Card(x.rank)) if isinstance(x, Card) else -1
-    )
+@dataclass(frozen=True)
+class Seating:
+    """The columns within which a round's number is its own, and the most rows that a round has."""
+
+    scope: list[str]
+    most_rows: int = 1
 
 
-def card_from(number: int) -> Card:
-    """The card that SQL knows by this number."""
-    return _KINDS[number]
-
-
-def note_breach(log: Log, book: Notebook, check: str, words: str, count: int, rows: str) -> None:
+def note_breach(log: Log, check: str, words: str, count: int, rows: str) -> None:
     """Write down a breach, with the first of the rows that a query gives."""
-    places = [place + f" (round {name})" * bool(name) for place, name, _ in log.listing(rows)]
-    book.breaches.append(Breach(check, words, count, tuple(places)))
+    places = [f"{place} (round {name})" if name else place for place, name, _ in log.listing(rows)]
+    log.book.breaches.append(Breach(check, words, count, tuple(places)))
 
 
-def seat(log: Log, book: Notebook) -> int:
-    """Make `hands`, note any repeats, and return the most rows that a round has."""
-    db, count = log.db, log.fields.get(COUNT)
-    kept = [field.sql for field in log.fields.values()]
-    kept += [f'log."{kind}"' for kind in log.ids & {"table", "shoe"}]
-    rows = f"SELECT log.rowid AS row, {', '.join(kept)}"
-    alone = "row AS first, true AS lead, true AS war_lead, true AS own"
-    if count:
-        weights = enumerate(x if isinstance(x, int) else 0 for x in count.values)
-        db.put("weights", {"code": "INT", "weight": "BIGINT"}, weights)
-        joined = f"FROM log JOIN weights ON code = {count.sql} WHERE shape = 0"
-        db.rows(f"CREATE VIEW hands AS {rows}, {alone}, weight {joined}")
-        book.not_made[REPEATS] = GROUPED
-        return 1
-    most = _find_rounds(log, book) if "round" in log.ids else 1
-    if "round" not in log.ids:
-        book.not_made[REPEATS] = "no column names the round"
+def seat(log: Log) -> Seating:
+    """Make `hands`, and note any round that is logged twice."""
+    scope, is_shared = [f'"{kind}"' for kind in ("table", "shoe") if kind in log.ids], False
+    if COUNT in log.fields or "round" not in log.ids:
+        why = GROUPED if COUNT in log.fields else "no column names the round"
+        log.book.not_made[REPEATS] = why
+    elif is_shared := _find_alike(log, scope):
+        scope = _scope(log, scope)
+    key = [*scope, "round"]
+    merge_raises(log, key if is_shared else [])
+    most = _find_rounds(log, key) if is_shared else 1
+    weight = "1"
+    if count := log.fields.get(COUNT):
+        weight = count.lookup(lambda value: value if isinstance(value, int) else 0)
+    rows = f"(SELECT rowid AS row, *, {log.is_void} AS void FROM log WHERE shape = 0)"
     if most == 1:
-        db.rows(f"CREATE VIEW hands AS {rows}, {alone}, 1 AS weight FROM log WHERE shape = 0")
-        return 1
-    db.rows(
-        f"CREATE TABLE hands AS {rows}, coalesce(first_row, row) AS first, "
+        alone = "row AS first, true AS lead, true AS war_lead, 0 AS hand"
+        log.db.rows(f"CREATE VIEW hands AS SELECT *, {alone}, {weight} AS weight FROM {rows}")
+        return Seating(scope)
+    hand = "if(differs, hash(seat), 0)" if "seat" in log.ids else "0"
+    log.db.rows(
+        "CREATE TABLE hands AS SELECT played.* EXCLUDE (round), coalesce(first_row, row) AS first, "
         "coalesce(lead_row, row) = row AS lead, coalesce(war_row, row) = row AS war_lead, "
-        "coalesce(has_own, true) AS own, 1::TINYINT AS weight "
-        f"FROM log LEFT JOIN judged USING ({_key(log)}) WHERE shape = 0 ORDER BY row"
+        f"{hand} AS hand, 1::TINYINT AS weight "
+        f"FROM {rows} played LEFT JOIN rounds USING ({', '.join(key)}, void) ORDER BY row"
     )
-    count_repeated, twice = db.row("SELECT count(*), sum(size) FROM judged WHERE is_repeat")
-    if count_repeated:
-        words = (
-            f"{plural(count_repeated, 'round')} logged more than once, in {plural(twice, 'row')}. "
-            "Each row still counts towards the money"
-        )
-        book.notes.append(
-            "If rounds are numbered afresh for each day, session or player, give --read "
-            '"NAME=table" for that column. If one tells a round\'s bets apart, give --read '
-            '"NAME=seat".'
-        )
-        repeated = "FROM hands WHERE first IN (SELECT first_row FROM judged WHERE is_repeat)"
-        note_breach(log, book, REPEATS, words, count_repeated, repeated)
-    redrawn = "FROM judged WHERE is_redrawn AND NOT is_repeat"
-    if count_redrawn := db.row(f"SELECT count(*) {redrawn}")[0]:
-        words = f"{plural(count_redrawn, 'round')} in which the dealer has more than one war card"
-        own = f"FROM hands WHERE first IN (SELECT first_row {redrawn})"
-        note_breach(log, book, IMPOSSIBLE, words, count_redrawn, own)
-    return most
+    _judge_rounds(log)
+    return Seating(scope, most)
 
 
-def _key(log: Log) -> str:
-    """Rounds may be numbered afresh at each table and in each shoe."""
-    return ", ".join(f'"{kind}"' for kind in ("table", "shoe", "round") if kind in log.ids)
+def is_in_order(log: Log, seating: Seating) -> bool:
+    """Whether the numbers of the rounds show that the file has them as they were dealt."""
+    if "round" not in log.ids:
+        return False
+    restarts = [kind for kind in ("day", "session") if kind in seating.scope or kind == "day"]
+    scope = f"hash({', '.join(['0', *seating.scope, *(x for x in restarts if x in log.ids)])})"
+    window = 'PARTITION BY "table" ORDER BY rowid' if "table" in log.ids else ""
+    number = "(length(round), round)"
+    breaks = f"s IS DISTINCT FROM lag(s) OVER w OR {number} < lag({number}) OVER w"
+    rows = f"(SELECT rowid, *, {scope} AS s FROM log WHERE shape = 0)"
+    runs = f"SELECT s, {breaks} AS starts FROM {rows} WINDOW w AS ({window})"
+    return bool(log.db.value(f"SELECT count_if(starts) = count(DISTINCT s) FROM ({runs})"))
 
 
-def _find_rounds(log: Log, book: Notebook) -> int:
-    """Make `judged`, with a row for each round that has several."""
-    db, key, (player, dealer, *war) = log.db, _key(log), map(card_number, log.cards)
-    named = "FROM log WHERE shape = 0 AND round <> ''"
-    book.made.append(REPEATS)
-    if unnamed := db.row("SELECT count(*) FROM log WHERE shape = 0 AND round = ''")[0]:
-        book.not_made[f"{REPEATS} in {plural(unnamed, 'row')}"] = "the round is blank"
+def _find_alike(log: Log, scope: list[str]) -> bool:
+    """Make the view `named`, of rows whose round's number may be on another row too."""
+    log.book.made.append(REPEATS)
+    if unnamed := log.db.value("SELECT count(*) FROM log WHERE shape = 0 AND round = ''"):
+        log.book.not_made[f"{REPEATS} in {plural(unnamed, 'row')}"] = "the round is blank"
     # Hashes are far smaller than names, and only narrow the search.
-    hashes = f"SELECT hash({key}) AS h {named} ORDER BY h"
-    db.rows(f"CREATE TABLE alike AS FROM ({hashes}) QUALIFY h = lag(h) OVER ()")
-    if not db.rows("FROM alike LIMIT 1"):
-        return 1
-    # Where either side may be backed, every seat shares both cards.
-    shared = [dealer, *[player] * bool(SIDE in log.fields and log.request.game.rules.sides)]
-    is_torn = " OR ".join(f"min({card}) <> max({card})" for card in shared)
-    is_redrawn = " OR ".join(f"min(nullif({card}, -1)) <> max({card})" for card in war[1:2])
-    bets = [field.sql for column, field in log.fields.items() if column.kind in (STAKE, "side")]
-    wager = f"hash({', '.join([player, *bets])})"
-    place = f"hash(seat, {log.fields[SIDE].sql if SIDE in log.fields else 0})"
-    db.rows(
-        f"CREATE TABLE rounds AS SELECT {key}, min(rowid) AS first_row, count(*) AS size, "
-        # A seat chosen blindly: a log may well list the winners first.
-        "arg_min(rowid, hash(rowid)) AS lead_row, "
-        f"arg_min(rowid, hash(rowid)) FILTER ({war[0] if war else -1} >= 0) AS war_row, "
-        f"{is_torn} AS is_torn, {is_redrawn or 'false'} AS is_redrawn, "
-        f"min({player}) <> max({player}) AS differs, "
-        f"min({wager}) <> max({wager}) AS is_varied, "
-        + (f"list_unique(list({place})) < size " if "seat" in log.ids else "NOT is_varied ")
-        + f"AS is_twice {named} AND hash({key}) IN (FROM alike) GROUP BY {key} HAVING size > 1"
+    rows, key = "FROM log WHERE shape = 0 AND round <> ''", f"hash({', '.join([*scope, 'round'])})"
+    log.db.rows(
+        f"CREATE TABLE alike AS FROM (SELECT {key} AS h {rows} ORDER BY h) "
+        "QUALIFY h = lag(h) OVER (); "
+        f"CREATE VIEW named AS SELECT rowid AS row, *, {log.is_void} AS void {rows} "
+        f"AND {key} IN (FROM alike)"
     )
-    most, are_seats, are_own = db.row(
-        "SELECT coalesce(max(size), 1), 2 * count_if(is_varied) > count(*), "
-        "2 * count_if(differs) > count(*) FROM rounds WHERE NOT is_torn"
+    return bool(log.db.rows("FROM alike LIMIT 1"))
+
+
+def _differs(number: str) -> str:
+    return f"coalesce(min(nullif({number}, -1)) <> max({number}), false)"
+
+
+def _is_torn(log: Log) -> str:
+    """SQL for whether rows differ in something that all the seats of a round share."""
+    shared = [log.cards[1].card()]
+    if SIDE in log.fields and log.request.game.rules.sides:  # every bet is on the same two cards
+        shared.append(log.cards[0].card())
+    shared += [log.fields[x].merged(str) for x in (FACTOR, DRAWN_SUIT) if x in log.fields]
+    return f"(NOT void AND ({' OR '.join(map(_differs, shared))}))"
+
+
+def _scope(log: Log, scope: list[str]) -> list[str]:
+    """Numbers are taken to restart by day or by session only where the cards show that they do."""
+    restarts = [kind for kind in ("day", "session") if kind in log.ids]
+    if not restarts or "round numbers" in log.request.readings:
+        return scope
+    for more in dict.fromkeys([(), *zip(restarts), tuple(restarts)]):
+        key = ", ".join([*scope, *more, "round", "void"])
+        if not log.db.rows(f"SELECT 1 FROM named GROUP BY {key} HAVING {_is_torn(log)} LIMIT 1"):
+            break
+    return [*scope, *more]
+
+
+def _find_rounds(log: Log, key: list[str]) -> int:
+    """Make `rounds`, with a row for each round that has several, and return the most."""
+    player, _, *war = (field.card() for field in log.cards)
+    side, bets = log.fields.get(SIDE), log.request.game.rules.side_bets
+    who: list[str] = [kind for kind in ("seat", "entry", "player") if kind in log.ids]
+    who += [side.merged(str)] if side else ["0"]
+    stakes = [field.merged(str) for c, field in log.fields.items() if c.kind == STAKE]
+    places, wagers = (
+        f"list_unique(list(hash({', '.join(each)})))" for each in (who, [*who, player, *stakes])
     )
-    log.shares_hand = most > 1 and not are_own
-    is_blind = bool(are_seats) and "seat" not in log.ids
-    if is_blind:
-        book.not_made["repeated rows within a round"] = "no column tells the seats apart"
-    db.rows(
-        f"CREATE VIEW judged AS SELECT *, is_torn OR (is_twice AND {not is_blind}) AS is_repeat, "
-        f"NOT is_repeat AND {SIDE not in log.fields} AND (differs OR {bool(are_own)}) AS has_own "
-        "FROM rounds"
+    is_torn = f"{_is_torn(log)} OR {places} < {wagers}" if "seat" in log.ids else _is_torn(log)
+    # A bet on the war is placed only after a tie, so its row must not stand for the first cards.
+    on_war = [Backed(name) for name, bet in bets.items() if bet.is_on_war]
+    is_late = side.where(lambda backed: backed in on_war) if side else "false"
+    blindly = "arg_min(row, hash(row))"  # a log may well list the winners first
+    log.db.rows(
+        f"CREATE TABLE rounds AS SELECT {', '.join(key)}, void, min(row) AS first_row, "
+        f"count(*) AS size, coalesce({blindly} FILTER (NOT ({is_late})), first_row) AS lead_row, "
+        f"{blindly} FILTER ({war[0] if war else -1} >= 0) AS war_row, "
+        f"{is_torn} AS is_torn, {wagers} < size AS has_twins, {_differs(player)} AS differs, "
+        f"NOT void AND {_differs(war[1] if war else '-1')} AS is_redrawn "
+        f"FROM named GROUP BY {', '.join(key)}, void HAVING size > 1"
     )
-    return int(max(most, 2))
+    return int(log.db.value("SELECT coalesce(max(size), 1) FROM rounds"))
 
 
-def check_copies(log: Log, book: Notebook, most_rows: int) -> None:
-    """Note each round and each shoe that deals more of a card, or of a rank, than there is."""
-    shoe = log.request.game.shoe
-    seen = {value for field in log.cards for value in field.values if isinstance(value, Card)}
-    held = {card: copies(shoe, card) for card in _KINDS}
-    held |= {card: _NO_LIMIT for card, n in held.items() if n and shoe.decks is None}
-    has_suits = {card.suit is not None for card in seen}
-    levels = [True] * (True in has_suits) + [False] * (False in has_suits or bool(shoe.removed))
-    log.db.put("held", {"card": "INT", "most": "BIGINT"}, enumerate(held.values()))
-    book.made.append(IN_ROUND)
-    if any(held[card] < (most_rows + 1) * len(log.cards) // 2 for card in seen):
-        _too_many(log, book, IN_ROUND, "round", "first", "", levels)
-    if "shoe" not in log.ids or COUNT in log.fields:
-        book.not_made[IN_SHOE] = GROUPED if COUNT in log.fields else "no column names the shoe"
-        return
-    book.made.append(IN_SHOE)
-    scope = '"table", shoe' if "table" in log.ids else "shoe"
-    _too_many(log, book, IN_SHOE, "shoe", scope, "AND shoe <> ''", levels)
-    if unnamed := log.db.row("SELECT count(*) FROM hands WHERE shoe = ''")[0]:
-        book.not_made[f"{IN_SHOE} in {plural(unnamed, 'row')}"] = "the shoe is blank"
+def _judge_rounds(log: Log) -> None:
+    def rounds(test: str) -> tuple[int, str, str]:
+        count, first = log.db.rows(f"SELECT count(*), min(first_row) FROM rounds WHERE {test}")[0]
+        rows = f"FROM hands WHERE first IN (SELECT first_row FROM rounds WHERE {test})"
+        return count, log.place(first, count) if count else "", rows
 
-
-def _too_many(
-    log: Log, book: Notebook, check: str, noun: str, scope: str, named: str, levels: list[bool]
-) -> None:
-    def excess(by_suit: bool) -> str:
-        dealt = " UNION ALL ".join(
-            f"SELECT {scope}, row, {card_number(field, by_suit)} AS card FROM hands "
-            f"WHERE ({'war_lead' if column.pair else 'lead'} OR (own AND {not column.side})) "
-            f"AND card >= 0 {named}"
-            for column, field in log.fields.items()
-            if column.kind == CARD
+    repeats, seats, header = ["false"], log.request.seats, log.ids["round"]
+    if "round numbers" in log.request.readings:
+        repeats.append("is_torn")
+    elif place := rounds("is_torn")[1]:
+        log.book.problems.append(
+            f"{place}: rows with the same {quoted(header)} cannot be one round. If the numbers "
+            f'restart, give --read "NAME=session" for the column that shows it, or --read '
+            f'"{header}=ignore". If they never do, give {UNIQUE}.'
         )
-        # A hash with the card in its last bits takes half the memory, and narrows the search.
-        keys = f"SELECT (hash({scope}) >> 8 << 7)::BIGINT + card AS k FROM ({dealt})"
-        counted = f"(SELECT k, count(*) AS n FROM ({keys}) GROUP BY k) JOIN held ON k % 128 = card"
-        log.db.rows(
-            f"CREATE OR REPLACE TABLE suspects AS SELECT k >> 7 FROM {counted} WHERE n > most"
+    if log.ids.keys() & {"seat", "entry"} or seats == 1:
+        repeats.append("has_twins")
+    elif seats:
+        log.book.not_made["repeated rows within a round"] = "no column tells the seats apart"
+    elif place := rounds("has_twins AND NOT is_torn")[1]:
+        log.book.problems.append(
+            f"{place}: a round has two rows alike, which may be one bet logged twice. Name the "
+            'column that tells them apart with --read "NAME=seat". If there is none, say how many '
+            "seats a round can have, as in --seats 1."
         )
-        is_suspect = (
-            f"hash({scope}) >> 8 IN (FROM suspects)"
-            if log.db.rows("FROM suspects LIMIT 1")
-            else "false"
-        )
-        return (
-            f"FROM (SELECT {scope}, card, count(*) AS n, max(row) AS row FROM ({dealt}) "
-            f"WHERE {is_suspect} GROUP BY ALL) JOIN held USING (card) WHERE n > most"
-        )
-
-    for number, by_suit in enumerate(levels or [True]):
-        start = "INSERT INTO excess" if number else "CREATE OR REPLACE TABLE excess AS"
-        log.db.rows(f"{start} {excess(by_suit)}")
-    if count := log.db.row(f"SELECT count(DISTINCT ({scope})) FROM excess")[0]:
-        places = tuple(
-            f"{place} ({n} of {card_from(card)}, where the shoe holds {most})"
-            for place, _, (card, n, most) in log.listing(
-                "SELECT DISTINCT * FROM excess", "[card, n, most]"
-            )
-        )
-        words = f"{plural(count, noun)} with more copies of a card than there are"
-        book.breaches.append(Breach(check, words, count, places))
+    count, _, rows = rounds(" OR ".join(repeats))
+    if count:
+        words = f"{plural(count, 'round')} logged more than once. Each row counts towards the money"
+        note_breach(log, REPEATS, words, count, rows)
+    count, _, rows = rounds("is_redrawn AND NOT is_torn")
+    if count:
+        words = f"{plural(count, 'round')} in which the dealer has more than one war card"
+        note_breach(log, IMPOSSIBLE, words, count, rows)

@@ -1,6 +1,7 @@
 """The chance that a fair game strays as far as this one did, in either direction."""
 
 from decimal import Context, Decimal
+from functools import lru_cache
 from typing import Any
 
 from mpmath import MPContext
@@ -22,9 +23,10 @@ def either_way(tail: Any, ways: int = 1) -> Decimal:
 
 def from_chance(chance: Chance) -> Any:
     """A chance that `rounds` gives, as a tail."""
-    return _mp.mpf(str(chance.high)) if isinstance(chance, Estimate) else _real(chance)
+    return _mp.mpf(str(chance.high)) if isinstance(chance, Estimate) else real(chance)
 
 
+@lru_cache(maxsize=256)
 def binomial_tail(seen: int, trials: int, chance: Rational) -> tuple[Any, bool]:
     """The chance of `seen` or further from the mean, and whether its terms were summed."""
     if seen < trials * chance:
@@ -40,9 +42,7 @@ def binomial_tail(seen: int, trials: int, chance: Rational) -> tuple[Any, bool]:
         total += term
         term = term * (trials - hits) * p // ((hits + 1) * q)
         hits += 1
-    first = (
-        _mp.binomial(trials, seen) * _real(chance) ** seen * _real(1 - chance) ** (trials - seen)
-    )
+    first = _mp.binomial(trials, seen) * real(chance) ** seen * real(1 - chance) ** (trials - seen)
     return first * total / _UNIT, True
 
 
@@ -53,13 +53,14 @@ def normal_tail(excess: Rational, variance: Rational, lean: Rational) -> Any:
     """
     if not variance:
         return _mp.mpf(not excess)
-    spread = _mp.sqrt(_real(variance))
-    z = _real(abs(excess)) / spread
+    spread = _mp.sqrt(real(variance))
+    z = real(abs(excess)) / spread
     if excess * lean > 0 and z > 1:
-        bend = _real(abs(lean)) / spread / 6
+        bend = real(abs(lean)) / spread / 6
         z = 2 * (z + bend) / (1 + _mp.sqrt(1 + 4 * bend * (z + bend)))
     return _mp.ncdf(-z)
 
 
-def _real(value: Rational) -> Any:
+def real(value: Rational) -> Any:
+    """A number to set against a tail."""
     return _mp.mpf(value.p) / value.q

@@ -1,25 +1,26 @@
-"""The rows of a file of totals, less those that only add up others."""
+"""The rows of a file of totals, less those that only add up or repeat others."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from sympy import Rational
 
-from warodds.audit.cells import FAULTY
-from warodds.audit.columns import HOUSE, NET, PAID, STAKE
-from warodds.audit.loading import Log
+from warodds.audit import columns
+from warodds.audit.cells import FAULTY, Backed, Money, word_reader
+from warodds.audit.columns import COUNT, HOUSE, MAIN_STAKE, NET, PAID, VAGUE, WAGERED, Column
+from warodds.audit.currencies import Currencies, of_headers
+from warodds.audit.loading import BETWEEN_LABELS, Log
 from warodds.audit.results import Notebook
 from warodds.engine.settlement import ZERO
-from warodds.errors import InputError, quoted, word
-from warodds.game.loading import load_rules
-from warodds.game.rules import MAIN, Rules
+from warodds.errors import InputError, plural, quoted, word
+from warodds.game.rules import MAIN
 from warodds.reading.limits import MAX_ROWS, check
 
+STATED = ("rtp", "hold")
 _SUM = re.compile(r"\b(sub|grand )?totals?\b|^sum\b|(^|, )all(,|$)", re.I)
-_AROUND_A_BET = re.compile(r"(?i)\b(casino|war|(side ?)?(bet|wager)s?|side)\b|[-:()]")
 _Volumes = tuple[int, Rational, Rational]
 
 
@@ -28,104 +29,137 @@ class Row:
     """A line of totals."""
 
     place: str
+    sheet: str
     label: str
+    part: str | None
     bet: str
+    is_bet_named: bool  # otherwise side bets may be in its turnover
     count: int
     turnover: Rational
     net: Rational
     stake: Rational | None
+    currency: str
+    stated: tuple[tuple[str, str, str], ...]  # the kind, header and text of an RTP or a hold
 
 
-def read_totals(log: Log, book: Notebook) -> list[Row]:
+def read_totals(log: Log, table: str, currencies: Currencies) -> list[Row]:
     """The rows that can be read; each of the others is a problem."""
     check(log.starts[-1], MAX_ROWS, "rows of totals")
-    fields = {column.kind: field for column, field in log.fields.items()}
-    names = ", ".join(field.sql for field in fields.values())
-    found = log.db.rows(f"SELECT rowid, {names} FROM log WHERE shape = 0 ORDER BY rowid")
-    rows, paytables = [], _other_paytables(log.request.game.rules)
-    for number, *codes in found:
+    names, rows = ", ".join(field.sql for field in log.fields.values()), list[Row]()
+    reader = _Reader(log, currencies)
+    for number, label, part, *codes in log.db.rows(
+        f"SELECT rowid, label, part, {names} FROM {table} WHERE shape = 0 ORDER BY rowid"
+    ):
         try:
-            cells = {k: x.value(code) for (k, x), code in zip(fields.items(), codes, strict=True)}
-            if row := _row(log, log.place(number), cells, paytables):
-                rows.append(row)
-            else:
-                book.notes.append(f"{log.place(number)}: no rounds were played.")
+            coded = zip(log.fields.items(), codes, strict=True)
+            rows += reader.row(number, label, part, {c: x.value(code) for (c, x), code in coded})
         except InputError as error:
-            book.problems.append(f"{log.place(number)}: {error}")
-    returned, turnover = sum(r.turnover + r.net for r in rows), sum(r.turnover for r in rows)
+            log.book.unread(f"{log.place(number)}: {error}")
+    returned, turnover = sum(x.turnover + x.net for x in rows), sum(x.turnover for x in rows)
     is_low = 2 * returned < turnover or any(row.net < -row.turnover for row in rows)
-    if is_low and not fields.keys() & {HOUSE, NET, PAID}:
-        name = fields["win"].header
+    if is_low and not {column.kind for column in log.fields} & {HOUSE, NET, PAID}:
+        name = log.fields[Column(VAGUE)].header
         raise InputError(
-            f"{quoted(name)} is too low to be all that was paid back: give "
+            f"{quoted(name)} is too low to be all that was paid back. Say what it is: give "
             f'--read "{name}=house net", "{name}=net" (the players\') or "{name}=paid".'
-        )
-    if "bet" not in fields and log.request.game.rules.side_bets:
-        unless = ", unless its label names another" * any(row.bet != MAIN for row in rows)
-        book.notes.append(
-            f"With no column for the bet, all the turnover was taken as the main bet's{unless}."
         )
     return rows
 
 
-def _row(log: Log, place: str, cells: Mapping[str, Any], paytables: set[str]) -> Row | None:
-    game = log.request.game
-    for column, field in log.fields.items():
-        if cells[column.kind] is None and column.kind != STAKE:
-            raise InputError(f"{quoted(field.header)} is blank.")
-    label = ", ".join(
-        x.partition(FAULTY)[0].removesuffix(" 00:00:00")
-        for x in cells.get("label", "").split(", ")
-        if x
-    )
-    parts = [log.request.readings.get(word(part), part) for part in label.split(", ")]
-    if name := next((part for part in parts if word(part) in paytables), None):
-        raise InputError(f'it is for another paytable: audit it with --paytable "{name}".')
-    bet = cells["bet"][0] if "bet" in cells else _bet_named(game.rules, parts)
-    count, turnover = cells["count"], cells["wagered"]
-    fees = count * game.rules.fee * (bet == MAIN)
-    nets = {cells[kind] - turnover - fees for kind in ("win", PAID) if kind in cells}
-    nets |= {sign * cells[kind] for kind, sign in ((NET, 1), (HOUSE, -1)) if kind in cells}
-    if max(nets) - min(nets) >= log.request.unit:
-        raise InputError("its columns of money do not agree with each other.")
-    if not (count or turnover or any(nets)):
-        return None
-    stake = cells.get(STAKE)
-    if not count or turnover <= 0 or (stake is not None and stake <= 0):
-        raise InputError("its rounds, turnover and any stake must all be above zero.")
-    return Row(place, label, bet, count, turnover, min(nets), stake or game.stakes.get(bet))
+class _Reader:
+    def __init__(self, log: Log, currencies: Currencies) -> None:
+        self.log, self.rules, self.currencies = log, log.request.game.rules, currencies
+        self.as_game, self.headed = word_reader("game", (), log.request), of_headers(log)
+        others = set(self.rules.offered_paytables) - set(self.rules.chosen_paytables)
+        self.paytables = {word(f"{x} {name}"): name for name in others for x in ("", "paytable")}
+        bets = (x for bet, own in self.rules.side_bets.items() for x in (bet, *own.also_called))
+        self.mention = re.compile(rf"(?i)\b({'|'.join(['side ?bet', *map(re.escape, bets)])})s?\b")
 
-
-def _bet_named(rules: Rules, parts: Sequence[str]) -> str:
-    """The bet that a label names. One that only seems to name a side bet is not guessed at."""
-    others = (name for bet, own in rules.side_bets.items() for name in (bet, *own.also_called))
-    names = "|".join(["side ?bets?", *map(re.escape, others)])
-    for part in parts:
-        bare = " ".join(_AROUND_A_BET.sub(" ", part).split())
-        for name in dict.fromkeys((part, bare)):
-            with suppress(InputError):
-                if (bet := rules.find_bet(name)) in rules.wagers:
-                    return bet
-        if re.search(rf"(?i)(?<![a-z])({names})s?(?![a-z])", part):
-            if not bare and len(rules.side_bets) == 1:
-                return rules.wagers[1]
+    def row(self, number: int, label: str, part: Any, cells: Mapping[Column, Any]) -> Iterator[Row]:
+        """The row, unless no round was played."""
+        log, game = self.log, self.log.request.game
+        labels = [
+            x.partition(FAULTY)[0].removesuffix(" 00:00:00") for x in label.split(BETWEEN_LABELS)
+        ]
+        label = ", ".join(filter(None, map(str.strip, labels)))
+        for column, field in log.fields.items():
+            is_needed = column.kind in (COUNT.kind, WAGERED, VAGUE, *columns.MONEY)
+            is_needed |= column in (columns.SIDE, columns.GAME) and not _SUM.search(label)
+            if is_needed and cells[column] is None:
+                raise InputError(
+                    f"{quoted(field.header)} is blank. If that is 0, give --read blank=0."
+                )
+        named = [x for x in (*cells.values(), *map(self._meaning, labels)) if isinstance(x, Backed)]
+        bet = next((backed.bet for backed in named if backed.bet in game.wagers), MAIN)
+        amounts = {c.kind: x.value for c, x in cells.items() if isinstance(x, Money)}
+        count, turnover, stake = cells[COUNT], amounts[WAGERED], amounts.get(MAIN_STAKE.kind)
+        fees = count * self.rules.fee if bet == MAIN else 0
+        nets = {amounts[kind] - turnover - fees for kind in (VAGUE, PAID) if kind in amounts}
+        nets |= {sign * amounts[kind] for kind, sign in ((NET, 1), (HOUSE, -1)) if kind in amounts}
+        places = min(x.places for c, x in cells.items() if c != MAIN_STAKE and isinstance(x, Money))
+        if max(nets) - min(nets) > (log.request.unit or Rational(10) ** -places):
+            raise InputError('its columns of money disagree. Leave one out: --read "NAME=ignore".')
+        if not (count or turnover or any(nets)):
+            log.book.notes.append(f"{log.place(number)}: no rounds were played.")
+            return
+        if not count or turnover <= 0 or (stake is not None and stake <= 0):
             raise InputError(
-                f'{quoted(part)} may name a side bet: say which, as in --read "{part}=main".'
+                "its rounds, turnover and any stake must be above zero. Mend the file."
             )
-    return MAIN
+        stated = [cells[columns.CURRENCY]] if cells.get(columns.CURRENCY) else self.headed
+        yield Row(
+            *(log.place(number), log.sheets[log.sheet_of(number)].place, label, part, bet),
+            bool(named) or Column(WAGERED, MAIN) in cells,
+            *(count, turnover, min(nets), stake or game.stakes.get(bet)),
+            self.currencies.of_row(cells.values(), stated),
+            tuple(
+                (c.kind, log.fields[c].header, x)
+                for c, x in cells.items()
+                if c.kind in STATED and x
+            ),
+        )
 
-
-def _other_paytables(rules: Rules) -> set[str]:
-    """Those of the rules file that are not in force. Rules under one no longer offer the rest."""
-    offered = rules.paytables
-    if rules.source and not offered and ", paytable " in rules.label:
+    def _meaning(self, label: str) -> object:
+        """The bet that a label names. One that only mentions a side bet is not guessed at."""
+        meant = self.log.request.readings.get(word(label), label)
+        if name := self.paytables.get(word(meant)):
+            raise InputError(
+                f'it may be for another paytable. Audit it with --paytable "{name}", or give '
+                f'--read "{label}=label".'
+            )
         with suppress(InputError):
-            offered = load_rules(rules.source.path).paytables
-    return {word(name) for name in offered if f"paytable {name}" not in rules.label.split(", ")}
+            return self.as_game(meant) if len(meant) > 1 else None
+        if self.mention.search(meant):
+            raise InputError(
+                f'{quoted(label)} may name a side bet. Say which: --read "{label}=main".'
+            )
+        return None
 
 
-def without_sums(rows: Sequence[Row], book: Notebook) -> tuple[list[Row], int]:
-    """The rows that are not sums, and how many are. A total that does not add up is refused."""
+def without_repeats(rows: Sequence[Row], choice: str | None, book: Notebook) -> list[Row]:
+    """The rows, each once. Two with the same labels may be one period, reported twice."""
+    kept, seen = [], dict[object, Row]()
+    for row in rows:
+        labels = row.label, row.bet, row.stake
+        copy, twin = (labels, volumes([row])), (labels, row.sheet)
+        earlier = seen.get(copy) or (seen.get(twin) if row.label else None)
+        is_copy = copy in seen
+        seen |= {copy: row, twin: row}
+        if not earlier or choice == "add" or _SUM.search(row.label):
+            kept.append(row)
+        elif choice == "drop" and is_copy:
+            book.notes.append(f"{row.place}: it repeats an earlier row, and is left out.")
+        else:
+            drop = ' If it is a copy, give --read "repeated rows=drop".' if is_copy else ""
+            book.problems.append(
+                f"{row.place}: it has the same labels as {earlier.place}, and was not added. If it "
+                f'is other play, give --read "repeated rows=add".{drop}'
+            )
+    return kept
+
+
+def without_sums(rows: Sequence[Row], book: Notebook) -> list[Row]:
+    """The rows that are not sums. A total that does not add up is unread."""
     plain = [row for row in rows if not _SUM.search(row.label)]
     bets = {row.bet for row in plain}
     wholes = {volumes(plain), *(volumes([x for x in plain if x.bet == bet]) for bet in bets)}
@@ -139,15 +173,17 @@ def without_sums(rows: Sequence[Row], book: Notebook) -> tuple[list[Row], int]:
         if run > 1 or (is_called and (run or own in wholes)):
             sums += 1
         elif is_called:
-            book.problems.append(
-                f"{row.place}: {quoted(row.label)} seems to be a total, but is not the sum of the "
-                "rows above it or of all: correct it, or have its label's column ignored (--read)."
+            book.unread(
+                f"{row.place}: {quoted(row.label)} is not the sum of the rows above it, or of all. "
+                f'Mend it, or leave it out with --read "{row.label}=ignore".'
             )
         else:
             kept.append(row)
             running = (running[0] + own[0], running[1] + own[1], running[2] + own[2])
             starts[running] = len(kept)
-    return kept, sums
+    if sums:
+        book.notes.append(f"{plural(sums, 'row')} of sums: they add up, and are not counted again.")
+    return kept
 
 
 def volumes(rows: Sequence[Row]) -> _Volumes:

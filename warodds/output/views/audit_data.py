@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from dataclasses import fields, replace
+from typing import Any
 
 from sympy import Rational
 
-from warodds.audit.results import Audit, Count, Owed, Return, Section
+from warodds.audit.results import Audit, Count, Return
 from warodds.output.document import Chart
 from warodds.output.numbers import Numbers
 from warodds.output.views.game import bet_title
@@ -44,40 +45,31 @@ def audit_charts(audit: Audit) -> list[Chart]:
 def audit_data(audit: Audit, numbers: Numbers) -> dict[str, object]:
     """All of an audit. A chance or the end of a band is never given as exact."""
 
-    def record(item: Record, *left_out: str) -> dict[str, object]:
-        own = {each.name: getattr(item, each.name) for each in fields(item)}  # type: ignore[arg-type]
-        return {
-            k: record(x) if isinstance(x, Owed) else x for k, x in own.items() if k not in left_out
-        }
+    def plain(item: object, *left_out: str) -> Any:
+        if isinstance(item, Record):
+            own = (each.name for each in fields(item) if each.name not in left_out)  # type: ignore[arg-type]
+            return {name: written(getattr(item, name)) for name in own}
+        return list(map(written, item)) if isinstance(item, tuple) else item
 
     def rough(value: Rational) -> dict[str, object]:
         return {"exact": None, "decimal": numbers.decimal(value)}
 
-    def test(item: Return | Count) -> dict[str, object]:
-        chance = {"exact": None, "decimal": str(item.chance)}
-        own = record(item, "variance", "lean", "if_surrendered", "surrender_share", "running")
+    def written(item: object) -> Any:
+        if not isinstance(item, Return | Count):
+            return plain(item)
+        own = plain(item, "variance", "lean", "running", "doubt")
         if isinstance(item, Return):
-            low, high = map(rough, item.band(1 - audit.level))
-            is_explained = audit.is_unlikely(item) and audit.surrender_explains(item)
-            own |= {"actual": item.actual, "low": low, "high": high}
-            own["explained_by_surrender_share"] = item.surrender_share if is_explained else None
-        return own | {"chance": chance, "is_finding": audit.is_unlikely(item)}
-
-    def section(each: Section) -> dict[str, object]:
-        lists = {
-            k: list(map(record, getattr(each, k))) for k in ("breaches", "patterns", "mispays")
-        }
-        tests = {"returns": list(map(test, each.returns)), "counts": list(map(test, each.counts))}
-        return record(each) | lists | tests
+            low, high, shortfall = map(rough, (*item.band(1 - audit.level), audit.shortfall(item)))
+            own |= {"actual": item.actual, "low": low, "high": high, "shortfall": shortfall}
+        own["chance"] = {"exact": None, "decimal": str(item.chance)}
+        return own | {"is_finding": audit.is_unlikely(item), "is_open": audit.is_open(item)}
 
     return {
+        "result": audit.result,
         "passed": audit.passed,
         "findings": len(audit.findings),
         "problems": audit.problems,
-        "confidence": audit.confidence,
         "level": audit.level,
-        "unit": audit.unit,
-        "readings": audit.readings,
-        "sections": list(map(section, audit.sections)),
+        **plain(audit, "game", "unsettled", "inputs"),
         "inputs": [{"file": x.path.name, "sha256": x.sha256} for x in audit.hashed],
     }
