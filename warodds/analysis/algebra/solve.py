@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 from sympy import Expr, Poly, Rational, Symbol, cancel, oo
 
@@ -62,6 +63,17 @@ class Solved(Record, Result):
         )
 
 
+class _Goal(NamedTuple):
+    """The value that one figure of one bet is to have."""
+
+    bet: str
+    figure: Figure
+    target: Rational
+
+    def value_in(self, game: Analysis) -> Expr | None:
+        return self.figure.of(game.bet(self.bet))
+
+
 def solve(game: GameLike, unknown: str, figure: str, value: Number) -> Solved:
     """Solve for "tie-pays", "commission", "prize" or the key of any payout, share or rate."""
     game = game_of(game)
@@ -70,13 +82,13 @@ def solve(game: GameLike, unknown: str, figure: str, value: Number) -> Solved:
     sought = find_unknown(game.rules, unknown)
     bet, entry = symbolic.find_odds_figure(game, figure)
     with located(figure):
-        target = _read_target(entry, value)
+        goal = _Goal(bet, entry, _read_target(entry, value))
     if sought.kind is Kind.MONEY and not sought.line and game.stake is None:
         raise InputError("a flat fee's effect depends on the bet: give a stake.")
-    found = _at_point(game, sought, figure, target, sought.low) if sought.includes_low else []
-    found += _within(game, sought, (bet, entry), target, sought.low, sought.high)
+    found = _at_point(game, sought, goal, sought.low) if sought.includes_low else []
+    found += _within(game, sought, goal, sought.low, sought.high)
     if sought.high != oo:
-        found += _at_point(game, sought, figure, target, sought.high)
+        found += _at_point(game, sought, goal, sought.high)
     solutions = tuple(_merged(found))
     whole: set[Rational] = set()
     if sought.kind is Kind.ODDS:
@@ -84,7 +96,7 @@ def solve(game: GameLike, unknown: str, figure: str, value: Number) -> Solved:
             below = Rational(truncated(single, 0))
             whole |= {below - 1, below, below + 1} if single == below else {below, below + 1}
     games = tuple((odds, sought.game_at(game, odds)) for odds in sorted(whole) if odds >= 0)
-    return Solved(game, unknown, sought, figure, target, solutions, games)
+    return Solved(game, unknown, sought, figure, goal.target, solutions, games)
 
 
 def _read_target(figure: Figure, value: Number) -> Rational:
@@ -99,15 +111,10 @@ def _read_target(figure: Figure, value: Number) -> Rational:
 
 
 def _within(
-    game: Analysis,
-    unknown: Unknown,
-    figure: tuple[str, Figure],
-    target: Rational,
-    low: Rational,
-    high: Rational,
+    game: Analysis, unknown: Unknown, goal: _Goal, low: Rational, high: Rational
 ) -> Iterator[Solution]:
     """The solutions strictly between two values."""
-    bet, entry = figure
+    bet = goal.bet
     coarse = _ranges(low, high, _payout_changes(game, unknown, bet))
     _require_few(game, bet, len(coarse))
     ranges = [
@@ -116,8 +123,8 @@ def _within(
     _require_few(game, bet, len(ranges))
     for start, end in ranges:
         if start != low:
-            yield from _at_point(game, unknown, f"{bet}.{entry.name}", target, start)
-        yield from _between(game, unknown, figure, target, start, end)
+            yield from _at_point(game, unknown, goal, start)
+        yield from _between(game, unknown, goal, start, end)
 
 
 def _ranges(
@@ -164,61 +171,52 @@ def _sign_changes(
             yield symbolic.line_through(0, ys, xs)
 
 
-def _at_point(
-    game: Analysis, unknown: Unknown, figure: str, target: Rational, x: Rational
-) -> list[Solution]:
+def _at_point(game: Analysis, unknown: Unknown, goal: _Goal, x: Rational) -> list[Solution]:
     there = unknown.game_at(game, x)
-    return [Solution(x, x, there.play)] if there.figure(figure) == target else []
+    return [Solution(x, x, there.play)] if goal.value_in(there) == goal.target else []
 
 
 def _between(
-    game: Analysis,
-    unknown: Unknown,
-    figure: tuple[str, Figure],
-    target: Rational,
-    low: Rational,
-    high: Rational,
+    game: Analysis, unknown: Unknown, goal: _Goal, low: Rational, high: Rational
 ) -> Iterator[Solution]:
     """The solutions strictly between two turning points, where one formula holds."""
-    name, entry = figure
-    xs = _two_within(low, high)
+    (bet, figure, target), xs = goal, _two_within(low, high)
     games = [unknown.game_at(game, x) for x in xs]
-    play, tables = games[0].play, [each.bet(name) for each in games]
-    full_name = f"{name}.{entry.name}"
-    if entry.zeroes_edge:
-        yield from _fair_between(games[0], unknown, name, target, low, high)
+    if figure.zeroes_edge:
+        yield from _fair_between(games[0], unknown, goal, low, high)
         return
-    if games[0].figure(full_name) is None or (entry.root_of and target < 0):
+    if goal.value_in(games[0]) is None or (figure.root_of and target < 0):
         return
-    if entry.root_of:
-        entry, target = SIDE_FIGURES[entry.root_of], target**2
-    value = entry.of(symbolic.with_money_in(_X, xs, tables[0], tables))
+    if figure.root_of:
+        figure, target = SIDE_FIGURES[figure.root_of], target**2
+    play, tables = games[0].play, [each.bet(bet) for each in games]
+    value = figure.of(symbolic.with_money_in(_X, xs, tables[0], tables))
     gap = Poly(cancel(value - target).as_numer_denom()[0], _X)
     if gap.is_zero:
         yield Solution(low, high, play, includes_low=False, includes_high=False)
     else:
-        yield from (
-            Solution(x, x, play) for x, _ in gap.real_roots(multiple=False) if low < x < high
-        )
+        roots = gap.real_roots(multiple=False)
+        yield from (Solution(x, x, play) for x, _ in roots if low < x < high)
 
 
 def _fair_between(
-    game: Analysis, unknown: Unknown, bet: str, target: Rational, low: Rational, high: Rational
+    game: Analysis, unknown: Unknown, goal: _Goal, low: Rational, high: Rational
 ) -> Iterator[Solution]:
     """A payout is fair where the bet has no edge at it, which is a question of the usual kind."""
+    bet, _, target = goal
     if (key := base_odds_key(game.rules, bet)) is None:
         return
     if settlement.paid_odds(game.rules.side_bets[bet], target, game.stake_on(bet)) < target:
         return
     if unknown.key == key:
-        if game.figure(f"{bet}.fair_payout") == target:
+        if goal.value_in(game) == target:
             yield Solution(low, high, game.play, includes_low=False, includes_high=False)
         return
-    edge = (bet, SIDE_FIGURES["house_edge"])
-    for found in _within(game.vary({key: target}), unknown, edge, Rational(0), low, high):
+    no_edge = _Goal(bet, SIDE_FIGURES["house_edge"], Rational(0))
+    for found in _within(game.vary({key: target}), unknown, no_edge, low, high):
         # A line that is never paid has no fair payout, even where the bet has no edge.
-        inside = _two_within(found.low, found.high)[0]
-        if unknown.game_at(game, inside).figure(f"{bet}.fair_payout") is not None:
+        inside, _ = _two_within(found.low, found.high)
+        if goal.value_in(unknown.game_at(game, inside)) is not None:
             yield found
 
 
