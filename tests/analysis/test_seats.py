@@ -51,10 +51,20 @@ def test_three_seats_with_their_own_stakes():
     assert table.correlation is None
 
 
+def test_unequal_stakes_where_an_outcome_cannot_occur():
+    all_ties = game(decks=1, settings={"deck": "2x6", "war.burn": None})
+    assert seats(all_ties, stakes=[5, 2]).total.probabilities() == {7: 1}
+
+
 # Bets that a seat's own outcome decides, at least when it goes to war.
 DECIDED = [
     {"pays": [{"on": "tie", "odds": 5}, {"on": "tie", "in_a_row": 2, "odds": 40}]},
-    {"pays": [{"on": "dealer higher", "odds": 1}, {"on": "tie", "odds": "lose 1/2"}]},
+    {
+        "pays": [
+            {"on": "dealer higher", "margin": "1-12", "odds": 1},
+            {"on": "tie", "odds": "lose 1/2"},
+        ]
+    },
 ]
 
 

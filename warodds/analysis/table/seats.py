@@ -120,13 +120,15 @@ class Seats(Record, Result):
 
 
 def seats(
-    game: GameLike, count: int | str | None = None, *, stakes: str | Iterable[Number] = ()
+    game: GameLike, count: int | str | None = None, *, stakes: str | Iterable[Number] | None = None
 ) -> Seats:
     """The exact results of a table with `count` seats, or with a seat for each of the `stakes`.
 
     The `stakes` replace the game's own stake. Every seat places the game's side stakes.
     """
-    typed = stakes.split(",") if isinstance(stakes, str) else several(stakes)
+    typed = (
+        [] if stakes is None else several(stakes.split(",") if isinstance(stakes, str) else stakes)
+    )
     if count is None and not typed:
         raise InputError("give the number of seats, or a stake for each seat.")
     number = read_seats(len(typed) or count)
@@ -146,7 +148,7 @@ def seats(
 
     players, bank = worths(lambda x: x.won, -fee), worths(lambda x: -x.won)
     dealer = worths(lambda x: -x.won - x.commission)
-    _require_few_totals([players, dealer], sizes)
+    _require_few_totals([players, dealer] if rules.dealer else [players], sizes)
     tallies = count_tables(game.shoe, number, rules.ranking, game.surrendered)
     return Seats(
         game,
@@ -155,7 +157,7 @@ def seats(
         total=table_total(tallies, players, sizes),
         wars=table_total(tallies, _AT_WAR, [ONE]),
         bank=table_total(tallies, bank, sizes),
-        dealer=rules.dealer and table_total(tallies, dealer, sizes, -dealer_fee),
+        dealer=table_total(tallies, dealer, sizes, -dealer_fee) if rules.dealer else None,
         independent_variance=sum(
             _variance(endings, size) * count for size, count in Counter(sizes).items()
         ),
@@ -167,11 +169,13 @@ def _unit(game: Analysis, stakes: Sequence[Rational]) -> Rational:
     return ONE if stakes else game.stake or ONE
 
 
-def _with_stakes(game: Analysis, typed: list[Number]) -> tuple[Analysis, tuple[Rational, ...]]:
+def _with_stakes(game: Analysis, typed: Sequence[Number]) -> tuple[Analysis, tuple[Rational, ...]]:
     """The game at the first of these stakes, and all of them as amounts."""
     require_countable(game, times=len(typed))  # the play is found for each stake
     require_affordable(game, "working out a table", times=1)
     stakes = tuple(analyse(game.rules, stake=each).stake for each in typed)
+    if None in stakes:
+        raise InputError("every seat needs a stake.")
     games = [replace(game, stake=stake) for stake in dict.fromkeys(stakes)] or [game]
     if len({each.given_up for each in games}) > 1:
         raise InputError(

@@ -48,7 +48,7 @@ def table_total(
         for tally, ways in tallies.items():
             merged[tuple(sum(tally[at] for at in kind) for kind in kinds)] += ways
         orders = _sums_of_orders([[seat[kind[0]] for kind in kinds] for seat in seats])
-        for counts, ways in merged.items():
+        for counts, ways in (+merged).items():  # a tally with no deals may have no orders
             each = ways // sum(orders[counts].values())
             for total, count in orders[counts].items():
                 sums[total] += each * count

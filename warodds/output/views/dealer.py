@@ -207,7 +207,7 @@ def _settlement(odds: DealerOdds, numbers: Numbers) -> Iterator[Block]:
     if fee := odds.game.dealer.fee:
         share = "the seat's share of " if odds.seats > 1 else ""
         words += f" Each net is after {share}the fee of {numbers.money(fee)}."
-    yield Paragraph(f"{words} The commission is not rounded to whole cents.")
+    yield Paragraph(f"{words} The commission is not rounded.")
 
 
 def _tables(odds: DealerOdds, numbers: Numbers) -> Iterator[Block]:
