@@ -119,5 +119,5 @@ def test_bad_arguments_are_input_errors(arguments):
 
 def test_help_lists_each_command_once_under_who_needs_it():
     sections = dict(part.partition(":\n")[::2] for part in cli("--help").split("\n\n"))
-    listed = [row.split()[0] for title in GROUPS for row in sections[title].splitlines()]
+    listed = [x for title in GROUPS for x in re.findall(r"^  (\w+)", sections[title], re.M)]
     assert listed == [command.__name__ for command in COMMANDS]
