@@ -138,3 +138,13 @@ def test_the_answer_comes_first():
         "After commission, the player-dealer gains 1.00% of each initial bet on average, or $2.99 "
         "a round. Against 1 seat, a balance of $310.50 covers the worst round."
     )
+
+
+def test_many_table_types_with_side_bets_are_taken_one_at_a_time():
+    tables = [{"name": f"T{n}", "minimum": 1, "maximum": n} for n in range(1, 12)]
+    staked = analyse(
+        load_rules(settings={"dealer.tables": tables}), stake=1, side_stakes={"tie": 1}
+    )
+    with pytest.raises(InputError, match="up to 10 would fit"):
+        dealer_odds(staked)
+    assert dealer_odds(staked, table="T2").balances[0][1] == 2 + 10 + 5 * Rational("0.0175")

@@ -19,6 +19,7 @@ from warodds.game.dealer import COMMISSION_BASES, DealerTable
 from warodds.game.rules import DEALER, MAIN
 from warodds.values import Record, Result
 
+MAX_TABLES_WITH_SIDE_BETS = 10  # the worst case of each can take a few seconds to find
 _QUARTER_POINT = Rational(1, 400)
 
 
@@ -101,6 +102,11 @@ def dealer_odds(
     require_cards(rules, count)
     require_affordable(game, "working out the dealer's edge", times=1)
     tables = dealer.tables if table is None else (_checked_table(game, table),)
+    if game.side_stakes and len(tables) > MAX_TABLES_WITH_SIDE_BETS:
+        raise InputError(
+            f"the balances of {len(tables):,} table types with side bets could take too long: up "
+            f"to {MAX_TABLES_WITH_SIDE_BETS} would fit. Choose one table."
+        )
     with located("surrender rate"):
         share = None if surrender_rate is None else read_share(surrender_rate)
     seat, terms = _Seat.of(game), (dealer.commission, dealer.commission_on)
