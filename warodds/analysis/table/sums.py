@@ -52,7 +52,11 @@ def table_total(
             each = ways // sum(orders[counts].values())
             for total, count in orders[counts].items():
                 sums[total] += each * count
-    return Distribution.of((total * step + extra, sums[total]) for total in sorted(sums))
+    # One fraction is made for each total, since sympy's arithmetic is slow on so many.
+    scale, shift, unit = step.p * extra.q, extra.p * step.q, step.q * extra.q
+    return Distribution(
+        {Rational(x * scale + shift, unit): sums[x] for x in sorted(sums) if sums[x]}
+    )
 
 
 def is_affordable(worths: Sequence[Worth | None], stakes: Sequence[Rational]) -> bool:

@@ -1,8 +1,10 @@
 """`warodds seats`: a whole table against one dealer."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import count
+from typing import Any
 
 from sympy import Expr, Rational
 
@@ -26,8 +28,8 @@ def view(table: Seats, numbers: Numbers) -> Document:
     """The answer, the table's figures, and then its distributions."""
     game, amounts = table.game, Amounts(table.game, numbers)
     totals = {total * table.unit: chance for total, chance in table.total.probabilities().items()}
-    every_total = _chances("total", totals, amounts.result, numbers)
-    wars = _chances("wars", table.wars.probabilities(), lambda n: count_cell(int(n)), numbers)
+    every_total = _Chances(totals, amounts.result, numbers).table("total")
+    wars = _Chances(table.wars.probabilities(), lambda n: count_cell(int(n)), numbers).table("wars")
     blocks = [*_figures(table, amounts), *_dealer(table, amounts), *_left_out(table, amounts)]
     blocks.append(Heading("The players' total"))
     if len(totals) <= _MOST_TOTALS:
@@ -164,16 +166,30 @@ def _worst_case(
     ]
 
 
-def _chances(
-    name: str,
-    chances: Mapping[Rational, Rational],
-    write: Callable[[Rational], Cell],
-    numbers: Numbers,
-) -> Table:
-    rows = [
-        [write(value), numbers.probability(p), numbers.one_in(p)] for value, p in chances.items()
-    ]
-    return Table([name, "probability", "1 in"], rows, "rrr", name=name)
+class _Chances(Sequence[list[str]]):
+    """A row for each value, written when it is read. A long table is seldom asked for."""
+
+    def __init__(
+        self,
+        chances: Mapping[Rational, Rational],
+        write: Callable[[Rational], Cell],
+        numbers: Numbers,
+    ) -> None:
+        self._chances, self._write, self._numbers = chances, write, numbers
+
+    @cached_property
+    def _rows(self) -> list[list[str]]:
+        chance, one_in = self._numbers.probability, self._numbers.one_in
+        return [[self._write(x), chance(p), one_in(p)] for x, p in self._chances.items()]
+
+    def __len__(self) -> int:
+        return len(self._chances)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._rows[index]
+
+    def table(self, name: str) -> Table:
+        return Table([name, "probability", "1 in"], self, "rrr", name=name)
 
 
 def _ranges(totals: Mapping[Rational, Rational]) -> tuple[Rational, dict[Rational, Rational]]:
@@ -207,10 +223,11 @@ def _chart(table: Seats, bars: Mapping[Rational, Rational], amounts: Amounts) ->
     return Chart(
         f"{title}, without {_names(table)}" if table.left_out else title,
         "total" if is_money else "total, in initial bets",
-        "probability",
+        "probability, percent" if amounts.numbers.chances_in_percent else "probability",
         list(bars),
         {"probability": list(bars.values())},
         bars=True,
+        percent=amounts.numbers.chances_in_percent,
         marks={f"mean, {amounts.average(mean)}": mean},
         currency=amounts.numbers.currency if is_money else "",
     )
