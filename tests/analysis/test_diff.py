@@ -84,7 +84,9 @@ def test_a_change_of_any_one_key_is_reported(key, value):
 
 
 def test_the_changes_above_cover_every_key():
-    covered = {step for key in (*REAL_CHANGES, *RARER_CHANGES, *REWORDINGS) for step in key.split(".")}
+    covered = {
+        step for key in (*REAL_CHANGES, *RARER_CHANGES, *REWORDINGS) for step in key.split(".")
+    }
     sections = [each for each in Section.__subclasses__() if each.__name__ != "StatedClaim"]
     keys = {key for section in (*sections, Line) for key in section.attributes()}
     assert keys - covered == {"format", "total", "pot", "net"}
