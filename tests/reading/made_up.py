@@ -1,16 +1,20 @@
 """Seeded documents in which no word occurs twice, and each way of saving them."""
 
+import csv
 import itertools
 import random
 from dataclasses import dataclass
 from html import escape
 
 import docx
+import xlsxwriter
 from docx.enum.table import WD_CELL_VERTICAL_ALIGNMENT
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.shared import Pt
 from reportlab import platypus
 from reportlab.lib.styles import ParagraphStyle
+
+ENDINGS = ("csv", "tsv", "xlsx", "docx", "pdf", "html", "md")
 
 
 @dataclass
@@ -21,18 +25,22 @@ class Heading:
 @dataclass
 class Prose:
     text: str
-    is_justified: bool
+    is_justified: bool = False
 
 
 @dataclass
 class Table:
     rows: list
-    ruling: str  # "grid", "across", "header" or "none"
-    numbers: str  # "left", "right" or "center"
-    valign: str  # "top", "middle" or "bottom"
-    padding: int
-    widths: list
-    repeats_header: bool
+    ruling: str = "grid"  # or "across", "header" or "none"
+    numbers: str = "right"  # or "left" or "center"
+    valign: str = "top"  # or "middle" or "bottom"
+    padding: int = 2
+    widths: list | None = None
+    repeats_header: bool = False
+
+    def __post_init__(self):
+        others = len(self.rows[0]) - 1
+        self.widths = self.widths or [120, *[min(90, 320 / max(others, 1))] * others]
 
 
 def document(seed, tables=8):
@@ -88,6 +96,34 @@ def expected(blocks):
     return [[trimmed(row) for row in b.rows] if isinstance(b, Table) else b.text for b in blocks]
 
 
+def save(blocks, path):
+    """Write the blocks in the format that the path's ending names, and give the path."""
+    match path.suffix:
+        case ".csv" | ".tsv":
+            with path.open("w", encoding="utf-8", newline="") as file:
+                separator = "," if path.suffix == ".csv" else "\t"
+                csv.writer(file, delimiter=separator).writerows(as_rows(blocks))
+        case ".xlsx":
+            with xlsxwriter.Workbook(path) as book:
+                sheet = book.add_worksheet("Summary")
+                for number, row in enumerate(as_rows(blocks)):
+                    sheet.write_row(number, 0, row)
+        case ".docx":
+            save_word(blocks, path)
+        case ".pdf":
+            save_reportlab(blocks, path)
+        case ".html":
+            path.write_text(as_html(blocks), "utf-8")
+        case ".md":
+            path.write_text(as_markdown(blocks), "utf-8")
+    return path
+
+
+def as_rows(blocks):
+    """The blocks as one sheet, with an empty row after each table."""
+    return [row for b in blocks for row in ([*b.rows, []] if isinstance(b, Table) else [[b.text]])]
+
+
 def _align(table, column):
     return table.numbers if table.widths[column] < 100 else "left"
 
@@ -105,7 +141,8 @@ def as_html(blocks):
                 is_ruled = block.ruling == "across" or (block.ruling == "header" and not number)
                 border = "border" if block.ruling == "grid" else "border-bottom"
                 style = f"padding: {block.padding}pt 2pt; vertical-align: {block.valign};"
-                style += f"{border}: 1px solid;" * (is_ruled or block.ruling == "grid")
+                if is_ruled or block.ruling == "grid":
+                    style += f"{border}: 1px solid;"
                 tag = "td" if number else "th"
                 line = "<tr>" + "".join(
                     f'<{tag} style="{style} width: {block.widths[c]}pt; '
@@ -122,17 +159,17 @@ def as_html(blocks):
 def as_markdown(blocks):
     def written(block):
         if not isinstance(block, Table):
-            return "## " * isinstance(block, Heading) + block.text
+            return f"## {block.text}" if isinstance(block, Heading) else block.text
         rows = [block.rows[0], ["---"] * len(block.widths), *block.rows[1:]]
         return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
     return "\n\n".join(map(written, blocks))
 
 
-def save_word(blocks, path):
+def save_word(blocks, path, footer=""):
     word = docx.Document()
     word.styles["Normal"].font.size = Pt(9)
-    word.sections[0].footer.paragraphs[0].text = "In confidence"
+    word.sections[0].footer.paragraphs[0].text = footer
     for block in blocks:
         if isinstance(block, Heading):
             word.add_heading(block.text, 1)
@@ -154,8 +191,9 @@ def _add_word_table(word, block):
     for number, texts in enumerate(block.rows):
         row = table.add_row()
         settings = row._tr.get_or_add_trPr()
-        for name in ["cantSplit", *["tblHeader"] * (block.repeats_header and not number)]:
-            settings.append(docx.oxml.OxmlElement(f"w:{name}"))
+        settings.append(docx.oxml.OxmlElement("w:cantSplit"))
+        if block.repeats_header and not number:
+            settings.append(docx.oxml.OxmlElement("w:tblHeader"))
         for column, (cell, text) in enumerate(zip(row.cells, texts, strict=True)):
             cell.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT[
                 block.valign.upper().replace("MIDDLE", "CENTER")
@@ -169,7 +207,7 @@ def _add_word_table(word, block):
 def save_reportlab(blocks, path):
     def paragraph(text, align="left", **style):
         alignment = {"left": 0, "center": 1, "right": 2, "justify": 4}[align]
-        return platypus.Paragraph(text, ParagraphStyle("", alignment=alignment, **style))
+        return platypus.Paragraph(escape(text), ParagraphStyle("", alignment=alignment, **style))
 
     story = []
     for block in blocks:

@@ -7,7 +7,7 @@ from PIL import Image
 
 from warodds.errors import InputError
 from warodds.reading.formats import read_content
-from warodds.reading.parts import Grid, Paragraph, Unreadable
+from warodds.reading.parts import Grid, Kind, Paragraph, Unreadable
 
 
 def parts(file, kind=object):
@@ -28,6 +28,18 @@ def tables(file):
 
 def prose(file):
     return [paragraph.text for paragraph in parts(file, Paragraph)]
+
+
+def body(file):
+    """The paragraphs' texts and the tables' rows, without page headers and footers."""
+    found = [part for part in parts(file) if getattr(part, "kind", None) is not Kind.MARGIN]
+    return [texts(part) if isinstance(part, Grid) else part.text for part in found]
+
+
+def doubts(file):
+    """The doubt of each paragraph and cell, by its text."""
+    cells = [cell for grid in parts(file, Grid) for row in grid.rows for cell in row.cells.values()]
+    return {each.text: each.doubt for each in parts(file, Paragraph) + cells}
 
 
 def unreadable(file):

@@ -6,16 +6,11 @@ import pytest
 
 from tests.reading import made_up
 from tests.reading.programs import converted, printed
-from tests.reading.support import parts, tables, texts
+from tests.reading.support import body, doubts, parts, tables
 from tests.support import cli
-from warodds.reading.parts import Grid, Paragraph
+from warodds.reading.parts import Grid, Kind, Paragraph
 
 SEEDS = range(3)
-
-
-def body(file):
-    found = [part for part in parts(file) if not getattr(part, "is_margin", False)]
-    return [texts(part) if isinstance(part, Grid) else part.text for part in found]
 
 
 @pytest.fixture(scope="session")
@@ -23,10 +18,9 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("documents")
     for seed in SEEDS:
         blocks = made_up.document(seed)
-        (folder / f"{seed}.html").write_text(made_up.as_html(blocks))
-        (folder / f"{seed}.md").write_text(made_up.as_markdown(blocks))
-        made_up.save_word(blocks, folder / f"{seed}.docx")
-        made_up.save_reportlab(blocks, folder / f"{seed}.pdf")
+        for ending in made_up.ENDINGS:
+            made_up.save(blocks, folder / f"{seed}.{ending}")
+        made_up.save_word(blocks, folder / f"{seed}.docx", footer="In confidence")
     return folder
 
 
@@ -45,9 +39,18 @@ def test_a_made_up_document_is_read_back(folder, maker):
         blocks = made_up.document(seed)
         assert body(file) == made_up.expected(blocks)
         headings = [block.text for block in blocks if isinstance(block, made_up.Heading)]
-        assert [
-            paragraph.text for paragraph in parts(file, Paragraph) if paragraph.level
-        ] == headings
+        assert [p.text for p in parts(file, Paragraph) if p.kind is Kind.HEADING] == headings
+        assert set(doubts(file).values()) == {""}
+
+
+@pytest.mark.parametrize("ending", ["csv", "tsv", "xlsx"])
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_made_up_sheet_is_read_back(folder, seed, ending):
+    (grid,) = parts(folder / f"{seed}.{ending}")
+    rows = enumerate(made_up.as_rows(made_up.document(seed)), 1)
+    assert {(row.number, c): cell.text for row in grid.rows for c, cell in row.cells.items()} == {
+        (number, column): text for number, row in rows for column, text in enumerate(row) if text
+    }
 
 
 @pytest.fixture(scope="session")
@@ -77,7 +80,7 @@ def test_our_own_workbook_reads_the_same_when_libreoffice_has_saved_it(report):
             for grid in parts(file, Grid)
             for row in grid.rows
             for column, cell in row.cells.items()
-            if not cell.problem
+            if not cell.doubt
         }
         for file in (workbook, *converted([workbook], "xlsx"))
     )

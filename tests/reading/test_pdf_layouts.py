@@ -4,7 +4,7 @@ import pytest
 
 from tests.reading.programs import printed
 from tests.reading.support import parts, texts
-from warodds.reading.parts import Grid
+from warodds.reading.parts import Grid, Kind
 
 ROWS = [["Bet", "Edge", "RTP"], ["Main", "2.88%", "97.12%"], ["Tie", "18.65%", "81.35%"]]
 ROWS += [["Fold", "3.70%", "96.30%"]]
@@ -152,7 +152,7 @@ def layouts(tmp_path_factory):
     for part in parts(printed(page)):
         if getattr(part, "level", 0):
             section = found[part.text] = []
-        elif not getattr(part, "is_margin", False):
+        elif getattr(part, "kind", None) is not Kind.MARGIN:
             section.append(texts(part) if isinstance(part, Grid) else part.text)
     return found
 

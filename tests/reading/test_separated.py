@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.reading.support import cell, parts, refusal, tables, texts
+from warodds.reading.parts import Cell, Place
 from warodds.reading.separated import read_separated
 
 ROWS = [["Wager", "Figure", "Claimed"], ["main", "house edge", "2.88%"], ["tie", "RTP", "81.35%"]]
@@ -20,8 +21,8 @@ def test_a_list_reads_the_same_however_it_was_saved(write, encoding, separator, 
     (grid,) = parts(write("c.csv", text.encode(encoding)))
     assert texts(grid) == [["Café figures"], *ROWS]
     assert (grid.separator, [row.number for row in grid.rows]) == (separator, [1, 3, 4, 5])
-    assert grid.place_of(grid.rows[2]) == "c.csv, row 4"
-    assert grid.place_of(grid.rows[2], 1) == "c.csv, B4"
+    assert str(grid.place_of(grid.rows[2])) == "c.csv, row 4"
+    assert grid.place_of(grid.rows[2], 1) == Place("c.csv", spot="B4")
 
 
 @pytest.mark.parametrize(
@@ -66,6 +67,12 @@ def test_what_the_csv_module_writes_is_read_back(rows):
 def test_a_raised_digit_never_joins_its_number(write, typed, text, marks):
     found = cell(write("c.csv", f"a,{typed}\n"), 0, 1)
     assert (found.text, found.marks) == (text, marks)
+
+
+def test_a_raised_digit_at_the_start_is_a_footnotes_own_mark(write):
+    write("c.csv", "¹ Six decks²,³\n")
+    assert cell("c.csv", 0, 0) == Cell("Six decks", marks=("2",), own_mark="1")
+    assert cell("c.csv", 0, 1) == Cell("3", "It is only a raised mark.")
 
 
 def test_an_open_quote_is_refused(write):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from warodds.reading.limits import Tally, check_size
-from warodds.reading.parts import Cell, Grid, Paragraph, Part, Row, Unreadable, column_letters
+from warodds.reading.parts import Cell, Grid, Kind, Part, Place, Row, Unreadable, address, paragraph
 from warodds.reading.superscripts import Run, styled_cell
 
 BREAK = Run("\n")
@@ -19,22 +19,24 @@ class Passage:
 
     runs: list[Run] = field(default_factory=list)
     unreadable: list[Unreadable] = field(default_factory=list)
-    hidden: str = ""  # those of its characters that are not shown
-
-    def doubts(self) -> list[Unreadable]:
-        """What cannot be read, and any hidden figures among text that is shown."""
-        texts = (self.hidden, *(run.text for run in self.runs))
-        hidden, *each = (len("".join(text.split())) for text in texts)
-        is_mixed = hidden < sum(each) and re.search(r"[-\d\u2212]", self.hidden)
-        return list(dict.fromkeys(self.unreadable + [altered("hidden figures")] * bool(is_mixed)))
 
     def cell(self) -> Cell:
         """The text, with single spaces and no empty lines."""
         cell = styled_cell(self.runs)
-        if not (self.hidden or _UNTIDY.search(cell.text)):
+        if not _UNTIDY.search(cell.text):
             return cell
-        text = re.sub(r" ?\n[ \n]*", "\n", re.sub(r"[ \t]+", " ", cell.text))
-        return Cell(text, marks=cell.marks, hidden=bool(self.hidden))
+        return replace(cell, text=re.sub(r" ?\n[ \n]*", "\n", re.sub(r"[ \t]+", " ", cell.text)))
+
+    def lines(self) -> list[Cell]:
+        """The text between breaks. A break before a small letter only wraps a sentence."""
+        lines: list[list[Run]] = [[]]
+        for run, after in zip(self.runs, [*self.runs[1:], BREAK], strict=False):
+            if run != BREAK or after.text.lstrip()[:1].islower():
+                lines[-1].append(run)
+            else:
+                lines.append([])
+        doubt = next((run.doubt for run in self.runs if run.doubt and run.text), "")
+        return [replace(cell, doubt=doubt or cell.doubt) for cell in map(styled_cell, lines)]
 
 
 class Slot(NamedTuple):
@@ -43,11 +45,6 @@ class Slot(NamedTuple):
     passage: Passage
     across: int = 1
     down: int = 1
-
-
-def altered(what: str) -> Unreadable:
-    """Tracked changes or struck-out text, which leave two readings."""
-    return Unreadable("", what, f"it has {what}, so its wording is in doubt: ask for a clean copy.")
 
 
 class Flow:
@@ -59,30 +56,23 @@ class Flow:
         self._tally, self._paragraphs, self._tables = Tally(), 0, 0
 
     def add_paragraph(
-        self, passage: Passage, level: int = 0, is_margin: bool = False, name: str = ""
+        self, passage: Passage, kind: Kind = Kind.TEXT, level: int = 0, spot: str = ""
     ) -> None:
-        """Add a paragraph for each line that a break starts, unless it is in mid-sentence."""
-        lines: list[list[Run]] = [[]]
-        for run, after in zip(passage.runs, [*passage.runs[1:], BREAK], strict=False):
-            if run != BREAK:
-                lines[-1].append(run)
-            elif level or after.text.lstrip()[:1].islower():
-                lines[-1].append(Run(" "))
-            else:
-                lines.append([])
-        cells = [cell for line in lines if line and (cell := Passage(line).cell()).text]
-        if not (cells or passage.unreadable):
+        """Add a paragraph, or one for each line of plain text. Without a spot it is numbered."""
+        cells = passage.lines() if kind in (Kind.TEXT, Kind.MARGIN) else [passage.cell()]
+        if not (passage.unreadable or any(cell.text for cell in cells)):
             return
-        self._paragraphs += not name
+        if not spot:
+            self._paragraphs += 1
         self._tally.add_row(range(1))
-        place = f"{self.file}, {name or f'paragraph {self._paragraphs}'}"
-        self.parts += [Paragraph(place, c.text, level, is_margin, c.marks) for c in cells]
+        place = Place(self.file, spot=spot or f"paragraph {self._paragraphs}")
+        self.parts += [paragraph(place, cell, kind, level) for cell in cells if cell.text]
         self.parts += _placed(passage, place)
 
-    def add_table(self, slots: Sequence[Iterable[Slot]], caption: Passage | None = None) -> None:
+    def add_table(self, slots: Sequence[Iterable[Slot]], caption: Passage) -> None:
         """Add a table, with every cell of each merge filled in."""
         self._tables += 1
-        place, caption = f"{self.file}, table {self._tables}", caption or Passage()
+        place = Place(self.file, f"table {self._tables}")
         filled: list[dict[int, Cell]] = [{} for _ in slots]
         unreadable, rows = _placed(caption, place), []
         for index, row in enumerate(slots):
@@ -90,8 +80,8 @@ class Flow:
             for passage, across, down in row:
                 while column in filled[index]:
                     column += 1
-                if passage.unreadable or passage.hidden:
-                    unreadable += _placed(passage, f"{place}, {column_letters(column)}{index + 1}")
+                if passage.unreadable:
+                    unreadable += _placed(passage, place._replace(spot=address(column, index + 1)))
                 cell = passage.cell()
                 if across * down > 1:
                     check_size(columns=across)
@@ -104,9 +94,12 @@ class Flow:
             if cells := {c: cell for c, cell in sorted(filled[index].items()) if cell.text}:
                 self._tally.add_row(cells)
                 rows.append(Row(index + 1, cells))
-        name = " ".join(caption.cell().text.split())
-        self.parts += [Grid(place, tuple(rows), name), *unreadable]
+        title = paragraph(place, caption.cell(), Kind.CAPTION)
+        if title.marks or title.own_mark:  # a grid's name could not carry them
+            self.parts += [title, Grid(place, tuple(rows)), *unreadable]
+        else:
+            self.parts += [Grid(place, tuple(rows), title.text, doubt=title.doubt), *unreadable]
 
 
-def _placed(passage: Passage, place: str) -> list[Unreadable]:
-    return [replace(thing, place=place) for thing in passage.doubts()]
+def _placed(passage: Passage, place: Place) -> list[Unreadable]:
+    return [replace(thing, place=place) for thing in passage.unreadable]

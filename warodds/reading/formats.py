@@ -1,17 +1,18 @@
 """Choosing the reader for a file, by what it holds rather than by its name."""
 
+import io
 import re
+import zipfile
+from codecs import BOM_UTF8
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from warodds.errors import InputError, located
 from warodds.files import decode, read_file
 from warodds.reading.limits import MAX_BYTES, MAX_TEXT_BYTES
 from warodds.reading.parts import Content, Part
-from warodds.reading.separated import find_separator, read_separated
-
-__all__ = ["find_separator", "read_content", "read_parts", "read_workbook"]
+from warodds.reading.separated import read_separated
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _OPEN_DOCUMENT = b"mimetypeapplication/vnd.oasis.opendocument."
@@ -42,6 +43,11 @@ _REFUSED = (
 )
 _PDF = re.compile(rb"%PDF|.{1,1000}%PDF-\d\.\d[\r\n]", re.S)
 _HTML = re.compile(r"<(!doctype html|html|head|body|meta|table|div|p|h[1-6])[\s>]", re.I)
+# Pages often name a Unicode or Western encoding wrongly, and those are told apart anyway.
+_CHARSET = re.compile(
+    rb"""<meta[^>]+charset\s*=\s*["']?(?!utf|unicode|(?:iso-8859-1|us-ascii|windows-1252)\b)([\w-]+)""",
+    re.I,
+)
 _MARKDOWN_RULE = re.compile(r"^(?=.*\|)(?=.*--)[-|: ]+$", re.M)
 
 
@@ -61,23 +67,32 @@ def read_workbook(file: str, data: bytes) -> list[Part]:
 
 def read_parts(path: Path, data: bytes) -> list[Part]:
     """The same from the bytes of a file with this name."""
+    held = _listing(data) if data.startswith(_ZIP) else data
     for start, sign, advice in _REFUSED:
-        if data.startswith(start) and sign in data:
+        if data.startswith(start) and sign in held:
             raise InputError(f"this is {advice}.")
+    ending = path.suffix.lower()
     if data.startswith(_ZIP):
-        is_word = b"word/document" in data or path.suffix.lower() in (".docx", ".docm")
-        if is_word and b"xl/workbook" not in data:
-            from warodds.reading.word import read_word
+        if b"xl/workbook" in held or not (b"word/" in held or ending in (".docx", ".docm")):
+            return read_workbook(path.name, data)
+        from warodds.reading.word import read_word
 
-            return read_word(path.name, data)
-        return read_workbook(path.name, data)
+        return read_word(path.name, data)
     if _PDF.match(data):
         with _extra_for("a PDF"):
             from warodds.reading.pdf.document import read_pdf
         return read_pdf(path.name, data)
     if len(data) > MAX_TEXT_BYTES:
         raise InputError(f"it is larger than the limit of {MAX_TEXT_BYTES:,} bytes for text.")
-    return _text_parts(path.name, path.suffix.lower(), decode(data))
+    named = None if data.startswith(BOM_UTF8) else _CHARSET.search(data[:4096])
+    return _text_parts(path.name, ending, decode(data, named[1].decode() if named else ""))
+
+
+def _listing(data: bytes) -> bytes:
+    """An archive's opening and the names of its own parts, but not those of an embedded file."""
+    with suppress(zipfile.BadZipFile, NotImplementedError, ValueError):
+        return data[:100] + " ".join(zipfile.ZipFile(io.BytesIO(data)).namelist()).encode()
+    return data[:100]
 
 
 def _text_parts(file: str, ending: str, text: str) -> list[Part]:

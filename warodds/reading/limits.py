@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from warodds.errors import InputError
 
-MAX_BYTES = 100 * 2**20  # leaves room for a document's pictures, which are never unpacked
+MAX_BYTES = 100 * 2**20  # leaves room for a document's pictures
 MAX_TEXT_BYTES = 20 * 2**20
 MAX_UNPACKED_BYTES = 50 * 2**20
 MAX_ROWS = 100_000

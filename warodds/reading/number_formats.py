@@ -1,21 +1,25 @@
 """A spreadsheet's number as its format shows it, since that is the precision of a claim."""
 
 import re
+from dataclasses import replace
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
+from typing import NamedTuple
 
 from openpyxl.styles.numbers import is_date_format, is_timedelta_format
 from openpyxl.utils.datetime import CALENDAR_MAC_1904, CALENDAR_WINDOWS_1900, from_excel
 
 from warodds import exact
-from warodds.errors import InputError, quoted
-from warodds.reading.parts import Cell
+from warodds.errors import quoted
+from warodds.reading.limits import check_length
+from warodds.reading.parts import HIDDEN, Cell
 
-DATE_PROBLEM = "it was turned into a date or time: type the value as text."
-_TIME_PROBLEM = 'it was turned into a time: type odds as text, like "10 to 1".'
+DATE_DOUBT = "It is saved as a date. If it is a figure, type it as text."
+_TIME_DOUBT = 'It is saved as a time. If it is odds, type it as text, such as "10 to 1".'
 _GENERAL = Context(prec=12, rounding=ROUND_HALF_UP)
 _STORED = Context(prec=15, rounding=ROUND_HALF_UP)  # all that a spreadsheet keeps of a number
 _SPACE = r'(?:\\?[ \xa0\u202f]|"[ \xa0\u202f]")'
+_DASH = re.compile("[-\N{EN DASH}\N{EM DASH}]")
 _FRACTION = re.compile(rf"(?:([#0?,]+){_SPACE}+)?[#0?]+\\?/([#0?]+|[1-9]\d*)")
 _NUMERAL = re.compile(
     rf"general|{_FRACTION.pattern}|[.,]*[#0?](?:[#0?.,]|{_SPACE}(?=[#0?]))*(?:e[-+]0+)?", re.I
@@ -23,19 +27,47 @@ _NUMERAL = re.compile(
 _TOKEN = re.compile(rf'"[^"]*"|\\.|[_*].|\[[^\]]*\]|{_NUMERAL.pattern}|.', re.I | re.S)
 
 
+class _Section(NamedTuple):
+    """How a format shows the numbers of one sign."""
+
+    before: str
+    pattern: str = ""  # of the numeral
+    after: str = ""
+    power: int = 0  # of ten
+    doubt: str = ""
+
+
 def shown(saved: str, layout: str, from_1904: bool = False) -> Cell:
     """The cell for a number as a workbook saves it."""
     stored = Decimal(saved)
     if not stored.is_finite() or stored.adjusted() >= 15:
-        return Cell(saved, "a cell keeps only 15 digits of a number: type this one as text.")
+        return Cell(saved, "A cell keeps only 15 digits of a number: type this one as text.")
     stored = _STORED.plus(stored)
-    try:
-        if _is_date(layout):
-            return _date(saved, layout, from_1904)
-        text, is_rounded = _formatted(stored, layout)
-    except InputError as error:
-        return Cell(str(stored), error.problems[0])
-    return Cell(text, unrounded=f"{stored.normalize(_STORED):f}" if is_rounded else "")
+    if _is_date(layout):
+        return _date(saved, layout, from_1904)
+    before, pattern, after, power, doubt = _section(layout, int(stored.compare(0)))
+    whole = f"{stored.normalize(_STORED):f}"
+    if doubt:
+        return Cell(f"{whole} {before.strip()}".strip(), doubt)
+    numeral, is_rounded = _numeral(stored.copy_abs().scaleb(power, _STORED), pattern)
+    text = f"{before}{numeral}{after}".strip()
+    is_bracketed = "(" in before and ")" in after and "(" not in _section(layout, 1).before
+    if stored < 0 and not is_bracketed:
+        text = "-" + text.strip(" -\N{MINUS SIGN}")  # colour alone would not show in the text
+    return Cell(text, unrounded=whole if is_rounded else "")
+
+
+def shown_text(cell: Cell, layout: str) -> Cell:
+    """A cell of text, which a format can hide or add to."""
+    sections = _sections(layout)
+    tokens = sections[-1]
+    if tokens == ["@"] or not (cell.text and (len(sections) > 3 or "@" in tokens)):
+        return cell
+    text = "".join(cell.text if token == "@" else _literal(token) for token in tokens).strip()
+    if "@" in tokens:
+        check_length(len(text))
+        return replace(cell, text=text)
+    return replace(cell, text=f"{cell.text} {text}".strip(), doubt=HIDDEN)
 
 
 @lru_cache(maxsize=256)
@@ -50,32 +82,44 @@ def _date(saved: str, layout: str, from_1904: bool) -> Cell:
         text = str(from_excel(float(saved), epoch, timedelta=is_duration))
     except (OverflowError, ValueError):
         text = saved
-    return Cell(text, _TIME_PROBLEM if is_duration or 0 <= Decimal(saved) < 1 else DATE_PROBLEM)
+    return Cell(text, _TIME_DOUBT if is_duration or 0 <= Decimal(saved) < 1 else DATE_DOUBT)
 
 
 @lru_cache(maxsize=256)
-def _section(layout: str, is_negative: bool) -> tuple[str, str, str, int]:
-    """The text before the numeral, its pattern, the text after it, and its power of ten.
-
-    Zero takes the first section, since the dash that its own may show would pass for a blank.
-    """
+def _sections(layout: str) -> list[list[str]]:
+    """The tokens for positive numbers, negative numbers, zero and text, as far as are given."""
     sections: list[list[str]] = [[]]
     for token in _TOKEN.finditer("General" if layout in ("@", "") else layout):
         if token[0] == ";":
             sections.append([])
         else:
             sections[-1].append(token[0])
-    tokens = sections[1 if is_negative and len(sections) > 1 else 0]
+    return sections
+
+
+@lru_cache(maxsize=256)
+def _section(layout: str, sign: int) -> _Section:
+    sections = [each for each in _sections(layout) if "@" not in each] or [["General"]]
+    index = {1: 0, -1: 1, 0: 2}[sign]
+    tokens = sections[index if index < len(sections) else 0]
+    literals = "".join(_literal(token) for token in tokens if not _NUMERAL.fullmatch(token))
+    # The dash that accountants write for zero, beside the usual currency, would pass for a blank.
+    if not sign and _DASH.search(literals):
+        usual = _section(layout, 1)
+        if "".join(_DASH.sub("", literals).split()) in (usual.before + usual.after).replace(
+            " ", ""
+        ):
+            return usual
     numerals = [index for index, token in enumerate(tokens) if _NUMERAL.fullmatch(token)]
     is_conditional = any(re.match(r"\[[<>=]", token) for part in sections for token in part)
-    if len(numerals) != 1 or tokens[numerals[0]].endswith(",") or is_conditional:
-        raise InputError(
-            f"the number format {quoted(layout)} hides its precision: use decimal places, or "
-            "type the value as text."
-        )
+    if not (numerals or is_conditional):
+        return _Section(literals, doubt=HIDDEN)
+    if is_conditional or len(numerals) > 1 or tokens[numerals[0]].endswith(","):
+        doubt = f"Its number format, {quoted(layout)}, hides its precision: use decimal places."
+        return _Section(literals, doubt=doubt)
     at = numerals[0]
     before, after = ("".join(map(_literal, side)) for side in (tokens[:at], tokens[at + 1 :]))
-    return before, re.sub(_SPACE, " ", tokens[at]).lower(), after, 2 * tokens.count("%")
+    return _Section(before, re.sub(_SPACE, " ", tokens[at]).lower(), after, 2 * tokens.count("%"))
 
 
 def _literal(token: str) -> str:
@@ -84,18 +128,6 @@ def _literal(token: str) -> str:
     if len(token) > 1:
         return {'"': token[1:-1], "\\": token[1:]}.get(token[0], "")
     return token
-
-
-def _formatted(stored: Decimal, layout: str) -> tuple[str, bool]:
-    """The number in its format, and whether that rounds it."""
-    before, pattern, after, power = _section(layout, stored < 0)
-    number = stored.copy_abs().scaleb(power, _STORED)
-    numeral, is_rounded = _numeral(number, pattern)
-    text = f"{before}{numeral}{after}".strip()
-    is_bracketed = "(" in before and ")" in after and "(" not in _section(layout, False)[0]
-    if stored < 0 and not is_bracketed:
-        text = "-" + text.strip(" -\N{MINUS SIGN}")  # colour alone would not show in the text
-    return text, is_rounded
 
 
 def _numeral(number: Decimal, pattern: str) -> tuple[str, bool]:

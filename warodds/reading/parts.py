@@ -1,21 +1,51 @@
-"""What a file holds: grids of cells, paragraphs, and things that cannot be read."""
+"""What a file holds: grids of cells, paragraphs, and things that cannot be read.
 
+A `doubt` is a sentence that says why some text cannot be taken as it stands.
+"""
+
+import hashlib
 from dataclasses import dataclass
-from typing import TypeAlias
+from enum import Enum, auto
+from typing import NamedTuple, TypeAlias
 
-from warodds.errors import quoted
 from warodds.files import Source
+
+HIDDEN, STRUCK, TRACKED = "It is hidden.", "It is struck out.", "It has tracked changes."
+_IMAGE_STARTS = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8")
+_LARGEST_IMAGE = 2 * 2**20
+
+
+class Place(NamedTuple):
+    """Where something is."""
+
+    file: str
+    within: str = ""  # such as `sheet "Summary"` or `page 2, table 1`
+    spot: str = ""  # such as `C7` or `paragraph 25`
+
+    def __str__(self) -> str:
+        return ", ".join(filter(None, self))
+
+
+class Kind(Enum):
+    """What a paragraph is for."""
+
+    TEXT = auto()
+    HEADING = auto()
+    CAPTION = auto()
+    NOTE = auto()  # a footnote or endnote that the format marks as one
+    COMMENT = auto()
+    MARGIN = auto()  # a page's header or footer
 
 
 @dataclass(frozen=True, slots=True)
 class Cell:
-    """A cell as a person sees it."""
+    """A cell as a person sees it, with any hidden part."""
 
     text: str
-    problem: str = ""  # why it cannot be read or trusted
+    doubt: str = ""
     unrounded: str = ""  # a workbook's stored number, where its format rounds it
-    marks: tuple[str, ...] = ()  # raised footnote marks, which are kept out of the text
-    hidden: bool = False
+    marks: tuple[str, ...] = ()  # raised marks that refer to footnotes, kept out of the text
+    own_mark: str = ""  # a raised mark at the very start, as a footnote has
     is_copy: bool = False  # filled in from the first cell of a merge
 
 
@@ -25,48 +55,54 @@ class Row:
 
     number: int
     cells: dict[int, Cell]
-    place: str = ""  # stands for the grid's place once a table has run on to another page
+    place: Place | None = None  # stands for the grid's once a table has run on to another page
 
 
 @dataclass(frozen=True)
 class Grid:
     """A text file, a sheet of a workbook, or a table in a document."""
 
-    place: str
+    place: Place
     rows: tuple[Row, ...]
-    name: str = ""  # a sheet's name or a table's caption
+    name: str = ""  # a sheet's name or a table's caption element
+    is_sheet: bool = False
     separator: str = ""
-    hidden: bool = False
+    doubt: str = ""  # of a hidden sheet or caption
 
-    def place_of(self, row: Row, column: int | None = None) -> str:
-        """Where a row or one of its cells is, in a message."""
-        within = "row " if column is None else column_letters(column)
-        return f"{row.place or self.place}, {within}{row.number}"
+    def place_of(self, row: Row, column: int | None = None) -> Place:
+        """Where a row or one of its cells is."""
+        file, within, _ = row.place or self.place
+        spot = f"row {row.number}" if column is None else address(column, row.number)
+        return Place(file, within, spot)
 
 
 @dataclass(frozen=True)
 class Paragraph:
-    """Running text, a heading, a list item, a footnote or a comment."""
+    """Text outside a table. Its marks and doubt are as in a cell."""
 
-    place: str
+    place: Place
     text: str
+    kind: Kind = Kind.TEXT
     level: int = 0  # from 1 to 6 for a heading
-    is_margin: bool = False  # a page's header or footer
-    marks: tuple[str, ...] = ()  # a footnote's own mark, or those that refer to footnotes
+    marks: tuple[str, ...] = ()
+    own_mark: str = ""
+    doubt: str = ""
 
 
 @dataclass(frozen=True)
 class Unreadable:
     """Something that a person may see in the file, but that cannot be read from it."""
 
-    place: str
+    place: Place
     what: str
     problem: str
-    labels: str = ""  # the words on a chart
-    drawing: str = ""  # how a chart is drawn, to tell it from another in the same format
+    wording: str = ""  # all its own text
+    digest: str = ""  # the SHA-256 of its own bytes, or of its address if it is only linked
+    image: bytes = b""  # a small PNG, JPEG or GIF, for a reviewer to look at
 
 
 Part: TypeAlias = Grid | Paragraph | Unreadable
+UNPLACED = Place("")
 
 
 @dataclass(frozen=True)
@@ -82,10 +118,22 @@ def column_letters(column: int) -> str:
     return (column_letters(column // 26 - 1) if column >= 26 else "") + chr(65 + column % 26)
 
 
-def not_text(place: str, what: str, wording: str = "") -> Unreadable:
-    """A picture, chart, text box or the like, with any words that help to find it."""
-    wording = " ".join(wording.split())
-    named = f"{what} {quoted(wording)}" if wording else what
-    return Unreadable(
-        place, what, f"the {named} cannot be read: give any figures in it as a table or as text."
-    )
+def address(column: int, row: int) -> str:
+    """A cell's name in a spreadsheet, such as C7."""
+    return f"{column_letters(column)}{row}"
+
+
+def paragraph(place: Place, cell: Cell, kind: Kind = Kind.TEXT, level: int = 0) -> Paragraph:
+    """The paragraph that says what a cell does, on one line."""
+    text = " ".join(cell.text.split())
+    return Paragraph(place, text, kind, level, cell.marks, cell.own_mark, cell.doubt)
+
+
+def not_text(
+    what: str, wording: str = "", data: bytes = b"", place: Place = UNPLACED
+) -> Unreadable:
+    """A picture, chart, text box or the like, with its own words and bytes."""
+    digest = hashlib.sha256(data).hexdigest() if data else ""
+    image = data if data.startswith(_IMAGE_STARTS) and len(data) < _LARGEST_IMAGE else b""
+    problem = f"This {what} cannot be read."
+    return Unreadable(place, what, problem, " ".join(wording.split()), digest, image)

@@ -10,7 +10,7 @@ from threading import Lock
 
 from warodds.errors import InputError
 from warodds.reading.limits import MAX_CELL_LENGTH, MAX_CELLS, check_size
-from warodds.reading.parts import Cell, Grid, Row
+from warodds.reading.parts import Cell, Grid, Place, Row
 from warodds.reading.superscripts import plain_cell
 
 _SEPARATORS = ",;\t|"
@@ -58,7 +58,7 @@ def read_separated(file: str, text: str) -> Grid:
         if cells := {column: cell for column, cell in filled_in if cell.text}:
             check_size(columns=max(cells) + 1)
             rows.append(Row(line, cells))
-    return Grid(file, tuple(rows), separator=separator)
+    return Grid(Place(file), tuple(rows), separator=separator)
 
 
 def _split(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:

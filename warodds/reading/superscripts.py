@@ -10,7 +10,7 @@ from warodds.reading.limits import check_length
 from warodds.reading.parts import Cell
 
 _RAISED_DIGITS = re.compile("([\u207a\u207b]?[\u2070\u00b9\u00b2\u00b3\u2074-\u2079]+)")
-_MARK = re.compile(r"\d{1,3}|[a-z]|[ivx]{2,4}|[*\u2020\u2021\u00a7\u00b6#]+", re.I)
+_MARK = re.compile(r"\d{1,3}|[a-z]|[ivx]{2,7}|[*\u2020\u2021\u00a7\u00b6#]+", re.I)
 _SIGNED = re.compile(r"[-+\u2212\u2013]\s?\d+")
 # Ten, a bracketed fraction or a one-letter symbol: as a mark, the square would be lost from sigma.
 _BASE = re.compile(r"((?<![\w.,])10|\([\d\s.]+/[\d\s.]+\)|(?<!\w)[\u0370-\u03ffsX])$")
@@ -18,10 +18,11 @@ _ORDINAL_ENDINGS = {"st", "nd", "rd", "th"}
 
 
 class Run(NamedTuple):
-    """A stretch of text that is all on the line, or all raised above it."""
+    """A stretch of text that is set alike."""
 
     text: str
     is_raised: bool = False
+    doubt: str = ""
 
 
 def plain_cell(text: str) -> Cell:
@@ -35,15 +36,16 @@ def styled_cell(runs: Iterable[Run]) -> Cell:
     runs = list(runs)
     whole = "".join(run.text for run in runs)
     check_length(len(whole))
+    doubt = next((run.doubt for run in runs if run.doubt and run.text), "")
     if not (any(run.is_raised for run in runs) or _RAISED_DIGITS.search(whole)):
-        return Cell(whole.strip())
+        return Cell(whole.strip(), doubt)
     pieces = [
         Run(unicodedata.normalize("NFKC", piece), True) if index % 2 else Run(piece, run.is_raised)
         for run in runs
         for index, piece in enumerate(_RAISED_DIGITS.split(run.text))
         if piece
     ]
-    text, marks = "", list[str]()
+    text, own_mark, marks = "", "", list[str]()
     for is_raised, group in groupby(pieces, lambda piece: piece.is_raised):
         piece = "".join(run.text for run in group)
         raised, before = piece.strip(), text[-40:]
@@ -54,10 +56,12 @@ def styled_cell(runs: Iterable[Run]) -> Cell:
         elif _SIGNED.fullmatch(raised) or (raised.isdigit() and _BASE.search(before)):
             text += "^" + re.sub(r"[\u2212\u2013]\s?", "-", piece.lstrip())
         elif names and all(_MARK.fullmatch(name) for name in names):
+            if not (own_mark or text.strip()):
+                own_mark = names.pop(0)
             marks += names
             text += " " if piece[-1].isspace() else ""
         else:
             text += f" {piece}"
-    if not text.strip():  # a mark alone is all that there is to read
-        return Cell(" ".join(marks))
-    return Cell(text.strip(), marks=tuple(marks))
+    if own_mark and not text.strip():
+        return Cell(" ".join([own_mark, *marks]), doubt or "It is only a raised mark.")
+    return Cell(text.strip(), doubt, marks=tuple(marks), own_mark=own_mark)

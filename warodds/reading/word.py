@@ -1,19 +1,41 @@
 """Reading a Word document."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from warodds.errors import InputError
-from warodds.reading.flow import BREAK, Flow, Passage, Slot, altered
+from warodds.reading.flow import BREAK, Flow, Passage, Slot
 from warodds.reading.limits import check_size
-from warodds.reading.office import Archive, attribute, drawn, is_on, linked, tag
-from warodds.reading.parts import Part, not_text
+from warodds.reading.office import Archive, Link, attribute, drawn, is_on, linked, settings, tag
+from warodds.reading.parts import HIDDEN, TRACKED, Kind, Part, not_text
 from warodds.reading.superscripts import Run
+from warodds.reading.word_styles import Styles, doubt_of
 
 _CHARACTERS = {"tab": " ", "ptab": " ", "noBreakHyphen": "-"}
 _SYMBOLS = {"F02D": "-", "F0B4": "\u00d7", "F0B1": "\u00b1", "F0A3": "\u2264", "F0B3": "\u2265"}
 _CHANGES = {"ins", "del", "moveFrom", "moveTo", "cellIns", "cellDel"}
+_DRAWINGS = {"drawing", "pict", "object", "contentPart", "ddList", "checkBox", "oMath", "altChunk"}
 _NOTES = {"footnote": "footnotes", "endnote": "endnotes", "comment": "comments"}
+_ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+_SHOWN_FIELD = re.compile(r"\s*(EQ|SYMBOL|MACROBUTTON|GOTOBUTTON)\b")  # these save no result
+_NUMBERED = "It has a list number, which Word does not save as text."
+
+
+class _Context(NamedTuple):
+    """What an element takes from those around it."""
+
+    links: dict[str, Link]
+    font: dict[str, str]
+    doubt: str = ""
+
+    def run(self, text: str) -> Run:
+        lift = self.font.get("position", "")  # in half points
+        is_lifted = lift.isdigit() and int(lift) > 3
+        is_raised = is_lifted or self.font.get("vertAlign") == "superscript"
+        return Run(text, is_raised, self.doubt or doubt_of(self.font))
 
 
 def read_word(file: str, data: bytes) -> list[Part]:
@@ -30,179 +52,143 @@ class _Document:
     def __init__(self, file: str, archive: Archive) -> None:
         self.flow, self.archive, self.main = Flow(file), archive, archive.main_part()
         self.links = archive.links(self.main)
-        self.styles = {
-            attribute(style, "styleId"): style
-            for styles in self._trees("styles")
-            for style in styles.iterfind("{*}style")
-        }
-        self.notes = {
-            (kind, attribute(note, "id")): note
-            for kind, part in _NOTES.items()
-            for notes in self._trees(part)
-            for note in notes
-        }
-        self.cited: list[tuple[str, int, Element]] = []
-        self.counts = dict.fromkeys(_NOTES, 0)
+        self.styles = Styles(self._tree("styles"), self._tree("numbering"))
+        self.notes: dict[tuple[str, str], tuple[Element, _Context]] = {}
+        for kind, plural in _NOTES.items():
+            for part in linked(self.links, plural):
+                context = self._context(part)
+                self.notes |= {(kind, attribute(n, "id")): (n, context) for n in archive.tree(part)}
+        self.cited: list[tuple[Passage, Kind, str]] = []
+        self.counts = Counter[str]()
 
     def parts(self) -> list[Part]:
         body = self.archive.tree(self.main)
         check_size(rows=len(body.findall(".//{*}tr")))
-        self._add_margins("header")
-        self._add_blocks(body)
-        for kind, key in list(self.notes):  # such as the replies to a comment
-            if kind == "comment":
-                self._cite(kind, key)
+        self._add_margins("header", body)
+        self._add_blocks(body, self._context(self.main))
+        for kind, key in list(self.notes):  # a reply to a comment is shown, though nothing cites it
+            self._cite(kind, key, is_numbered=False, doubt="" if kind == "comment" else HIDDEN)
         self._add_notes()
-        self._add_margins("footer")
+        self._add_margins("footer", body)
         return self.flow.parts
 
-    def _trees(self, kind: str) -> list[Element]:
-        return [self.archive.tree(part) for part in linked(self.links, kind)]
+    def _tree(self, kind: str) -> Element:
+        return next(map(self.archive.tree, linked(self.links, kind)), Element(kind))
 
-    def _add_margins(self, kind: str) -> None:
-        for margin in self._trees(kind):
-            for paragraph in _nearest(margin, "p"):
-                self.flow.add_paragraph(
-                    self._passage(paragraph), is_margin=True, name=f"page {kind}"
-                )
+    def _context(self, part: str, doubt: str = "") -> _Context:
+        return _Context(self.archive.links(part), self.styles.default_font, doubt)
 
-    def _add_blocks(self, parent: Element) -> None:
-        blocks = list(_nearest(parent, "p", "tbl", "altChunk"))
-        tables = {i for i, block in enumerate(blocks) if tag(block) == "tbl" and _holds_data(block)}
-        caption, named = None, set()
-        for index, block in enumerate(blocks):
-            if index in tables:
-                self.flow.add_table(self._slots(block), caption)
-                caption = None
-            elif tag(block) == "tbl":
-                self._add_blocks(block)
-            elif (
-                index + 1 in tables
-                and self._is_caption(block)
-                and (
-                    index - 1 in named
-                    or index - 1 not in tables  # else it may be that of the one above
-                )
-            ):
-                caption = self._passage(block)
-                named.add(index + 1)
-                continue
+    def _add_margins(self, side: str, body: Element) -> None:
+        """Add each different header or footer once. One that no page shows is hidden."""
+        has_even_pages = is_on(settings(self._tree("settings")).get("evenAndOddHeaders"))
+        shown, in_force = set(), dict[str, str]()
+        for section in body.iterfind(".//{*}sectPr"):
+            for chosen in section.iterfind(f"{{*}}{side}Reference"):
+                in_force[attribute(chosen, "type", "default")] = attribute(chosen, "id")
+            is_used = {"first": is_on(settings(section).get("titlePg")), "even": has_even_pages}
+            shown |= {key for pages, key in in_force.items() if is_used.get(pages, True)}
+        start = len(self.flow.parts)
+        for key, link in self.links.items():
+            if link.kind == side:
+                context = self._context(link.part, "" if key in shown else HIDDEN)
+                for block in _nearest(self.archive.tree(link.part), "p", "altChunk"):
+                    passage = self._passage(block, context)
+                    self.flow.add_paragraph(passage, Kind.MARGIN, spot=f"page {side}")
+        self.flow.parts[start:] = dict.fromkeys(self.flow.parts[start:])
+
+    def _add_blocks(self, parent: Element, context: _Context) -> None:
+        for block in _nearest(parent, "p", "tbl", "tr", "altChunk"):
+            if tag(block) == "tbl" and _holds_data(block):
+                self.flow.add_table(self._slots(block, self._inside(block, context)), Passage())
+            elif tag(block) in ("tbl", "tr"):
+                self._add_blocks(block, self._inside(block, context))
             else:
-                self.flow.add_paragraph(self._passage(block), self._level(block))
+                self.flow.add_paragraph(self._passage(block, context), *self.styles.role(block))
             self._add_notes()
 
-    def _slots(self, table: Element) -> list[list[Slot]]:
+    def _slots(self, table: Element, context: _Context) -> list[list[Slot]]:
         rows: list[list[Slot]] = []
         above: dict[int, tuple[list[Slot], int]] = {}
         for row in _nearest(table, "tr"):
             column = int(attribute(row.find("{*}trPr/{*}gridBefore"), "val", "0"))
-            is_changed = any(tag(change) in _CHANGES for change in row.iterfind("{*}trPr/*"))
             rows.append(slots := [Slot(Passage(), column)] if column else [])
+            in_row = self._inside(row, context)
             for cell in _nearest(row, "tc"):
-                settings = {tag(each): each for first in cell[:1] for each in first}
-                passage, merge = self._passage(cell), settings.get("vMerge")
-                across = int(attribute(settings.get("gridSpan"), "val", "1"))
-                if is_changed:
-                    passage.unreadable.append(altered("tracked changes"))
-                continues = merge is not None and attribute(merge, "val") != "restart"
-                if (
-                    continues
-                    and column in above
-                    and not (passage.cell().text or passage.unreadable)
-                ):
+                passage, layout = self._passage(cell, in_row), settings(cell.find("{*}tcPr"))
+                across = int(layout.get("gridSpan", 1))
+                is_empty = not (passage.unreadable or any(run.text.strip() for run in passage.runs))
+                if is_empty and layout.get("vMerge", "restart") != "restart" and column in above:
                     owner, at = above[column]
                     owner[at] = owner[at]._replace(down=owner[at].down + 1)
                 else:
+                    if is_empty and any("%" in self.styles.label(p) for p in _nearest(cell, "p")):
+                        passage.runs.append(Run("#", doubt=_NUMBERED))
                     above[column] = slots, len(slots)
                     slots.append(Slot(passage, across))
                 column += across
         return rows
 
-    def _passage(self, element: Element) -> Passage:
-        passage = Passage()
-        self._gather(element, passage, is_raised=False)
+    def _inside(self, element: Element, outer: _Context) -> _Context:
+        """The context of what an element holds."""
+        name, (links, font, doubt) = tag(element), outer
+        if name in ("tbl", "p", "r"):
+            font = self.styles.font(element, name, font)
+        path = {"p": "{*}pPr/{*}rPr", "tr": "{*}trPr", "tc": "{*}tcPr"}.get(name)
+        own = settings(element.find(path)) if path else {}
+        if name in _CHANGES or _CHANGES & own.keys():
+            doubt = TRACKED
+        return _Context(links, font, HIDDEN if is_on(own.get("hidden")) else doubt)
+
+    def _passage(self, element: Element, context: _Context) -> Passage:
+        self._gather(element, context, passage := Passage())
         return passage
 
-    def _gather(self, element: Element, passage: Passage, is_raised: bool) -> None:
-        name = tag(element)
-        if name in _CHANGES:
-            passage.unreadable.append(altered("tracked changes"))
-        if name == "r" and len(element) > 1 and element.findtext("{*}t", "").strip():
-            is_raised = self._setting(element, "r", "vertAlign") == "superscript"
-            if is_on(self._setting(element, "r", "vanish")):
-                passage.hidden += element.findtext("{*}t", "")
-            if any(is_on(self._setting(element, "r", line)) for line in ("strike", "dstrike")):
-                passage.unreadable.append(altered("struck-out text"))
-        if name == "t":
-            passage.runs.append(Run((element.text or "").replace("\n", " "), is_raised))
+    def _gather(self, element: Element, context: _Context, passage: Passage) -> None:
+        name, runs = tag(element), passage.runs
+        if name in ("t", "delText"):
+            runs.append(context.run((element.text or "").replace("\n", " ")))
         elif name in _CHARACTERS:
-            passage.runs.append(Run(_CHARACTERS[name], is_raised))
+            runs.append(context.run(_CHARACTERS[name]))
         elif name == "sym":
-            passage.runs.append(Run(_SYMBOLS.get(attribute(element, "char").upper(), "\ufffd")))
+            runs.append(context.run(_SYMBOLS.get(attribute(element, "char").upper(), "\ufffd")))
         elif name in ("br", "cr"):
-            passage.runs.append(BREAK)
+            runs.append(BREAK)
         elif name.endswith("Reference") and (kind := name.removesuffix("Reference")) in _NOTES:
-            number = self._cite(kind, attribute(element, "id"))
-            if number and kind != "comment" and not is_on(attribute(element, "customMarkFollows")):
-                passage.runs.append(Run(f"({number})", True))
-        elif name in ("drawing", "pict", "object") or (
+            is_numbered = kind != "comment" and not is_on(attribute(element, "customMarkFollows"))
+            runs += self._cite(kind, attribute(element, "id"), is_numbered, context.run("").doubt)
+        elif name in _DRAWINGS or (
             name == "AlternateContent" and element.find(".//{*}drawing") is not None
         ):
-            passage.unreadable += drawn(element, "")
-        elif name in ("ddList", "checkBox"):
-            passage.unreadable.append(not_text("", "form control"))
-        elif name in ("oMath", "altChunk"):
-            passage.unreadable.append(
-                not_text("", "equation" if name == "oMath" else "embedded object")
-            )
-        elif name not in ("pPr", "rPr", "del", "moveFrom", "Choice"):
-            for child in element:
-                self._gather(child, passage, is_raised)
+            passage.unreadable += drawn(element, self.archive, context.links)
+        elif name == "instrText" and _SHOWN_FIELD.match(element.text or ""):
+            passage.unreadable.append(not_text("field", element.text or ""))
+        elif not name.endswith("Pr"):
+            context = self._inside(element, context)
+            if name == "p" and re.search(r"[^\W\d]{2}", label := self.styles.label(element)):
+                runs.append(Run(re.sub(r"%\d", "#", label) + " ", doubt=_NUMBERED))
+            for child in element[-1:] if name == "AlternateContent" else element:
+                self._gather(child, context, passage)
             if name == "p":
-                passage.runs.append(BREAK)
+                runs.append(BREAK)
 
-    def _cite(self, kind: str, key: str) -> int:
-        if (note := self.notes.pop((kind, key), None)) is None:
-            return 0
+    def _cite(self, kind: str, key: str, is_numbered: bool, doubt: str) -> list[Run]:
+        """Queue a note, and give the mark that refers to it."""
+        if (kind, key) not in self.notes:
+            return []
+        note, context = self.notes.pop((kind, key))
         self.counts[kind] += 1
-        self.cited.append((kind, self.counts[kind], note))
-        return self.counts[kind]
+        number, passage = self.counts[kind], self._passage(note, context._replace(doubt=doubt))
+        numeral = "x" * (number // 10) + _ROMAN_UNITS[number % 10] if kind == "endnote" else number
+        mark = [Run(f"({numeral})", True, doubt)] if is_numbered else []
+        passage.runs[:0] = mark
+        role = Kind.COMMENT if kind == "comment" else Kind.NOTE
+        self.cited.append((passage, role, f"{kind} {number}"))
+        return mark
 
     def _add_notes(self) -> None:
-        for kind, number, note in self.cited:
-            passage = self._passage(note)
-            if kind != "comment":
-                passage.runs.insert(0, Run(f"({number})", True))
-            self.flow.add_paragraph(passage, name=f"{kind} {number}")
+        for passage, kind, spot in self.cited:
+            self.flow.add_paragraph(passage, kind, spot=spot)
         self.cited.clear()
-
-    def _lineage(self, element: Element, kind: str) -> Iterator[Element]:
-        """A run ("r") or paragraph ("p"), then its style and those that it is based on."""
-        yield element
-        key, seen = attribute(element.find(f"{{*}}{kind}Pr/{{*}}{kind}Style"), "val"), set()
-        while key in self.styles and key not in seen:
-            seen.add(key)
-            yield self.styles[key]
-            key = attribute(self.styles[key].find("{*}basedOn"), "val")
-
-    def _setting(self, element: Element, kind: str, name: str) -> str:
-        for source in self._lineage(element, kind):
-            if (found := source.find(f"{{*}}{kind}Pr/{{*}}{name}")) is not None:
-                return attribute(found, "val", "true")
-        return ""
-
-    def _style_names(self, paragraph: Element) -> list[str]:
-        return [attribute(s.find("{*}name"), "val").lower() for s in self._lineage(paragraph, "p")]
-
-    def _is_caption(self, paragraph: Element) -> bool:
-        return "caption" in self._style_names(paragraph)
-
-    def _level(self, paragraph: Element) -> int:
-        outline = self._setting(paragraph, "p", "outlineLvl")
-        if outline.isdigit() and int(outline) < 9:
-            return min(int(outline) + 1, 6)
-        levels = {"title": 1, **{f"heading {level}": level for level in range(1, 7)}}
-        return next((levels[name] for name in self._style_names(paragraph) if name in levels), 0)
 
 
 def _nearest(parent: Element, *names: str) -> Iterator[Element]:

@@ -6,9 +6,12 @@ drops through process-wide warnings, and makes a cell for every address that a l
 
 import io
 import re
-from collections.abc import Iterator
+from bisect import bisect
+from collections.abc import Container, Iterator
 from dataclasses import replace
 from functools import cache
+from itertools import product
+from typing import NamedTuple
 from xml.etree.ElementTree import Element, iterparse
 
 from openpyxl.styles.numbers import BUILTIN_FORMATS
@@ -17,36 +20,39 @@ from openpyxl.utils import column_index_from_string, range_boundaries
 from warodds.errors import InputError
 from warodds.reading import number_formats
 from warodds.reading.limits import MAX_COLUMNS, Tally, check_length, check_size
-from warodds.reading.office import Archive, Link, attribute, drawn, is_on, linked, tag
+from warodds.reading.office import Archive, attribute, is_on, linked, settings, tag
 from warodds.reading.parts import (
+    HIDDEN,
+    STRUCK,
     Cell,
     Grid,
     Paragraph,
     Part,
+    Place,
     Row,
     Unreadable,
-    column_letters,
-    not_text,
 )
-from warodds.reading.superscripts import Run, plain_cell, styled_cell
+from warodds.reading.sheet_extras import extras, rich_text, unescaped
+from warodds.reading.superscripts import plain_cell
 
-_UNCALCULATED = Cell("", "its formula has no saved value: open the workbook and save it again.")
+_UNCALCULATED = Cell("", "The formula has no saved value: open the workbook and save it again.")
+_MISSING = "The workbook lists this sheet but does not hold it: ask for a new copy."
+_COVERED = "A merged cell covers it."
+_CONDITIONAL = "A conditional format may hide it, strike it out or change how it reads."
 _EMPTY = Cell("")
-_ESCAPE = re.compile(r"_x(?!D[89A-F])([0-9A-F]{4})_", re.I)
-_PRINT_CODE = re.compile(r'&(?:"[^"]*"|K[0-9A-F+-]{6}|\d+|.)', re.S)
+# openpyxl's copy of this format lacks its semicolons.
+_ACCOUNTING = {44: '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\);_("$"* "-"??_);_(@_)'}
 _FAR_CELL = re.compile(rb' r="([A-Z]{2,3})\d+"[^>/]*><(?:\w+:)?(?:v|is)>')
-_ATTACHED = {
-    "oleObject": "embedded object",
-    "package": "embedded object",
-    "control": "form control",
-    "ctrlProp": "form control",
-    "image": "picture",
-}
 _Cells = dict[int, dict[int, Cell]]
 
 
+class _Style(NamedTuple):
+    layout: str = "General"
+    doubt: str = ""
+
+
 def read_workbook(file: str, data: bytes) -> list[Part]:
-    """Each sheet, hidden ones too, followed by its comments, print headers and drawings."""
+    """Each sheet, hidden ones too, followed by its print headers, comments and drawings."""
     try:
         return list(_Workbook(Archive(data)).parts(file))
     except InputError:
@@ -60,48 +66,41 @@ class _Workbook:
         self.archive, self.tally = archive, Tally()
         main = archive.main_part()
         self.book, self.links = archive.tree(main), archive.links(main)
-        self.sheets = {
-            part: archive.read(part) for part in linked(self.links, "worksheet") if part in archive
-        }
+        sheets = linked(self.links, "worksheet", "chartsheet")
+        self.sheets = {part: archive.read(part) for part in sheets if part in archive}
         _check_before_parsing(list(self.sheets.values()))
         self.strings = [
-            _string(item)
+            rich_text(item)
             for part in linked(self.links, "sharedStrings")
             for item in _streamed(archive.read(part), "si")
         ]
-        self.layouts = [
-            layout
-            for part in linked(self.links, "styles")
-            for layout in _layouts(archive.tree(part))
-        ] or ["General"]
+        styles = next(map(archive.tree, linked(self.links, "styles")), Element("styles"))
+        self.styles = _styles(styles) or [_Style()]
+        self.conditional = [
+            is_on(settings(each.find("{*}font")).get("strike")) or "numFmt" in settings(each)
+            for each in styles.iterfind("{*}dxfs/{*}dxf")
+        ]
         self.from_1904 = is_on(attribute(self.book.find("{*}workbookPr"), "date1904"))
         self.is_uncalculated = is_on(attribute(self.book.find("{*}calcPr"), "fullCalcOnLoad"))
         self.shown = cache(number_formats.shown)
 
     def parts(self, file: str) -> Iterator[Part]:
         for sheet in self.book.iterfind("{*}sheets/{*}sheet"):
-            name = _unescaped(sheet.attrib["name"])
-            place = f'{file}, sheet "{name}"'
-            link = self.links.get(attribute(sheet, "id"))
-            if link and link.kind == "chartsheet":
-                yield not_text(place, "chart")
-            elif link and link.part in self.sheets:
-                cells, layout = self._cells(self.sheets.pop(link.part))
-                covered = list(self._fill_merges(cells, layout, place))
-                rows = tuple(Row(n, dict(sorted(cells[n].items()))) for n in sorted(cells))
-                yield Grid(place, rows, name, hidden=sheet.get("state", "visible") != "visible")
-                yield from covered
-                yield from _prompts(layout, place)
-                yield from _print_margins(layout, place)
-                yield from self._attachments(self.archive.links(link.part), place)
-            else:
-                problem = "the sheet is listed but its cells are missing: ask for a new copy."
-                yield Unreadable(place, "sheet", problem)
+            name = unescaped(sheet.attrib["name"])
+            place, link = Place(file, f'sheet "{name}"'), self.links.get(attribute(sheet, "id"))
+            if not (link and link.part in self.sheets):
+                yield Unreadable(place, "sheet", _MISSING, name)
+                continue
+            doubt = "" if sheet.get("state", "visible") == "visible" else HIDDEN
+            rows, layout = self._rows(self.sheets.pop(link.part), is_hidden=bool(doubt))
+            yield Grid(place, rows, name, is_sheet=True, doubt=doubt)
+            for part in extras(self.archive, link.part, layout, place):
+                yield replace(part, doubt=doubt) if doubt and isinstance(part, Paragraph) else part
 
-    def _cells(self, xml: bytes) -> tuple[_Cells, Element]:
-        """A sheet's filled cells by row and column, and the rest of its XML."""
+    def _rows(self, xml: bytes, is_hidden: bool) -> tuple[tuple[Row, ...], Element]:
+        """A sheet's filled rows, and the rest of its XML."""
         cells: _Cells = {}
-        number, hidden_columns = 0, set[int]()
+        number, hidden_rows, hidden_columns = 0, set[int](), set[int]()
         for _, element in iterparse(io.BytesIO(xml)):
             if not element.tag.endswith(("main}col", "main}row")):
                 continue
@@ -110,26 +109,33 @@ class _Workbook:
                 hidden_columns.update(range(int(element.attrib["min"]) - 1, last))
             elif tag(element) == "row":
                 number = int(element.get("r", number + 1))
-                if row := dict(self._row(element, hidden_columns)):
+                if _is_hidden(element, "ht"):
+                    hidden_rows.add(number)
+                if row := dict(self._row(element)):
                     self.tally.add_row(row)
                     cells.setdefault(number, {}).update(row)
                 element.clear()
-        return cells, element
+        self._fill_merges(cells, element)
+        for number, row in cells.items():
+            _doubt(row, row if is_hidden or number in hidden_rows else hidden_columns, HIDDEN)
+        self._doubt_conditional(cells, element)
+        return tuple(Row(n, dict(sorted(cells[n].items()))) for n in sorted(cells)), element
 
-    def _row(self, row: Element, hidden_columns: set[int]) -> Iterator[tuple[int, Cell]]:
-        column, is_hidden = -1, _is_hidden(row, "ht")
+    def _row(self, row: Element) -> Iterator[tuple[int, Cell]]:
+        column = -1
         for element in row:
             letters = element.get("r", "").rstrip("0123456789")
             column = column_index_from_string(letters) - 1 if letters else column + 1
-            if len(element) and ((cell := self._cell(element)).text or cell.problem):
-                hidden = is_hidden or column in hidden_columns
-                yield column, replace(cell, hidden=True) if hidden else cell
+            if len(element):
+                layout, doubt = self.styles[int(element.get("s", 0))]
+                if (cell := self._cell(element, layout)).text or cell.doubt:
+                    yield column, replace(cell, doubt=doubt) if doubt else cell
 
-    def _cell(self, element: Element) -> Cell:
+    def _cell(self, element: Element, layout: str) -> Cell:
         space, kind = element.tag[:-1], element.get("t", "n")
         saved = element.findtext(f"{space}v")
         if kind == "inlineStr" and (string := element.find(f"{space}is")) is not None:
-            return _string(string)
+            return number_formats.shown_text(rich_text(string), layout)
         if element.find(f"{space}f") is not None:
             # A writer that cannot calculate saves 0, and asks for calculation on opening.
             is_stand_in = self.is_uncalculated and saved in ("0", "")
@@ -140,79 +146,52 @@ class _Workbook:
         check_length(len(saved))
         match kind:
             case "n":
-                return self.shown(saved, self.layouts[int(element.get("s", 0))], self.from_1904)
+                return self.shown(saved, layout, self.from_1904)
             case "s":
-                return self.strings[int(saved)]
+                return number_formats.shown_text(self.strings[int(saved)], layout)
             case "e":
-                return Cell(saved, f"it holds the error {saved}.")
+                return Cell(saved, f"It holds the error {saved}.")
             case "b":
-                return Cell(str(is_on(saved)))
+                return number_formats.shown_text(Cell(str(is_on(saved))), layout)
             case "d":
-                return Cell(saved.replace("T", " "), number_formats.DATE_PROBLEM)
-        return plain_cell(_unescaped(saved))
+                return Cell(saved.replace("T", " "), number_formats.DATE_DOUBT)
+        return number_formats.shown_text(plain_cell(unescaped(saved)), layout)
 
-    def _fill_merges(self, cells: _Cells, layout: Element, place: str) -> Iterator[Unreadable]:
-        """Copy the first cell of each merge into the rest, and name any value that this covers."""
+    def _fill_merges(self, cells: _Cells, layout: Element) -> None:
+        """Copy the first cell of each merge into the rest, but keep any value that it covers."""
         for merge in layout.iterfind("{*}mergeCells/{*}mergeCell"):
             left, top, right, bottom = (edge or 1 for edge in range_boundaries(merge.attrib["ref"]))
             self.tally.add_merge((right - left + 1) * (bottom - top + 1))
-            if not (first := cells.get(top, {}).get(left - 1)):
-                continue
+            first = cells.get(top, {}).get(left - 1, _EMPTY)
             copy = replace(first, is_copy=True)
-            for number in range(top, bottom + 1):
-                row = cells.setdefault(number, {})
-                for column in range(left - 1, min(right, MAX_COLUMNS)):
-                    if row.get(column, first).text != first.text:
-                        address = f"{place}, {column_letters(column)}{number}"
-                        problem = "a merged cell covers its value: unmerge the cells, or clear it."
-                        yield Unreadable(address, "covered cell", problem)
-                    row[column] = copy
-            cells[top][left - 1] = first
+            for number, column in product(range(top, bottom + 1), range(left - 1, right)):
+                own = cells.get(number, {}).get(column, copy)
+                if own.text != first.text:
+                    cells[number][column] = replace(own, doubt=_COVERED)
+                elif (
+                    first != _EMPTY and (number, column + 1) != (top, left) and column < MAX_COLUMNS
+                ):
+                    cells.setdefault(number, {})[column] = copy
 
-    def _attachments(self, links: dict[str, Link], place: str) -> Iterator[Part]:
-        # Each threaded comment has a stand-in among the notes, for older programs.
-        comments: dict[str, list[str]] = {}
-        for kind, item in (("comments", "comment"), ("threadedComment", "threadedComment")):
-            found: dict[str, list[str]] = {}
-            for part in linked(links, kind):
-                for comment in self.archive.tree(part).iterfind(f".//{{*}}{item}"):
-                    for text in comment.iterfind("{*}text"):
-                        said = _string(text).text or text.text or ""
-                        found.setdefault(comment.get("ref", ""), []).append(said)
-            comments |= found
-        for address, texts in comments.items():
-            if said := " ".join(" ".join(texts).split()):
-                yield Paragraph(f"{place}, comment on {address}", said)
-        for part in linked(links, "drawing"):
-            if part not in self.archive:
-                yield not_text(place, "drawing")
-                continue
-            for anchor in self.archive.tree(part):
-                for thing in drawn(anchor, place + _anchored(anchor)):
-                    yield self._chart(thing, anchor, part) if thing.what == "chart" else thing
-        for what in dict.fromkeys(_ATTACHED.get(link.kind) for link in links.values()):
-            if what:
-                yield not_text(place, what)
-
-    def _chart(self, thing: Unreadable, anchor: Element, drawing: str) -> Unreadable:
-        """A chart with its titles, the cells that it plots, and the values saved for them."""
-        link = self.archive.links(drawing).get(attribute(anchor.find(".//{*}chart"), "id"))
-        if not (link and link.part in self.archive):
-            return thing
-        tree = self.archive.tree(link.part)
-        titles, cells, values = (
-            [e.text or "" for e in tree.iterfind(f".//{{*}}{n}")] for n in "tfv"
-        )
-        # Programs differ in how they quote a sheet's name, and in a number's last digits.
-        plotted = [each.replace("'", "") for each in cells] + list(map(_roughly, values))
-        return replace(thing, labels=" ".join(titles), drawing=" ".join(plotted))
+    def _doubt_conditional(self, cells: _Cells, layout: Element) -> None:
+        numbers = sorted(cells)
+        for group in layout.iterfind("{*}conditionalFormatting"):
+            rules = group.iterfind("{*}cfRule[@dxfId]")
+            if any(self.conditional[int(rule.attrib["dxfId"])] for rule in rules):
+                for left, top, right, bottom in map(
+                    range_boundaries, group.get("sqref", "").split()
+                ):
+                    columns = range((left or 1) - 1, right or MAX_COLUMNS)
+                    end = bisect(numbers, bottom) if bottom else None
+                    for number in numbers[bisect(numbers, (top or 1) - 1) : end]:
+                        _doubt(cells[number], columns, _CONDITIONAL)
 
 
-def _roughly(saved: str) -> str:
-    try:
-        return f"{float(saved):.9g}"
-    except ValueError:
-        return saved
+def _doubt(row: dict[int, Cell], columns: Container[int], doubt: str) -> None:
+    """Give a doubt to those cells in some columns that have none yet."""
+    for column, cell in row.items() if columns else ():
+        if column in columns and not cell.doubt:
+            row[column] = replace(cell, doubt=doubt)
 
 
 def _check_before_parsing(sheets: list[bytes]) -> None:
@@ -232,63 +211,21 @@ def _streamed(xml: bytes, name: str) -> Iterator[Element]:
             element.clear()
 
 
-def _layouts(styles: Element) -> list[str]:
-    """The number format of each cell style. The built-in ones that are not listed are dates."""
-    known = BUILTIN_FORMATS | {
-        int(layout.attrib["numFmtId"]): layout.attrib["formatCode"]
-        for layout in styles.iterfind("{*}numFmts/{*}numFmt")
-    }
-    used = (int(style.get("numFmtId", 0)) for style in styles.iterfind("{*}cellXfs/{*}xf"))
-    return [known.get(number, "yyyy-mm-dd" if 27 <= number <= 58 else "General") for number in used]
-
-
-def _string(item: Element) -> Cell:
-    if len(item) == 1 and item[0].tag.endswith("}t"):
-        return plain_cell(_unescaped(item[0].text or ""))
-    return styled_cell(
-        Run(
-            _unescaped(run.findtext("{*}t", "")),
-            attribute(run.find("{*}rPr/{*}vertAlign"), "val") == "superscript",
+def _styles(styles: Element) -> list[_Style]:
+    """Each cell style. The built-in number formats that openpyxl does not list are dates."""
+    layouts = dict.fromkeys(range(27, 59), "yyyy-mm-dd") | BUILTIN_FORMATS | _ACCOUNTING
+    for layout in styles.iterfind("{*}numFmts/{*}numFmt"):
+        layouts[int(layout.attrib["numFmtId"])] = layout.attrib["formatCode"]
+    fonts = enumerate(map(settings, styles.iterfind("{*}fonts/{*}font")))
+    doubts = {number: STRUCK for number, font in fonts if is_on(font.get("strike"))}
+    return [
+        _Style(
+            layouts.get(int(style.get("numFmtId", 0)), "General"),
+            doubts.get(int(style.get("fontId", 0)), ""),
         )
-        for run in (item, *item.iterfind("{*}r"))
-    )
-
-
-def _unescaped(text: str) -> str:
-    if "_x" not in text:
-        return text
-    return re.sub("\r\n?", "\n", _ESCAPE.sub(lambda code: chr(int(code[1], 16)), text))
+        for style in styles.iterfind("{*}cellXfs/{*}xf")
+    ]
 
 
 def _is_hidden(line: Element, size: str) -> bool:
     return is_on(line.get("hidden")) or not line.get(size, "1").strip("0.")
-
-
-def _anchored(anchor: Element) -> str:
-    column, row = (anchor.findtext(f".//{{*}}from/{{*}}{axis}") for axis in ("col", "row"))
-    return f", {column_letters(int(column))}{int(row) + 1}" if column and row else ""
-
-
-def _prompts(layout: Element, place: str) -> Iterator[Paragraph]:
-    """The messages that are shown beside a cell when it is selected."""
-    for rule in layout.iterfind("{*}dataValidations/{*}dataValidation[@prompt]"):
-        yield Paragraph(
-            f"{place}, comment on {rule.get('sqref')}", _unescaped(rule.attrib["prompt"])
-        )
-
-
-def _print_margins(layout: Element, place: str) -> Iterator[Part]:
-    for margin in layout.iterfind("{*}headerFooter/*"):
-        where = f"{place}, print {'header' if 'Header' in margin.tag else 'footer'}"
-        coded = _unescaped(margin.text or "")
-        text = _PRINT_CODE.sub(lambda code: _printed(code[0]), coded)
-        for section in text.split("\0"):
-            if said := " ".join(section.split()):
-                yield Paragraph(where, said, is_margin=True)
-        if "&G" in _PRINT_CODE.findall(coded):
-            yield not_text(where, "picture")
-
-
-def _printed(code: str) -> str:
-    """What stands for a code in a print header: &L, &C and &R each start a section."""
-    return {"&&": "&", "&L": "\0", "&C": "\0", "&R": "\0"}.get(code, "")

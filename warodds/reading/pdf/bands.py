@@ -200,7 +200,8 @@ def _as_list_item(band: Band) -> Band:
         return band
     if not (is_note or LIST_MARK.fullmatch(mark.text)):
         return band
-    text.runs, text.has_bullet = [Run(mark.text, is_note), Run(" "), *text.runs], True
+    own = [run._replace(is_raised=is_note or run.is_raised) for run in mark.runs]
+    text.runs, text.has_bullet = [*own, Run(" "), *text.runs], True
     return Band(band.page, band.boxes[1:])
 
 

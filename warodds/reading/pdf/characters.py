@@ -10,8 +10,10 @@ from typing import Any, NamedTuple
 from pypdfium2 import raw
 
 from warodds.reading.limits import MAX_PAGE_CHARACTERS, check
+from warodds.reading.parts import HIDDEN
 
-UNKNOWN = "\N{REPLACEMENT CHARACTER}"
+_UNKNOWN = "\N{REPLACEMENT CHARACTER}"
+_UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 _BOLD = re.compile(rb"bold|black|heavy|demi|CMBX|SFBX", re.I)
 # PDFium's marks for a hyphen that ends a line, and the bullets of Word's symbol fonts.
 _MEANT = {"\x02": "-", "\ufffe": "-", "\xad": "-", "\uf0b7": "\u2022", "\uf0a7": "\u2022"}
@@ -23,6 +25,7 @@ class Type(NamedTuple):
     size: float
     angle: int  # in degrees, anticlockwise
     is_bold: bool
+    doubt: str
 
 
 class Character(NamedTuple):
@@ -47,12 +50,12 @@ def characters(text: Any, objects: Iterable[Any]) -> Iterator[Character]:
     blanks, spaces, last = _blanks_before(objects), 0, None
     draws_spaces = bool(blanks) or any(c == 32 and i not in inferred for i, c in enumerate(codes))
     for index, code in enumerate(codes):
-        letter = chr(code) if 0 < code < 0xD800 or 0xDFFF < code < 0x110000 else UNKNOWN
+        letter = chr(code) if 0 < code < 0xD800 or 0xDFFF < code < 0x110000 else _UNKNOWN
         if letter.isspace():
             spaces += index not in inferred
             continue
         if letter not in _MEANT and raw.FPDFText_HasUnicodeMapError(text, index):
-            letter = UNKNOWN
+            letter = _UNKNOWN
         owner = bytes(raw.FPDFText_GetTextObject(text, index))
         raw.FPDFText_GetCharOrigin(text, index, x, y)
         # An inferred space may have displaced a drawn one, and TeX draws none at all. But on a
@@ -87,4 +90,8 @@ def _type(text: Any, index: int) -> Type:
     raw.FPDFText_GetMatrix(text, index, m := raw.FS_MATRIX())
     height = abs(size * (m.a * m.d - m.b * m.c)) / (math.hypot(m.a, m.b) or 1)
     angle = round(math.degrees(math.atan2(m.b * size, m.a * size))) % 360
-    return Type(max(height, 0.1), angle, bool(_BOLD.search(font.value)))
+    *_, opacity = colour = [ctypes.c_uint(255) for _ in "RGBA"]
+    raw.FPDFText_GetFillColor(text, index, *colour)
+    mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(text, index))
+    doubt = HIDDEN if mode in _UNPAINTED or not opacity.value else ""
+    return Type(max(height, 0.1), angle, bool(_BOLD.search(font.value)), doubt)

@@ -6,20 +6,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from warodds.reading.limits import Tally
-from warodds.reading.parts import Grid, Paragraph, Part, Row, Unreadable, not_text
+from warodds.reading.parts import Grid, Kind, Paragraph, Part, Place, Row, not_text, paragraph
 from warodds.reading.pdf.bands import BULLETS, Band, bands, joined
 from warodds.reading.pdf.blocks import Table, Text, blocks
 from warodds.reading.pdf.columns import cells
 from warodds.reading.pdf.margins import margins
 from warodds.reading.pdf.pages import Page, read_pages
 from warodds.reading.pdf.phrases import Phrase
-from warodds.reading.superscripts import styled_cell
+from warodds.reading.superscripts import Run, styled_cell
 
 _LONGEST_HEADING = 120
-_PROBLEMS = {
-    "scanned page": "the page is a scan, and no text in it can be trusted: ask for the original.",
-    "lettering": "a font does not say which characters it draws: ask for the original document.",
-}
+_CAPTION = re.compile(r"(table|figure) \d+[.:]", re.I)
+_TURNED = "It runs at an angle to the rest of its page."
 
 
 @dataclass
@@ -92,7 +90,7 @@ def _words(band: Band) -> list[object]:
 
 class _Writer:
     def __init__(self, file: str, leaves: Sequence[_Leaf]) -> None:
-        self.file, self.tally = file, Tally()
+        self.file, self.tally, self.margins = file, Tally(), set[tuple[Run, ...]]()
         texts = [b.lines for leaf in leaves for b in leaf.blocks if isinstance(b, Text)]
         sentences = [line for lines in texts if lines[-1].text.endswith(".") for line in lines]
         everything = [phrase for leaf in leaves for phrase in leaf.page.phrases]
@@ -101,12 +99,15 @@ class _Writer:
         self.heading_sizes = sorted(sizes, reverse=True)
 
     def parts(self, leaf: _Leaf) -> Iterator[Part]:
-        page, place = leaf.page, f"{self.file}, page {leaf.page.number}"
-        yield from (self._paragraph(place, [phrase], is_margin=True) for phrase in leaf.head)
-        scale, panels = [], sorted(page.panels, key=lambda each: (round(each[0].bottom), each[0]))
+        page, place = leaf.page, Place(self.file, f"page {leaf.page.number}")
+        yield from self._new_margins(place, leaf.head)
+        scale, things = (
+            [],
+            sorted(page.unreadable, key=lambda each: (round(each[0].top, 0), each[0])),
+        )
         for block in leaf.blocks:
-            while panels and panels[0][0].top < block.bands[0].top:
-                yield _chart(place, panels.pop(0)[1])
+            while things and things[0][0].top < block.bands[0].top:
+                yield replace(things.pop(0)[1], place=place)
             lines = [phrase for band in block.bands for phrase in band.phrases]
             ticks = block.bands[0].phrases
             if _is_scale(ticks, page) and all(len(band.boxes) == 1 for band in block.bands[1:]):
@@ -116,38 +117,43 @@ class _Writer:
                 yield self._paragraph(place, lines)
             elif len(block.bands) > 1:
                 leaf.tables += 1
-                yield self._grid(f"{place}, table {leaf.tables}", block)
+                yield self._grid(Place(self.file, f"{place.within}, table {leaf.tables}"), block)
             elif all(len(box.lines) > 2 for box in block.bands[0].boxes):  # columns of prose
                 yield from (self._paragraph(place, box.lines) for box in block.bands[0].boxes)
             else:
                 yield self._paragraph(place, lines)
-        yield from (_chart(place, labels) for _, labels in panels)
-        yield from (Paragraph(place, styled_cell(phrase.runs).text) for phrase in page.turned)
-        yield from (Paragraph(f"{place}, comment", said) for said in page.comments)
         if page.charts:
-            yield not_text(place, "chart", " ".join(scale))
-        for what in dict.fromkeys(page.unreadable):
-            yield (
-                Unreadable(place, what, _PROBLEMS[what])
-                if what in _PROBLEMS
-                else not_text(place, what)
-            )
-        yield from (self._paragraph(place, [phrase], is_margin=True) for phrase in leaf.foot)
+            yield not_text("chart", " ".join(scale), page.traces, place)
+        yield from (replace(thing, place=place) for _, thing in things)
+        for phrase in page.turned:
+            yield paragraph(place, styled_cell([*phrase.runs, Run(" ", doubt=_TURNED)]))
+        for said in page.comments:
+            yield Paragraph(place._replace(spot="comment"), said, Kind.COMMENT)
+        yield from self._new_margins(place, leaf.foot)
 
-    def _grid(self, place: str, table: Table) -> Grid:
+    def _new_margins(self, place: Place, lines: list[Phrase]) -> Iterator[Paragraph]:
+        for line in lines:
+            if tuple(line.runs) not in self.margins:
+                self.margins.add(tuple(line.runs))
+                yield paragraph(place, styled_cell(line.runs), Kind.MARGIN)
+
+    def _grid(self, place: Place, table: Table) -> Grid:
         rows = []
         for number, (band, row) in enumerate(zip(table.bands, cells(table.bands), strict=True), 1):
             self.tally.add_row(row)
-            overleaf = f"{self.file}, page {band.page.number}, table 1 (continued)"
-            rows.append(Row(number, row, "" if band.page is table.bands[0].page else overleaf))
+            overleaf = Place(self.file, f"page {band.page.number}, table 1 (continued)")
+            rows.append(Row(number, row, None if band.page is table.bands[0].page else overleaf))
         return Grid(place, tuple(rows))
 
-    def _paragraph(self, place: str, lines: list[Phrase], is_margin: bool = False) -> Paragraph:
-        cell, level = styled_cell(joined(lines)), 0
-        if self._is_heading(lines) and not is_margin:
-            level = min(1 + sum(size > round(lines[0].size) for size in self.heading_sizes), 6)
-        text = re.sub(f"^[{BULLETS}] ", "", cell.text)
-        return Paragraph(place, text, level, is_margin, cell.marks)
+    def _paragraph(self, place: Place, lines: list[Phrase]) -> Paragraph:
+        cell = styled_cell(joined(lines))
+        cell = replace(cell, text=re.sub(f"^[{BULLETS}] ", "", cell.text))
+        if not self._is_heading(lines):
+            return paragraph(place, cell)
+        if _CAPTION.match(cell.text):
+            return paragraph(place, cell, Kind.CAPTION)
+        level = 1 + sum(size > round(lines[0].size) for size in self.heading_sizes)
+        return paragraph(place, cell, Kind.HEADING, min(level, 6))
 
     def _is_heading(self, lines: list[Phrase]) -> bool:
         size, is_bold = lines[0].size, all(line.is_bold for line in lines)
@@ -156,10 +162,6 @@ class _Writer:
             and sum(len(line.text) for line in lines) <= _LONGEST_HEADING
             and not lines[-1].text.endswith(".")
         )
-
-
-def _chart(place: str, labels: str) -> Unreadable:
-    return replace(not_text(place, "chart", labels), labels=labels)
 
 
 def _usual_size(phrases: Sequence[Phrase]) -> float:

@@ -48,14 +48,17 @@ class Drawing:
     dots: list[Area] = field(default_factory=list)
     plots: list[Area] = field(default_factory=list)
     boxes: list[Area] = field(default_factory=list)
-    pictures: list[Area] = field(default_factory=list)
+    pictures: list[tuple[Area, bytes]] = field(default_factory=list)
     outlines: int = 0  # intricate shapes, as letters are when they are not saved as text
+    traces: bytearray = field(default_factory=bytearray)  # of every shape, to tell charts apart
 
     def add_picture(self, picture: Any, view: Any) -> None:
         """Note a picture, unless it is so thin as to be a line."""
         area = _bounds(picture, view)
         if min(area.width, area.height) > _THICKEST_RULE:
-            self.pictures.append(area)
+            data = (ctypes.c_ubyte * raw.FPDFImageObj_GetImageDataRaw(picture, None, 0))()
+            raw.FPDFImageObj_GetImageDataRaw(picture, data, len(data))
+            self.pictures.append((area, bytes(data)))
 
     def add_path(self, path: Any, view: Any) -> None:
         """Note each shape of a path. The edges of shading are not rules."""
@@ -65,6 +68,7 @@ class Drawing:
             return
         raw.FPDFPath_GetDrawMode(path, ctypes.c_int(), is_stroked := ctypes.c_int())
         for steps in _subpaths(path, matrix_of(path, view)):
+            self.traces += repr(steps).encode()
             kinds, xs, ys = zip(*steps, strict=True)
             area = Area(min(xs), min(ys), max(xs), max(ys))
             extent = max(area.width, area.height)

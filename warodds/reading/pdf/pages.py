@@ -15,16 +15,17 @@ from pypdfium2 import raw
 
 from warodds.errors import InputError
 from warodds.reading.limits import MAX_NESTING, MAX_PAGES, check
-from warodds.reading.pdf.characters import UNKNOWN, Character, characters
+from warodds.reading.parts import HIDDEN, STRUCK, Unreadable, not_text
+from warodds.reading.pdf.characters import Character, characters
 from warodds.reading.pdf.drawing import Area, Drawing, matrix_of, unbroken
 from warodds.reading.pdf.phrases import Glyph, Phrase, Rule, phrase, phrases
 
 _PDFIUM = Lock()  # it cannot be used by two threads at once, even on different files
 _SMALLEST_SCAN = 0.7  # of the page
-_QUIET_ANNOTATIONS = {
-    *(raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP),
-    *(raw.FPDF_ANNOT_HIGHLIGHT, raw.FPDF_ANNOT_UNDERLINE),
-}
+_LAST = Area(0, math.inf, 0, math.inf)  # for what has no one place on its page
+_LINKS = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP)
+_NOTES = (raw.FPDF_ANNOT_TEXT, raw.FPDF_ANNOT_FREETEXT)
+_EMPHASES = (raw.FPDF_ANNOT_HIGHLIGHT, raw.FPDF_ANNOT_UNDERLINE)
 
 
 @dataclass
@@ -39,9 +40,9 @@ class Page:
     rules: list[Rule] = field(default_factory=list)
     uprights: list[Rule] = field(default_factory=list)
     charts: list[Area] = field(default_factory=list)
-    panels: list[tuple[Area, str]] = field(default_factory=list)  # charts with their labels
+    traces: bytes = b""  # of all its shapes
     comments: list[str] = field(default_factory=list)
-    unreadable: list[str] = field(default_factory=list)
+    unreadable: list[tuple[Area, Unreadable]] = field(default_factory=list)
 
     def rules_between(self, top: float, bottom: float) -> list[Rule]:
         """The rules across the page between two heights."""
@@ -57,7 +58,9 @@ def read_pages(data: bytes) -> list[Page]:
             for index in range(len(document)):
                 with closing(document[index]) as source:
                     pages.append(_page(source, index + 1))
-            pages[-1].unreadable += ["attached file"] * document.count_attachments()
+            for file in map(document.get_attachment, range(document.count_attachments())):
+                thing = not_text("attached file", file.get_name(), bytes(file.get_data()))
+                pages[-1].unreadable.append((_LAST, thing))
             return pages
     except pdfium.PdfiumError as error:
         if "password" in str(error).lower():
@@ -80,29 +83,41 @@ def _page(source: Any, number: int) -> Page:
             drawing.add_picture(item, form.multiply(view) if form else view)
         elif kind == raw.FPDF_PAGEOBJ_PATH:
             drawing.add_path(item, form.multiply(view) if form else view)
-    page, glyphs = Page(number, paper.width, paper.height), _glyphs(letters, view)
+    page = Page(number, paper.width, paper.height, traces=bytes(drawing.traces))
+    page.rules, page.uprights = unbroken(drawing.rules), unbroken(drawing.uprights)
+    glyphs = _glyphs(letters, view, page, _add_annotations(page, source, view))
     for panel in drawing.panels():
-        page.panels.append((panel, _take_labels(panel, glyphs, angle)))
+        labels = _take_labels(panel, glyphs, angle)
+        page.unreadable.append((panel, not_text("chart", labels, page.traces)))
         drawing.plots = [plot for plot in drawing.plots if not panel.holds(plot.left, plot.top)]
     page.charts = drawing.charts()
-    page.rules, page.uprights = unbroken(drawing.rules), unbroken(drawing.uprights)
     _add_text(page, glyphs, angle, drawing.dots)
-    for picture in drawing.pictures:
-        is_whole = picture.width * picture.height > _SMALLEST_SCAN * page.width * page.height
-        page.unreadable.append("scanned page" if is_whole or not letters else "picture")
-    page.unreadable += ["drawing"] * (drawing.outlines > 2)
-    page.unreadable += ["lettering"] * any(letter.text == UNKNOWN for letter in letters)
-    _add_annotations(page, source)
+    for area, data in drawing.pictures:
+        is_whole = area.width * area.height > _SMALLEST_SCAN * page.width * page.height
+        what = "scanned page" if is_whole or not letters else "picture"
+        page.unreadable.append((area, not_text(what, data=data)))
+    if drawing.outlines > 2:
+        page.unreadable.append((_LAST, not_text("drawing", data=page.traces)))
     return page
 
 
-def _glyphs(letters: list[Character], view: Any) -> dict[int, list[Glyph]]:
+def _glyphs(
+    letters: list[Character], view: Any, page: Page, struck: list[Area]
+) -> dict[int, list[Glyph]]:
     """The characters as they stand on the turned page, by the angle at which they run."""
     glyphs = defaultdict(list)
     a, b, c, d, e, f = view.get()
-    for text, spaces, (x, y), (x0, y0, x1, y1), (size, angle, is_bold) in letters:
+    for text, spaces, (x, y), (x0, y0, x1, y1), (size, angle, is_bold, doubt) in letters:
         left, right = a * x + c * y + e, max(a * x0 + c * y0, a * x1 + c * y1) + e
-        glyphs[angle].append(Glyph(text, left, right, b * x + d * y + f, size, is_bold, spaces))
+        middle, base = (left + right) / 2, b * x + d * y + f
+        across = page.rules_between(base - 0.45 * size, base - 0.15 * size)
+        if not (0 <= middle <= page.width and 0 <= base <= page.height):
+            doubt = HIDDEN
+        elif any(rule.start < left + 0.5 and right - 0.5 < rule.end for rule in across) or any(
+            area.holds(middle, base - 0.3 * size) for area in struck
+        ):
+            doubt = STRUCK
+        glyphs[angle].append(Glyph(text, left, right, base, size, is_bold, spaces, doubt))
     return glyphs
 
 
@@ -148,17 +163,30 @@ def _objects(parent: Any, form: Any, depth: int = 0) -> Iterator[tuple[int, Any,
             yield kind, item, form
 
 
-def _add_annotations(page: Page, source: Any) -> None:
+def _add_annotations(page: Page, source: Any, view: Any) -> list[Area]:
+    """Note comments, stamps and form fields, and give the areas that are struck out."""
+    struck = []
     for index in range(raw.FPDFPage_GetAnnotCount(source)):
         annotation = raw.FPDFPage_GetAnnot(source, index)
         kind = raw.FPDFAnnot_GetSubtype(annotation)
-        length = raw.FPDFAnnot_GetStringValue(annotation, b"Contents", None, 0)
-        buffer = (raw.FPDF_WCHAR * (length // 2))()
-        raw.FPDFAnnot_GetStringValue(annotation, b"Contents", buffer, length)
+        said, value = (
+            _text(raw.FPDFAnnot_GetStringValue, annotation, k) for k in (b"Contents", b"V")
+        )
+        look = _text(raw.FPDFAnnot_GetAP, annotation, raw.FPDF_ANNOT_APPEARANCEMODE_NORMAL)
+        raw.FPDFAnnot_GetRect(annotation, box := raw.FS_RECTF())
         raw.FPDFPage_CloseAnnot(annotation)
-        said = " ".join(bytes(buffer)[:-2].decode("utf-16-le", "replace").split())
-        if said and kind not in (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP):
+        area = Area(*view.on_rect(box.left, box.bottom, box.right, box.top))
+        if said and kind not in _LINKS:
             page.comments.append(said)
-        is_note = said and kind in (raw.FPDF_ANNOT_TEXT, raw.FPDF_ANNOT_FREETEXT)
-        if not is_note and kind not in _QUIET_ANNOTATIONS:
-            page.unreadable.append("form field" if kind == raw.FPDF_ANNOT_WIDGET else "annotation")
+        if kind == raw.FPDF_ANNOT_STRIKEOUT:
+            struck.append(area)
+        elif not (kind in _LINKS + _EMPHASES or (said and kind in _NOTES)):
+            what = "form field" if kind == raw.FPDF_ANNOT_WIDGET else "annotation"
+            page.unreadable.append((area, not_text(what, value, look.encode())))
+    return struck
+
+
+def _text(get: Any, annotation: Any, key: bytes | int) -> str:
+    buffer = (raw.FPDF_WCHAR * (get(annotation, key, None, 0) // 2))()
+    get(annotation, key, buffer, 2 * len(buffer))
+    return " ".join(bytes(buffer)[:-2].decode("utf-16-le", "replace").split())

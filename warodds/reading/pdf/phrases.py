@@ -27,6 +27,7 @@ class Glyph(NamedTuple):
     size: float
     is_bold: bool
     spaces: int  # how many were drawn just before it
+    doubt: str
 
 
 class Rule(NamedTuple):
@@ -98,12 +99,12 @@ def phrase(glyphs: Sequence[Glyph]) -> Phrase:
     base = max(glyphs, key=lambda glyph: glyph.size)
     highest, smallest = base.y - 0.15 * base.size, 0.92 * base.size
     letters = [
-        (space + glyph.text, glyph.y < highest and glyph.size < smallest)
+        Run(space + glyph.text, glyph.y < highest and glyph.size < smallest, glyph.doubt)
         for space, glyph in zip(("", *_spaces(glyphs)), glyphs, strict=True)
     ]
     runs = [
-        Run("".join(text for text, _ in group), is_raised)
-        for is_raised, group in groupby(letters, lambda letter: letter[1])
+        Run("".join(letter.text for letter in group), *style)
+        for style, group in groupby(letters, lambda letter: (letter.is_raised, letter.doubt))
     ]
     text = "".join(run.text for run in runs if not run.is_raised).strip()
     is_bold = glyphs[0].is_bold and all(glyph.is_bold for glyph in glyphs if glyph.text.isalpha())
