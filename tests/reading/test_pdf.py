@@ -4,12 +4,14 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from PIL import Image
 from reportlab import platypus
 from reportlab.lib.utils import ImageReader
+from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName
 from reportlab.pdfgen.canvas import Canvas
 
-from tests.reading.support import PICTURE, parts, prose, refusal, tables, texts, unreadable
-from warodds.reading.parts import Grid, Paragraph
+from tests.reading.support import PICTURE, doubts, parts, prose, refusal, tables, texts, unreadable
+from warodds.reading.parts import HIDDEN, STRUCK, Grid, Kind, Paragraph, Unreadable
 
 ROWS = [["Bet", "Edge", "RTP"], ["Main", "2.88%", "97.12%"], ["Tie", "18.65%", "81.35%"]]
 ROWS += [["Fold", "3.70%", "96.30%"]]
@@ -70,18 +72,17 @@ def test_a_table_across_pages_is_one_grid_that_knows_its_pages(write):
     rows = [ROWS[0], *([f"Bet {n}", f"{n}%", "1"] for n in range(100))]
 
     def number(canvas, _):
+        canvas.drawString(280, 820, "Lab")
         canvas.drawString(280, 30, f"Page {canvas.getPageNumber()}")
 
     story = [platypus.Table(rows, repeatRows=1)]
     platypus.SimpleDocTemplate("r.pdf").build(story, number, number)
     (grid,) = parts("r.pdf", Grid)
     assert texts(grid) == rows
-    assert grid.place_of(grid.rows[3], 1) == "r.pdf, page 1, table 1, B4"
-    assert grid.place_of(grid.rows[-1]) == "r.pdf, page 3, table 1 (continued), row 101"
-    assert [p.text for p in parts("r.pdf", Paragraph) if p.is_margin] == [
-        "Page 1",
-        "Page 2",
-        "Page 3",
+    assert str(grid.place_of(grid.rows[3], 1)) == "r.pdf, page 1, table 1, B4"
+    assert str(grid.place_of(grid.rows[-1])) == "r.pdf, page 3, table 1 (continued), row 101"
+    assert [(p.text, p.kind) for p in parts("r.pdf", Paragraph)] == [
+        (text, Kind.MARGIN) for text in ("Lab", "Page 1", "Page 2", "Page 3")
     ]
 
 
@@ -91,9 +92,9 @@ def test_a_title_at_the_top_of_each_page_is_no_margin(canvas):
         draw(canvas)
         canvas.showPage()
     canvas.save()
-    assert [(p.text, p.is_margin) for p in parts("r.pdf", Paragraph)] == [
-        ("For 6 decks", False),
-        ("For 8 decks", False),
+    assert [(p.text, p.kind) for p in parts("r.pdf", Paragraph)] == [
+        ("For 6 decks", Kind.TEXT),
+        ("For 8 decks", Kind.TEXT),
     ]
     assert tables("r.pdf") == [ROWS, ROWS]
 
@@ -105,6 +106,44 @@ def test_a_watermark_and_a_comment_are_kept_out_of_the_table(canvas):
     canvas.drawString(350, 130, "DRAFT COPY")
     canvas.save()
     assert (tables("r.pdf"), prose("r.pdf")) == ([ROWS], ["DRAFT COPY", "Eight decks"])
+    watermark, comment = parts("r.pdf", Paragraph)
+    assert ("at an angle" in watermark.doubt, comment.kind) == (True, Kind.COMMENT)
+
+
+def test_text_that_is_not_painted_or_is_struck_out_is_in_doubt(canvas):
+    draw(canvas)
+    canvas.line(180, 385.5, 215, 385.5)
+    canvas.drawString(100, 700, "Underlined")
+    canvas.line(100, 698.5, 160, 698.5)
+    canvas.drawString(100, 600, "Marked by a reader")
+    mark = {"Subtype": PDFName("StrikeOut"), "Rect": PDFArray([100, 597, 140, 610])}
+    canvas._addAnnotation(PDFDictionary(mark))
+    canvas.drawString(-200, 550, "Off the page")
+    canvas.drawString(100, 500, "Partly ")
+    canvas.drawString(134, 500, "invisible", mode=3)
+    canvas.setFillAlpha(0)
+    canvas.drawString(100, 200, "Transparent")
+    canvas.save()
+    assert {text: doubt for text, doubt in doubts("r.pdf").items() if doubt} == {
+        "2.88%": STRUCK,
+        "Marked by a reader": STRUCK,
+        **dict.fromkeys(["Off the page", "Partly invisible", "Transparent"], HIDDEN),
+    }
+    assert (tables("r.pdf"), unreadable("r.pdf")) == ([ROWS], [])
+
+
+def test_headings_captions_and_pictures_come_in_their_order(canvas):
+    for y, size, text in ((700, 16, "Tie bet"), (500, 12, "Figure 1: Edge")):
+        canvas.setFont("Helvetica-Bold", size)
+        canvas.drawString(100, y, text)
+    canvas.setFont("Helvetica", 12)
+    draw(canvas)
+    for y, colour in ((600, "red"), (200, "blue"), (100, "red")):
+        canvas.drawImage(ImageReader(Image.new("RGB", (120, 60), colour)), 100, y)
+    canvas.save()
+    heading, red, caption, _, blue, red_again = parts("r.pdf")
+    assert (heading.kind, heading.level, caption.kind) == (Kind.HEADING, 1, Kind.CAPTION)
+    assert red.digest == red_again.digest != blue.digest
 
 
 def test_what_is_not_text_is_named(canvas):
@@ -121,6 +160,8 @@ def test_what_is_not_text_is_named(canvas):
     canvas.drawPath(line)
     canvas.save()
     assert unreadable("r.pdf") == ["scanned page", "chart", "picture", "form field"]
+    assert all(part.digest for part in parts("r.pdf", Unreadable))
+    assert parts("r.pdf")[-1].wording == "5%"
 
 
 def test_several_threads_can_read_at_once(canvas):

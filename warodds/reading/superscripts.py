@@ -37,6 +37,8 @@ def styled_cell(runs: Iterable[Run]) -> Cell:
     whole = "".join(run.text for run in runs)
     check_length(len(whole))
     doubt = next((run.doubt for run in runs if run.doubt and run.text), "")
+    if "\N{REPLACEMENT CHARACTER}" in whole:
+        doubt = doubt or "Some of its characters cannot be read."
     if not (any(run.is_raised for run in runs) or _RAISED_DIGITS.search(whole)):
         return Cell(whole.strip(), doubt)
     pieces = [
