@@ -132,7 +132,7 @@ def test_what_is_not_text_is_named_with_its_words(write):
         <p><select><option>Six<option>Eight</select><p style="background: url(a.png)">
         <table><tr><td>a<td><img alt="Pay table"></table>"""
     assert [(part.what, part.wording) for part in parts(write("p.html", page), Unreadable)] == [
-        ("text that a style writes", 'content: "(8 decks)"'),
+        ("generated text", 'content: "(8 decks)"'),
         ("chart", "5%"),
         ("embedded object", ""),
         ("equation", "1"),

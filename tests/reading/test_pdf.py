@@ -1,8 +1,10 @@
+import hashlib
 import io
 import random
 import re
 from concurrent.futures import ThreadPoolExecutor
 
+import pypdfium2
 import pytest
 from PIL import Image
 from reportlab import platypus
@@ -153,15 +155,55 @@ def test_what_is_not_text_is_named(canvas):
     canvas.drawImage(picture, 50, 50)
     canvas.drawString(100, 600, "Signed")
     canvas.acroForm.textfield(value="5%")
-    line = canvas.beginPath()
-    line.moveTo(100, 300)
-    for point in ((150, 350), (200, 370)):
-        line.lineTo(*point)
-    canvas.drawPath(line)
+    polygon(canvas, [(100, 300), (150, 350), (200, 370)])
     canvas.save()
     assert unreadable("r.pdf") == ["scanned page", "chart", "picture", "form field"]
     assert all(part.digest for part in parts("r.pdf", Unreadable))
     assert parts("r.pdf")[-1].wording == "5%"
+
+
+def polygon(canvas, points, **style):
+    path = canvas.beginPath()
+    path.moveTo(*points[0])
+    for point in points[1:]:
+        path.lineTo(*point)
+    canvas.drawPath(path, **style)
+
+
+def test_a_chart_takes_its_scale_with_it_and_is_known_by_its_line(canvas):
+    for end in (570, 590):
+        canvas.drawString(100, 640, "Tie bet")
+        for y, tick in ((500, "0%"), (600, "20%")):
+            canvas.line(100, y, 240, y)
+            canvas.drawRightString(95, y - 4, tick)
+        for x, tick in ((110, "1"), (170, "4"), (230, "8")):
+            canvas.drawString(x, 485, tick)
+        polygon(canvas, [(110, 510), (170, 550), (230, end)])
+        draw(canvas)
+        canvas.showPage()
+    canvas.save()
+    first, second = parts("r.pdf", Unreadable)
+    assert first.wording == second.wording == "20% 0% 1 4 8"
+    assert first.digest != second.digest
+    assert (prose("r.pdf"), tables("r.pdf")) == (["Tie bet"] * 2, [ROWS] * 2)
+
+
+def test_a_solid_shape_behind_a_table_takes_nothing_from_it(canvas):
+    polygon(canvas, [(90, 300), (200, 450), (330, 300)], fill=1)
+    draw(canvas)
+    canvas.save()
+    assert (tables("r.pdf"), unreadable("r.pdf")) == ([ROWS], ["drawing"])
+
+
+def test_an_attached_file_is_named(canvas):
+    canvas.showPage()
+    canvas.save()
+    document = pypdfium2.PdfDocument("r.pdf")
+    document.new_attachment("par.csv").set_data(b"RTP,97%")
+    document.save("s.pdf")
+    (attached,) = parts("s.pdf")
+    assert (attached.what, attached.wording) == ("attached file", "par.csv")
+    assert attached.digest == hashlib.sha256(b"RTP,97%").hexdigest()
 
 
 def test_several_threads_can_read_at_once(canvas):

@@ -94,8 +94,9 @@ class _Page:
             self._add_comment(element.text, HIDDEN)
             return
         if name in _WRITES and (found := _WRITES[name].findall(code := element.text or "")):
-            what = f"text that a {name} writes"
-            self.passage.unreadable.append(not_text(what, " ".join(found), code.encode()))
+            self.passage.unreadable.append(
+                not_text("generated text", " ".join(found), code.encode())
+            )
         if name in ("script", "style") or (name == "input" and element.get("type") == "hidden"):
             return
         if name in _NOT_TEXT:

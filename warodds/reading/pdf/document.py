@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from warodds.reading.limits import Tally
-from warodds.reading.parts import Grid, Kind, Paragraph, Part, Place, Row, not_text, paragraph
-from warodds.reading.pdf.bands import BULLETS, Band, bands, joined
+from warodds.reading.parts import Grid, Kind, Paragraph, Part, Place, Row, paragraph
+from warodds.reading.pdf.bands import BULLETS, bands, joined
 from warodds.reading.pdf.blocks import Table, Text, blocks
 from warodds.reading.pdf.columns import cells
 from warodds.reading.pdf.margins import margins
@@ -55,18 +55,16 @@ def _continued(above: Sequence[Table | Text], block: Table | Text) -> Table | Te
     if isinstance(last, Text) and isinstance(block, Text):
         upper, lower = last.lines[-1], block.lines[0]
         is_open = upper.is_long and not upper.text.endswith(tuple(".:!?"))
-        if (
-            is_open
-            and upper.is_styled_like(lower)
-            and not (lower.text[:1].isupper() or lower.has_bullet)
-        ):
+        is_fresh = lower.text[:1].isupper() or lower.has_bullet
+        if is_open and upper.is_styled_like(lower) and not is_fresh:
             last.bands += block.bands
             return last
     if isinstance(last, Table) and isinstance(block, Table):
         repeated = 0
         for header, band in zip(last.bands, block.bands, strict=False):
             is_header = band.first.is_bold or not any(phrase.is_number for phrase in band.phrases)
-            if not (is_header and _words(header) == _words(band) and band.lines_up_with([header])):
+            is_same = [p.runs for p in header.phrases] == [p.runs for p in band.phrases]
+            if not (is_header and is_same and band.lines_up_with([header])):
                 break
             repeated += 1
         first, end = block.bands[0], last.bands[-1]
@@ -84,10 +82,6 @@ def _is_footnote(block: Table | Text, size: float) -> bool:
     return isinstance(block, Text) and is_small and band.top > 0.8 * band.page.height
 
 
-def _words(band: Band) -> list[object]:
-    return [phrase.runs for phrase in band.phrases]
-
-
 class _Writer:
     def __init__(self, file: str, leaves: Sequence[_Leaf]) -> None:
         self.file, self.tally, self.margins = file, Tally(), set[tuple[Run, ...]]()
@@ -101,19 +95,12 @@ class _Writer:
     def parts(self, leaf: _Leaf) -> Iterator[Part]:
         page, place = leaf.page, Place(self.file, f"page {leaf.page.number}")
         yield from self._new_margins(place, leaf.head)
-        scale, things = (
-            [],
-            sorted(page.unreadable, key=lambda each: (round(each[0].top, 0), each[0])),
-        )
+        things = sorted(page.unreadable, key=lambda each: (round(each[0].top, 0), each[0]))
         for block in leaf.blocks:
             while things and things[0][0].top < block.bands[0].top:
                 yield replace(things.pop(0)[1], place=place)
             lines = [phrase for band in block.bands for phrase in band.phrases]
-            ticks = block.bands[0].phrases
-            if _is_scale(ticks, page) and all(len(band.boxes) == 1 for band in block.bands[1:]):
-                scale += [tick.text for tick in ticks]
-                yield from (self._paragraph(place, band.phrases) for band in block.bands[1:])
-            elif isinstance(block, Text):
+            if isinstance(block, Text):
                 yield self._paragraph(place, lines)
             elif len(block.bands) > 1:
                 leaf.tables += 1
@@ -122,8 +109,6 @@ class _Writer:
                 yield from (self._paragraph(place, box.lines) for box in block.bands[0].boxes)
             else:
                 yield self._paragraph(place, lines)
-        if page.charts:
-            yield not_text("chart", " ".join(scale), page.traces, place)
         yield from (replace(thing, place=place) for _, thing in things)
         for phrase in page.turned:
             yield paragraph(place, styled_cell([*phrase.runs, Run(" ", doubt=_TURNED)]))
@@ -169,16 +154,3 @@ def _usual_size(phrases: Sequence[Phrase]) -> float:
     for phrase in phrases:
         sizes[round(phrase.size, 1)] += len(phrase.text)
     return max(sizes, key=sizes.__getitem__, default=0)
-
-
-def _is_scale(lines: Sequence[Phrase], page: Page) -> bool:
-    """Whether these are only numbers along the axes of a chart."""
-    return all(
-        (line.is_number or (len(lines) > 3 and len(line.text) < 4))
-        and any(
-            left - 5 * line.size < line.middle < right + 3 * line.size
-            and top - 5 * line.size < line.y < bottom + 5 * line.size
-            for left, top, right, bottom in page.charts
-        )
-        for line in lines
-    )

@@ -43,10 +43,12 @@ class Area(NamedTuple):
 class Drawing:
     """A page's paths and pictures, sorted by what they seem to be."""
 
+    known: dict[bytes, bytes]  # the pictures of all pages, so that a logo is held only once
     rules: list[Rule] = field(default_factory=list)
     uprights: list[Rule] = field(default_factory=list)
     dots: list[Area] = field(default_factory=list)
     plots: list[Area] = field(default_factory=list)
+    solids: list[Area] = field(default_factory=list)  # as of a pie chart, or a watermark
     boxes: list[Area] = field(default_factory=list)
     pictures: list[tuple[Area, bytes]] = field(default_factory=list)
     outlines: int = 0  # intricate shapes, as letters are when they are not saved as text
@@ -58,7 +60,7 @@ class Drawing:
         if min(area.width, area.height) > _THICKEST_RULE:
             data = (ctypes.c_ubyte * raw.FPDFImageObj_GetImageDataRaw(picture, None, 0))()
             raw.FPDFImageObj_GetImageDataRaw(picture, data, len(data))
-            self.pictures.append((area, bytes(data)))
+            self.pictures.append((area, self.known.setdefault(bytes(data), bytes(data))))
 
     def add_path(self, path: Any, view: Any) -> None:
         """Note each shape of a path. The edges of shading are not rules."""
@@ -66,7 +68,7 @@ class Drawing:
         if min(whole.width, whole.height) < _THINNEST_BULLET:  # most paths are a cell's border
             self._add_rule(whole)
             return
-        raw.FPDFPath_GetDrawMode(path, ctypes.c_int(), is_stroked := ctypes.c_int())
+        raw.FPDFPath_GetDrawMode(path, is_filled := ctypes.c_int(), is_stroked := ctypes.c_int())
         for steps in _subpaths(path, matrix_of(path, view)):
             self.traces += repr(steps).encode()
             kinds, xs, ys = zip(*steps, strict=True)
@@ -87,37 +89,38 @@ class Drawing:
             elif min(area.width, area.height) <= _THICKEST_RULE:
                 self._add_rule(area)
             elif len(lines) - len(square) > 1 and extent > _SMALLEST_CHART:
-                self.plots.append(area)
+                (self.solids if is_filled else self.plots).append(area)
             elif not is_stroked:
                 self.boxes.append(area)
             else:
                 for line in square:
                     self._add_rule(line)
 
-    def panels(self) -> list[Area]:
-        """Each shaded box that a row of markers runs across: a chart, with all its labels."""
-        found = []
+    def charts(self) -> list[Area]:
+        """Each shaded box that a row of markers runs across, and each other plotted line."""
+        marked = []
         for box in self.boxes if _FEWEST_MARKERS <= len(self.dots) <= _MOST_MARKERS else ():
             xs = {round(dot.left) for dot in self.dots if box.holds(dot.left, dot.top)}
             if len(xs) >= _FEWEST_MARKERS and max(xs) - min(xs) > box.width / 2 > box.height / 3:
-                found.append(box)
-        inner = (a for a in found if not any(b != a and a.holds(b.left, b.top) for b in found))
-        return [box for box in inner if box.width < _WIDEST_PANEL]
-
-    def charts(self) -> list[Area]:
-        """Each plotted line's area, widened to the rules of about its length that lie near it."""
-        found = []
+                marked.append(box)
+        inner = (a for a in marked if not any(b != a and a.holds(b.left, b.top) for b in marked))
+        found = [box for box in inner if box.width < _WIDEST_PANEL]
         for plot in self.plots:
-            areas = [plot] + [
-                Area(start, at, end, at)
-                for at, start, end in self.rules
-                if start - 1 < plot.left
-                and plot.right < end + 1 < start + 1.6 * plot.width
-                and plot.top - 0.8 * plot.width < at < plot.bottom + 0.8 * plot.width
-            ]
-            lefts, tops, rights, bottoms = zip(*areas, strict=True)
-            found.append(Area(min(lefts), min(tops), max(rights), max(bottoms)))
+            if not any(chart.holds(plot.left, plot.top) for chart in found):
+                found.append(self._with_axes(plot))
         return found
+
+    def _with_axes(self, plot: Area) -> Area:
+        """A plotted line's area, widened to the rules of about its length that lie near it."""
+        areas = [plot] + [
+            Area(start, at, end, at)
+            for at, start, end in self.rules
+            if start - 1 < plot.left
+            and plot.right < end + 1 < start + 1.6 * plot.width
+            and plot.top - 0.8 * plot.width < at < plot.bottom + 0.8 * plot.width
+        ]
+        lefts, tops, rights, bottoms = zip(*areas, strict=True)
+        return Area(min(lefts), min(tops), max(rights), max(bottoms))
 
     def _add_rule(self, area: Area) -> None:
         if area.width > area.height:

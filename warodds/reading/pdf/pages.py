@@ -1,5 +1,6 @@
 """What is on each page, from PDFium."""
 
+import hashlib
 import math
 from bisect import bisect
 from collections import Counter, defaultdict
@@ -39,8 +40,6 @@ class Page:
     turned: list[Phrase] = field(default_factory=list)  # such as a watermark
     rules: list[Rule] = field(default_factory=list)
     uprights: list[Rule] = field(default_factory=list)
-    charts: list[Area] = field(default_factory=list)
-    traces: bytes = b""  # of all its shapes
     comments: list[str] = field(default_factory=list)
     unreadable: list[tuple[Area, Unreadable]] = field(default_factory=list)
 
@@ -54,10 +53,10 @@ def read_pages(data: bytes) -> list[Page]:
     try:
         with _PDFIUM, closing(pdfium.PdfDocument(data)) as document:
             check(len(document), MAX_PAGES, "pages")
-            pages = []
+            pages, pictures = [], dict[bytes, bytes]()
             for index in range(len(document)):
                 with closing(document[index]) as source:
-                    pages.append(_page(source, index + 1))
+                    pages.append(_page(source, index + 1, Drawing(pictures)))
             for file in map(document.get_attachment, range(document.count_attachments())):
                 thing = not_text("attached file", file.get_name(), bytes(file.get_data()))
                 pages[-1].unreadable.append((_LAST, thing))
@@ -68,7 +67,7 @@ def read_pages(data: bytes) -> list[Page]:
         raise InputError("this PDF cannot be read, as it is damaged: ask for a new copy.") from None
 
 
-def _page(source: Any, number: int) -> Page:
+def _page(source: Any, number: int, drawing: Drawing) -> Page:
     objects = list(_objects(source.raw, None))
     texts = (item for kind, item, _ in objects if kind == raw.FPDF_PAGEOBJ_TEXT)
     with closing(source.get_textpage()) as text:
@@ -77,27 +76,32 @@ def _page(source: Any, number: int) -> Page:
     angle = max(angles, key=angles.__getitem__, default=0)
     view = pdfium.PdfMatrix().rotate(angle).scale(1, -1)
     paper = Area(*view.on_rect(*source.get_bbox()))
-    view, drawing = view.translate(-paper.left, -paper.top), Drawing()
+    view = view.translate(-paper.left, -paper.top)
     for kind, item, form in objects:
         if kind == raw.FPDF_PAGEOBJ_IMAGE:
             drawing.add_picture(item, form.multiply(view) if form else view)
         elif kind == raw.FPDF_PAGEOBJ_PATH:
             drawing.add_path(item, form.multiply(view) if form else view)
-    page = Page(number, paper.width, paper.height, traces=bytes(drawing.traces))
+    page = Page(number, paper.width, paper.height)
     page.rules, page.uprights = unbroken(drawing.rules), unbroken(drawing.uprights)
     glyphs = _glyphs(letters, view, page, _add_annotations(page, source, view))
-    for panel in drawing.panels():
-        labels = _take_labels(panel, glyphs, angle)
-        page.unreadable.append((panel, not_text("chart", labels, page.traces)))
-        drawing.plots = [plot for plot in drawing.plots if not panel.holds(plot.left, plot.top)]
-    page.charts = drawing.charts()
-    _add_text(page, glyphs, angle, drawing.dots)
+    page.phrases = list(phrases(glyphs.pop(angle, []), page.uprights))
+    for line in page.phrases:
+        line.has_bullet = any(
+            0 < line.left - dot.right < 2 * line.size and 0 < line.y - dot.top < line.size
+            for dot in drawing.dots
+        )
+    traces = hashlib.sha256(drawing.traces).digest()
+    for chart in drawing.charts():
+        labels = _take_labels(chart, page, glyphs)
+        page.unreadable.append((chart, not_text("chart", labels, traces + labels.encode())))
+    page.turned = [_straightened(turned) for turned in glyphs.values() if turned]
     for area, data in drawing.pictures:
         is_whole = area.width * area.height > _SMALLEST_SCAN * page.width * page.height
         what = "scanned page" if is_whole or not letters else "picture"
         page.unreadable.append((area, not_text(what, data=data)))
-    if drawing.outlines > 2:
-        page.unreadable.append((_LAST, not_text("drawing", data=page.traces)))
+    if drawing.solids or drawing.outlines > 2:
+        page.unreadable.append((_LAST, not_text("drawing", data=traces)))
     return page
 
 
@@ -121,30 +125,32 @@ def _glyphs(
     return glyphs
 
 
-def _take_labels(panel: Area, glyphs: dict[int, list[Glyph]], angle: int) -> str:
+def _take_labels(chart: Area, page: Page, turned: dict[int, list[Glyph]]) -> str:
     """Take a chart's text off the page: its lines from the top down, then whatever is turned."""
-    inside = {at: [g for g in each if panel.holds(g.left, g.y)] for at, each in glyphs.items()}
-    for at, each in glyphs.items():
-        glyphs[at] = [glyph for glyph in each if not panel.holds(glyph.left, glyph.y)]
-    _add_text(own := Page(0, 0, 0), inside, angle, [])
-    lines = sorted(own.phrases, key=lambda line: (round(line.y), line.left))
-    return " ".join("".join(run.text for run in line.runs) for line in [*lines, *own.turned])
+    lines = [line for line in page.phrases if _is_label(line, chart)]
+    page.phrases = [line for line in page.phrases if not _is_label(line, chart)]
+    lines.sort(key=lambda line: (round(line.y), line.left))
+    for angle, glyphs in turned.items():
+        if inside := [glyph for glyph in glyphs if chart.holds(glyph.left, glyph.y)]:
+            turned[angle] = [glyph for glyph in glyphs if not chart.holds(glyph.left, glyph.y)]
+            lines.append(_straightened(inside))
+    return " ".join("".join(run.text for run in line.runs) for line in lines)
 
 
-def _add_text(page: Page, glyphs: dict[int, list[Glyph]], angle: int, dots: list[Area]) -> None:
-    page.phrases = list(phrases(glyphs.pop(angle, []), page.uprights))
-    for each in page.phrases:
-        each.has_bullet = any(
-            0 < each.left - dot.right < 2 * each.size and 0 < each.y - dot.top < each.size
-            for dot in dots
-        )
-    for turned in filter(None, glyphs.values()):
-        steps = (math.dist((a.left, a.y), (b.left, b.y)) / a.size for a, b in pairwise(turned))
-        flat = [
-            glyph._replace(left=0, right=0, y=0, spaces=glyph.spaces + (step > 1.1))
-            for glyph, step in zip(turned, [0, *steps], strict=True)
-        ]
-        page.turned.append(phrase(flat))
+def _is_label(line: Phrase, chart: Area) -> bool:
+    """Whether a line is on a chart, or is a number along one of its axes."""
+    em = line.size if line.is_number else 0
+    area = Area(chart.left - 5 * em, chart.top - em, chart.right + 2 * em, chart.bottom + 2 * em)
+    return area.holds(line.left, line.y) and area.holds(line.right, line.y)
+
+
+def _straightened(turned: list[Glyph]) -> Phrase:
+    steps = (math.dist((a.left, a.y), (b.left, b.y)) / a.size for a, b in pairwise(turned))
+    flat = [
+        glyph._replace(left=0, right=0, y=0, spaces=glyph.spaces + (step > 1.1))
+        for glyph, step in zip(turned, [0, *steps], strict=True)
+    ]
+    return phrase(flat)
 
 
 def _objects(parent: Any, form: Any, depth: int = 0) -> Iterator[tuple[int, Any, Any]]:
@@ -169,9 +175,8 @@ def _add_annotations(page: Page, source: Any, view: Any) -> list[Area]:
     for index in range(raw.FPDFPage_GetAnnotCount(source)):
         annotation = raw.FPDFPage_GetAnnot(source, index)
         kind = raw.FPDFAnnot_GetSubtype(annotation)
-        said, value = (
-            _text(raw.FPDFAnnot_GetStringValue, annotation, k) for k in (b"Contents", b"V")
-        )
+        said = _text(raw.FPDFAnnot_GetStringValue, annotation, b"Contents")
+        value = _text(raw.FPDFAnnot_GetStringValue, annotation, b"V")
         look = _text(raw.FPDFAnnot_GetAP, annotation, raw.FPDF_ANNOT_APPEARANCEMODE_NORMAL)
         raw.FPDFAnnot_GetRect(annotation, box := raw.FS_RECTF())
         raw.FPDFPage_CloseAnnot(annotation)
