@@ -10,7 +10,7 @@ from warodds.reading.parts import HIDDEN, STRUCK, Grid, Kind, Paragraph, Place, 
 
 
 def test_each_block_is_a_paragraph(write):
-    page = """<title>Lab</title><style>p {}</style><script>edge = 5</script>
+    page = """<?xml version="1.0"?><title>Lab</title><style>p {}</style><script>edge = 5</script>
         <h2>Tie<br>Bet</h2>Loose <b>te</b>xt<p>One,<br>wrapped<br>Two &amp; three
         <ul><li>Item<ul><li>Inner</ul>after</ul><dl><dt>Edge<dd>2.88%<dt>RTP:<dd>97%</dl>
         <pre>a = 1\nb = 2</pre><p hidden>Unseen</body></html>Late"""
@@ -21,6 +21,16 @@ def test_each_block_is_a_paragraph(write):
     title, heading, *_ = parts("p.html")
     assert title.kind is Kind.MARGIN
     assert heading == Paragraph(Place("p.html", spot="paragraph 2"), "Tie Bet", Kind.HEADING, 2)
+
+
+def test_a_footnote_starts_its_own_line(write):
+    text, note = parts(write("p.html", "<p>1&nbsp;000<sup>a</sup><br><sup>a</sup> six decks"))
+    assert (text.text, text.marks, note.text, note.own_mark) == (
+        "1\xa0000",
+        ("a",),
+        "six decks",
+        "a",
+    )
 
 
 def test_a_tables_merges_are_filled_in(write):

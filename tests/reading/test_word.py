@@ -44,13 +44,15 @@ def word(write):
 
 def test_headings_margins_and_comments(word):
     word.sections[0].header.paragraphs[0].text = "Lab"
-    word.add_heading("Tie bet", 2)
+    word.add_heading("War", 0)
+    word.add_heading("Tie bet", 1)
     word.add_comment(word.add_paragraph("Edge:\t18.65%").runs, "Eight decks")
     word.save("r.docx")
     assert [(str(p.place), p.text, p.kind, p.level) for p in parts("r.docx")] == [
         ("r.docx, page header", "Lab", Kind.MARGIN, 0),
-        ("r.docx, paragraph 1", "Tie bet", Kind.HEADING, 2),
-        ("r.docx, paragraph 2", "Edge: 18.65%", Kind.TEXT, 0),
+        ("r.docx, paragraph 1", "War", Kind.HEADING, 1),
+        ("r.docx, paragraph 2", "Tie bet", Kind.HEADING, 2),
+        ("r.docx, paragraph 3", "Edge: 18.65%", Kind.TEXT, 0),
         ("r.docx, comment 1", "Eight decks", Kind.COMMENT, 0),
     ]
 

@@ -105,6 +105,7 @@ def test_the_built_in_accounting_format_is_read(book):
         ("Tie", {"font_strikeout": True}, "Tie", STRUCK),
         (8, {"num_format": ";;;"}, "8", HIDDEN),
         ("Tie", {"num_format": ";;;"}, "Tie", HIDDEN),
+        ("Tie", {"num_format": ";;;General"}, "Tie", ""),
         ("Tie", {"num_format": ";;"}, "Tie", ""),
         (0, {"num_format": '0;-0;"Push"'}, "0 Push", HIDDEN),
         ("Tie", {"num_format": ';;;"Main"'}, "Tie Main", HIDDEN),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from warodds.reading.limits import Tally, check_size
 from warodds.reading.parts import Cell, Grid, Kind, Part, Place, Row, Unreadable, address, paragraph
-from warodds.reading.superscripts import Run, styled_cell
+from warodds.reading.superscripts import Run, first_doubt, styled_cell
 
 BREAK = Run("\n")
 _UNTIDY = re.compile(r"  |[\t\n]")
@@ -31,12 +31,12 @@ class Passage:
         """The text between breaks. A break before a small letter only wraps a sentence."""
         lines: list[list[Run]] = [[]]
         for run, after in zip(self.runs, [*self.runs[1:], BREAK], strict=False):
-            if run != BREAK or after.text.lstrip()[:1].islower():
+            if run != BREAK or (after.text.lstrip()[:1].islower() and not after.is_raised):
                 lines[-1].append(run)
             else:
                 lines.append([])
-        doubt = next((run.doubt for run in self.runs if run.doubt and run.text), "")
-        return [replace(cell, doubt=doubt or cell.doubt) for cell in map(styled_cell, lines)]
+        cells, doubt = list(map(styled_cell, lines)), first_doubt(self.runs)
+        return [replace(cell, doubt=doubt) for cell in cells] if doubt else cells
 
 
 class Slot(NamedTuple):
@@ -59,6 +59,8 @@ class Flow:
         self, passage: Passage, kind: Kind = Kind.TEXT, level: int = 0, spot: str = ""
     ) -> None:
         """Add a paragraph, or one for each line of plain text. Without a spot it is numbered."""
+        if not (passage.runs or passage.unreadable):
+            return
         cells = passage.lines() if kind in (Kind.TEXT, Kind.MARGIN) else [passage.cell()]
         if not (passage.unreadable or any(cell.text for cell in cells)):
             return

@@ -63,9 +63,8 @@ def read_html(file: str, text: str) -> list[Part]:
     parser = etree.HTMLParser(encoding="utf-8", remove_pis=True)
     # A browser shows what comes after the closing tags, but libxml2 would drop it. It would also
     # leave a comment that comes first outside the root.
-    root = etree.fromstring(
-        ("<html>" + re.sub(r"(?i)</(body|html)\s*>", "", text)).encode(), parser
-    )
+    text = "<html>" + re.sub(r"(?i)</(body|html)\s*>|<\?xml[^<>]*>", "", text)
+    root = etree.fromstring(text.encode(), parser)
     if any(error.level == etree.ErrorLevels.FATAL for error in parser.error_log):
         raise InputError("the page is too deeply nested or too long to read: save it as a PDF.")
     page = _Page(file, root)

@@ -60,9 +60,9 @@ def shown(saved: str, layout: str, from_1904: bool = False) -> Cell:
 def shown_text(cell: Cell, layout: str) -> Cell:
     """A cell of text, which a format can hide or add to."""
     sections = _sections(layout)
-    tokens = sections[-1]
-    if tokens == ["@"] or not (cell.text and (len(sections) > 3 or "@" in tokens)):
+    if not (cell.text and (len(sections) > 3 or "@" in sections[-1])):
         return cell
+    tokens = ["@" if token.lower() == "general" else token for token in sections[-1]]
     text = "".join(cell.text if token == "@" else _literal(token) for token in tokens).strip()
     if "@" in tokens:
         check_length(len(text))

@@ -26,6 +26,7 @@ _DRAWN = {
     "contentPart": "handwriting",
     "oMath": "equation",
 }
+_SPACED = {"p", "br", "tab", "num", "den", "e"}  # the last three are pieces of an equation
 
 
 class Link(NamedTuple):
@@ -155,7 +156,9 @@ def _wording(element: Element) -> str:
     name = tag(element)
     if name in ("t", "delText"):
         return element.text or ""
+    if name == "noBreakHyphen":
+        return "-"
     if name in ("v", "listEntry"):
         return f" {element.text or attribute(element, 'val')} "
     inside = "" if name in ("numCache", "numLit") else "".join(map(_wording, element))
-    return f"{inside} " if name in ("p", "br", "tab") else inside
+    return f"{inside} " if name in _SPACED else inside

@@ -4,6 +4,7 @@ A `doubt` is a sentence that says why some text cannot be taken as it stands.
 """
 
 import hashlib
+import re
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple, TypeAlias
@@ -125,7 +126,7 @@ def address(column: int, row: int) -> str:
 
 def paragraph(place: Place, cell: Cell, kind: Kind = Kind.TEXT, level: int = 0) -> Paragraph:
     """The paragraph that says what a cell does, on one line."""
-    text = " ".join(cell.text.split())
+    text = re.sub(r"[ \t\r\n]+", " ", cell.text)
     return Paragraph(place, text, kind, level, cell.marks, cell.own_mark, cell.doubt)
 
 

@@ -25,6 +25,11 @@ class Run(NamedTuple):
     doubt: str = ""
 
 
+def first_doubt(runs: Iterable[Run]) -> str:
+    """A doubt about any part of some text is a doubt about all of it."""
+    return next((run.doubt for run in runs if run.doubt and run.text), "")
+
+
 def plain_cell(text: str) -> Cell:
     """The cell for text without styles, in which only Unicode can raise a digit."""
     check_length(len(text))
@@ -36,7 +41,7 @@ def styled_cell(runs: Iterable[Run]) -> Cell:
     runs = list(runs)
     whole = "".join(run.text for run in runs)
     check_length(len(whole))
-    doubt = next((run.doubt for run in runs if run.doubt and run.text), "")
+    doubt = first_doubt(runs)
     if "\N{REPLACEMENT CHARACTER}" in whole:
         doubt = doubt or "Some of its characters cannot be read."
     if not (any(run.is_raised for run in runs) or _RAISED_DIGITS.search(whole)):

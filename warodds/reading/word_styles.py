@@ -7,7 +7,8 @@ from warodds.reading.office import attribute, is_on, settings
 from warodds.reading.parts import HIDDEN, STRUCK, Kind
 
 _DOUBTS = {"vanish": HIDDEN, "strike": STRUCK, "dstrike": STRUCK}
-_LEVELS = {"title": 1, **{f"heading {level}": min(level, 6) for level in range(1, 10)}}
+# A title stands above every heading, so its section is the whole document.
+_LEVELS = {"title": 1, **{f"heading {level}": min(level + 1, 6) for level in range(1, 10)}}
 
 
 class Styles:
