@@ -244,24 +244,6 @@ def worth_of_every_play(rules, cards, stakes):
     return worths
 
 
-def table(rules, cards, seats, gives_up=()):
-    """The chance of each (players' total, wars, total wagered) at a table with one dealer."""
-
-    def play(draw):
-        firsts, dealer = [draw() for _ in range(seats)], draw()
-        hands = [[(card, dealer)] for card in firsts]
-        fights = "war" in rules and dealer[:-1] not in gives_up
-        at_war = [hand for hand in hands if fights and is_tie(hand[0])]
-        seconds = [draw() for _ in at_war]
-        dealer_second = draw() if at_war else None
-        for hand, card in zip(at_war, seconds, strict=True):
-            hand.append((card, dealer_second))
-        nets, wagers = zip(*(settle_main(rules, hand) for hand in hands), strict=True)
-        return sum(nets), len(at_war), sum(wagers)
-
-    return every_deal(cards, play)
-
-
 def sum_of_rounds(one_round, rounds):
     """The chance of each total, over every sequence of results."""
     totals = Counter()

@@ -5,7 +5,7 @@ to be any given cards with the burns as without them.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import product
 from math import comb
@@ -109,6 +109,14 @@ def _met(conditions: Sequence[Condition], pair: Pair, ranking: Ranking) -> froze
     return frozenset([each.name for each in conditions if each.fits_pair(*pair, ranking)])
 
 
+@lru_cache(maxsize=8)
+def _meeter(
+    conditions: tuple[Condition, ...], ranking: Ranking
+) -> Callable[[Pair], frozenset[str]]:
+    """What each pair meets. It is the same in every shoe, and after every first tie."""
+    return cache(lambda pair: _met(conditions, pair, ranking))
+
+
 def _walk(
     shoe: Shoe, pairs: int, walked: int, read: int, ranking: Ranking
 ) -> Iterator[tuple[_Dealt, int, int, int]]:
@@ -194,6 +202,7 @@ class _Suiting:
             for rank, cards in self._of_rank.items()
         }
         self._look = {rank: list(looks.values()).index(look) for rank, look in looks.items()}
+        self._meets = [_meeter(own, ranking) for own in conditions]
         self._examples: dict[object, _Dealt] = {}
         self.split, self._alike = cache(self._split), cache(self._alike_ties)
 
@@ -216,7 +225,7 @@ class _Suiting:
         for (player, players), (dealer, dealers) in product(*(self._of_rank[r] for r in ranks)):
             count = ways(players, 1, gone.count(player))
             if count := count * ways(dealers, 1, (*gone, player).count(dealer)):
-                met = _met(self._conditions[depth], (player, dealer), self._ranking)
+                met = self._meets[depth]((player, dealer))
                 suits = self._alike(player.rank)[player, dealer] if is_told else frozenset()
                 missed = (player, dealer) if later and player.rank in later[0] else ()
                 for (_, after), more in self.split(later, depth + 1, missed).items():

@@ -37,7 +37,7 @@ class Distribution(Record):
     @cached_property
     def variance(self) -> Rational:
         """The expected squared distance from the mean."""
-        squares = sum(value**2 * weight for value, weight in self.weights.items())
+        squares = sum(value * value * weight for value, weight in self.weights.items())
         return squares / self.total - self.mean**2
 
     @property

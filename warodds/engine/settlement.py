@@ -273,7 +273,7 @@ def commission(dealer: Dealer, wagered: Rational) -> Rational:
     return dealer.commission * commission_base(dealer.commission_on, wagered)
 
 
-def required_balance(rules: Rules, stake: Rational | None, seats: int = 1) -> Rational:
+def required_balance(rules: Rules, stake: Rational | None) -> Rational:
     """What covers a player-dealer's round, in initial bets, whatever the players choose."""
     choices = {rules.war is None, rules.tie.surrender is not None}  # whether a tie is given up
     possible = {
@@ -283,4 +283,4 @@ def required_balance(rules: Rules, stake: Rational | None, seats: int = 1) -> Ra
         if ways
     }
     worst = min(each.pays for name, each in paytable(rules, DEALER).items() if name in possible)
-    return max(fee(rules, DEALER, stake) - seats * worst, ZERO)
+    return max(fee(rules, DEALER, stake) - worst, ZERO)
