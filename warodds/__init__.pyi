@@ -17,9 +17,9 @@ from .analysis.explain.arithmetic import Step as Step
 from .analysis.explain.derivation import Derivation as Derivation
 from .analysis.explain.derivation import explain as explain
 from .analysis.session.bankroll.answers import Bankroll as Bankroll
-from .analysis.session.bankroll.answers import Stage as Stage
 from .analysis.session.bankroll.answers import Start as Start
 from .analysis.session.bankroll.answers import bankroll as bankroll
+from .analysis.session.bankroll.walk import Stage as Stage
 from .analysis.session.estimate import Estimate as Estimate
 from .analysis.session.rounds import Bar as Bar
 from .analysis.session.rounds import Rounds as Rounds
@@ -59,6 +59,6 @@ from .output.report.writing import report as report
 from .verify.judge.verdicts import Verdict as Verdict
 from .verify.verification import IncompleteError as IncompleteError
 from .verify.verification import Verification as Verification
-from .verify.verification import verify_claims as verify_claims
+from .verify.verifying import verify_claims as verify_claims
 
 __version__: str

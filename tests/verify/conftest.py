@@ -4,11 +4,18 @@ from warodds import IncompleteError, verify_claims
 
 
 @pytest.fixture
-def status(write):
-    def check(text, name="c.csv", **options):
-        try:
-            return verify_claims(write(name, text), **options).status
-        except IncompleteError as error:
-            return error.verification.status
+def verified():
+    """The result for some files, even if it is incomplete."""
 
-    return check
+    def verify(*files, **options):
+        try:
+            return verify_claims(*files, **options)
+        except IncompleteError as error:
+            return error.verification
+
+    return verify
+
+
+@pytest.fixture
+def status(write, verified):
+    return lambda text, name="c.csv", **options: verified(write(name, text), **options).status

@@ -24,22 +24,11 @@ def faults(file, **options):
 @pytest.mark.parametrize("separator", [",", ";", "\t", "|"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_a_list_reads_the_same_however_it_was_saved(write, encoding, separator, line_end):
-    rows = [["Caf\u00e9 figures"], ["", ""], *([*row, "remark"] for row in ROWS), [""]]
+    rows = [["Casino War \u2013 summary"], ["", ""], *([*row, ""] for row in ROWS), [""]]
     text = line_end.join(separator.join(f" {cell.upper()} " for cell in row) for row in rows)
     assert results(write("c.csv", text.encode(encoding))) == [
         ("house_edge", True),
         ("tie.rtp", False),
-    ]
-
-
-def test_what_is_passed_over_is_listed(write):
-    notes = verify_claims(
-        write("c.csv", "For approval\nfigure,claimed,page\nvariance,1.10,p4\nSigned\n")
-    ).notes
-    assert [note.split(": ", 1)[1] for note in notes] == [
-        'not a claim: "For approval".',
-        'ignored columns: "page".',
-        'not a claim: "Signed".',
     ]
 
 
@@ -118,16 +107,15 @@ def test_a_row_may_not_contradict_an_option(write, column, cell, option):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("figure,claimed\nhouse edge,2,88%\n", 'B2: "2,88%" spills'),
-        ("figure,claimed,note\ntie house edge (%),19,65\n", 'B2: "19,65" spills'),
-        ("figure,claimed\nvariance,1.10\nhouse edge,\n", "row 3"),
-        ("decks,house edge,hous egde\n6,2.88%,9.9%\n", "unknown figure"),
+        ("figure,claimed\nhouse edge,2,88%\n", "no header tells them apart"),
+        ("figure,claimed,note\ntie house edge (%),19,65\n", "C2"),
+        ("decks,house edge,hous egde\n6,2.88%,9.9%\n", 'C1: "hous egde". Unknown word: "hous"'),
         ('figure,claimed,note\nvariance,1.10,"open\nrtp,50%,\n', "check its quotes"),
         ("figure,claimed\n", "no claims were found"),
         ("", "no claims were found"),
         ("x\n" * 100_005, "100,000 rows"),
     ],
-    ids=range(8),
+    ids=range(7),
 )
 def test_what_cannot_be_read_is_refused_with_its_cause(write, text, message):
     assert message in "\n".join(faults(write("c.csv", text)))
@@ -169,29 +157,44 @@ def test_a_cells_number_format_is_its_precision(write, value, layout, shown, hol
 
 
 def test_cells_that_a_spreadsheet_has_changed_are_named(write):
-    workbook("=1/35", datetime.time(10, 1), "#DIV/0!")
+    workbook("=1/35", datetime.time(10, 1), "#DIV/0!", "2.88%")
     formula, time, error = faults("c.xlsx")
-    assert "B2: its formula has no saved value" in formula
-    assert "B3: it was turned into a time" in time
+    assert "formula has no saved value" in formula
+    assert "time" in time
     assert "#DIV/0!" in error
 
 
-def test_merged_cells_apply_throughout_and_hidden_sheets_are_read_and_listed(write):
-    book = workbook("2.88%")
-    sheet = book.create_sheet("Old")
-    for row in (
-        ["Title"],
+def test_merged_cells_apply_throughout(write):
+    book = openpyxl.Workbook()
+    rows = [
+        ["Summary"],
         ["bet", "figure", "claimed"],
         ["tie", "rtp", "81.35%"],
-        [None, "house edge", "2.88%"],
-    ):
-        sheet.append(row)
-    sheet.merge_cells("A1:C1")
-    sheet.merge_cells("A3:A4")
-    sheet.sheet_state = "hidden"
+        [None, "edge", "2.88%"],
+    ]
+    for row in rows:
+        book.active.append(row)
+    book.active.merge_cells("A1:C1")
+    book.active.merge_cells("A3:A4")
     book.save("c.xlsx")
-    assert results("c.xlsx") == [("house_edge", True), ("tie.rtp", True), ("tie.house_edge", False)]
-    assert "hidden" in verify_claims("c.xlsx").notes[0]
+    assert results("c.xlsx") == [("tie.rtp", True), ("tie.house_edge", False)]
+
+
+def test_a_hidden_sheet_is_open_and_is_never_judged(write):
+    book = workbook("2.88%")
+    book.create_sheet("Summary").append(["house edge", "9.99%"])
+    book["Summary"].sheet_state = "hidden"
+    book.save("c.xlsx")
+    assert all("It is hidden." in problem for problem in faults("c.xlsx"))
+    assert results("c.xlsx", allow_unread=True) == [("house_edge", True)]
+
+
+def test_a_date_in_a_workbook_is_known_only_as_a_date(write):
+    book = workbook("2.88%")
+    book.active.append([])
+    book.active.append(["Date", datetime.date(2026, 11, 12)])
+    book.save("c.xlsx")
+    assert verify_claims("c.xlsx").passed
 
 
 def test_a_workbook_that_unpacks_too_large_or_is_damaged_is_refused(write):
@@ -204,36 +207,6 @@ def test_a_workbook_that_unpacks_too_large_or_is_damaged_is_refused(write):
 LIST = "figure,claimed\nhouse edge,2.88%\n"
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        f"Casino War - 8 decks\n{LIST}",
-        f"Eight-deck shoe\n{LIST}",
-        f"Game: tie-bonus\n{LIST}",
-        f"Casino War - Tie Bonus\n{LIST}",
-        f"Decks,6,Strategy,surrender\n{LIST}",
-        f"Number of decks:,8,(shuffled each round)\n{LIST}",
-        f"Tie bet paytable\nCasino War\n{LIST}",
-        f"Tie side bet (pays 10:1)\n{LIST}",
-        f"{LIST}Decks: 8\n",
-        "figure,claimed\n8 decks\nhouse edge,2.88%\n",
-        "figure,claimed\nhouse edge (8 decks),2.88%\n",
-        "figure,claimed,Decks in shoe\nhouse edge,2.88%,8\n",
-        "figure,claimed,Tie strategy\nhouse edge,2.88%,surrender\n",
-        "figure,claimed,base\nRTP,97.32%,per initial bet\n",
-        "figure,claimed\nInitial bet RTP,97.32%\n",
-        "bet,figure,claimed,pays\ntie,house edge,18.65%,11 to 1\n",
-        ",Main bet,Tie bet\nDecks,House edge,House edge\n6,2.88%,2.88%\n",
-        "Figure,Main,Tie\nHouse edge,2.88%,2.88%\n",
-        f"Tie,11 to 1\n{LIST}",
-        f"{LIST}variance;9.9\n",
-        "figure,claimed,value\nvariance,1.10,5\n",
-    ],
-)
-def test_whatever_a_file_says_of_its_game_is_heeded(write, text):
-    assert not verify_claims(write("c.csv", text)).passed
-
-
 @pytest.mark.parametrize("name", ["8 decks", "tie-bonus", "Surrender", "Tie bet (6 decks)"])
 def test_a_sheets_name_is_heeded(write, name):
     book = workbook("2.88%")
@@ -242,36 +215,12 @@ def test_a_sheets_name_is_heeded(write, name):
     assert not verify_claims("c.xlsx").passed
 
 
-def test_a_cover_sheets_settings_apply_to_the_workbook(write):
+def test_a_cover_sheet_may_only_repeat_what_is_in_force(write):
     book = workbook("2.90%")
     book.create_sheet("Cover").append(["Decks", 8])
     book.save("c.xlsx")
-    assert verify_claims("c.xlsx").passed
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        f"Version 1.2, RTP certification\nRules: as per rule card\nBet,$5 - $500\n{LIST}",
-        f"Commission,1.75%\n{LIST}",
-        "Casino War 1-8 decks\nFigure,Single deck,8 decks\nHouse edge,2.42%*,2.90%\n",
-        "Wager,Figure,Figure,Claimed\nWar,RTP per unit wagered,RTP per unit wagered,97.32%\n",
-    ],
-)
-def test_ordinary_titles_and_layouts_pass(write, text):
-    assert verify_claims(write("c.csv", text)).passed
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        (f"6 or 8 decks\n{LIST}", "not a number of decks"),
-        (f"Commission,1.5%\n{LIST}", "commission of 1.5%"),
-        ("Decks,House edge,Standard Devation\n6,2.88%,9.99\n", "standard_deviation"),
-    ],
-)
-def test_a_game_or_claim_in_doubt_is_refused(write, text, message):
-    assert message in faults(write("c.csv", text))[0]
+    assert "not clear which figures" in faults("c.xlsx")[0]
+    assert verify_claims("c.xlsx", decks=8).passed
 
 
 def test_a_rules_file_among_the_claims_is_refused(write):
@@ -284,37 +233,6 @@ def test_a_number_format_cannot_hide_an_inexact_payout(write):
     assert results("c.xlsx") == [("tie.payout", False)]
 
 
-@pytest.mark.parametrize(
-    "rule",
-    [
-        "Surrender,Not allowed",
-        "Surrender: lose half",
-        "Tie bonus,No",
-        "No tie bonus",
-        "Tie bet,Optional",
-        "Minimum RTP,75%",
-    ],
-)
-def test_a_line_of_the_rules_is_not_taken_as_a_title(write, rule):
-    assert verify_claims(write("c.csv", f"{rule}\n{LIST}")).passed
-
-
-def test_qualified_wagers_and_a_signature(write):
-    rows = [
-        "Wager,Figure,Claimed",
-        "Main bet (surrender),House edge,3.70%",
-        "Tie Wager (optional),RTP,81.35%",
-        "",
-        "Reviewed by,the lab,2026-11-03",
-    ]
-    result = verify_claims(write("c.csv", "\n".join(rows)))
-    assert (result.passed, len(result.verdicts), len(result.notes)) == (True, 2, 1)
-
-
-def test_a_row_set_apart_is_still_a_claim(write):
-    assert "unknown figure" in faults(write("c.csv", f"{LIST}\nluck,5\n"))[0]
-
-
 def test_claims_for_other_decks_cannot_stand_in_for_the_rule_cards_own(write):
     cli("rules standard --output card.toml")
     eight = write("c.csv", "decks,house edge\n8,2.90%\n")
@@ -322,3 +240,15 @@ def test_claims_for_other_decks_cannot_stand_in_for_the_rule_cards_own(write):
     assert verify_claims(eight, rules="card.toml", decks=8).passed
     both = write("d.csv", "decks,house edge,tie rtp\n6,2.88%,\n8,2.90%,82.17%\n")
     assert verify_claims(both, rules="card.toml").unclaimed == (("card.toml", "tie"),)
+
+
+def test_approved_shoes_are_the_rules_own(write):
+    cli("rules standard --set approved_decks=[6,8] --output card.toml")
+    result = verify_claims(write("c.csv", "decks,house edge\n8,2.90%\n"), rules="card.toml")
+    assert (result.passed, result.other_games) == (True, ())
+
+
+def test_a_files_name_changes_nothing(write):
+    text = "## Main bet\n\nThe house edge is 18.65%.\n"
+    for name in ("c.md", "sheet after comments.md", "tie bet.md"):
+        assert verify_claims(write(name, text)).status == "FAIL"

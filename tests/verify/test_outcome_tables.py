@@ -21,19 +21,16 @@ def failing(write):
     [
         "Win,1,0.502735\n",
         "Win,+1,0.463023\nWin after war,1 to 1,0.039713\n",
-        "War tied,1,0.005471\nWin,1,0.463023\nWar won,1,0.034242\nSurrender,-0.5,0\n",
-        "A,1,0.005471\nB,1,0.034242\nC,1,0.463023\n",
+        "War tied,1,0.005471\nWin,1,0.463023\nWar won,1,0.034242\n",
     ],
 )
 def test_a_row_stands_for_one_outcome_or_all_with_its_pay(failing, wins):
     assert failing(HEADER + wins + LOSSES) == {}
 
 
-def test_an_outcome_left_out_fails(failing):
-    assert set(failing(HEADER + "Higher card,1,0.463023\n" + LOSSES)) == {
-        "war won: probability",
-        "war tied: probability",
-    }
+def test_an_outcome_that_is_left_out_is_open(failing):
+    with pytest.raises(InputError, match='no row for "war tied" and "war won"'):
+        failing(HEADER + "Higher card,1,0.463023\n" + LOSSES)
 
 
 def test_a_pay_that_the_rules_do_not_have_fails(failing):
@@ -42,8 +39,7 @@ def test_a_pay_that_the_rules_do_not_have_fails(failing):
     ) == {"War tied: pays": "1"}
 
 
-def test_an_outcome_counted_twice_or_under_anothers_name_fails(failing):
-    assert failing(HEADER + "Win,1,0.502735\nWin,1,0.502735\n" + LOSSES)
+def test_an_outcome_under_anothers_name_fails(failing):
     assert failing(HEADER + "Win,1,0.463023\nWar won,1,0.005471\nWar tied,1,0.034242\n" + LOSSES)
 
 
@@ -69,8 +65,23 @@ def test_figures_under_the_table_and_returns_with_the_stake(failing):
 
 
 def test_a_lines_name_must_go_with_its_pay(failing):
-    text = HEADER + "Suited tie,40,0.005471\n"
-    assert "Suited tie: pays" in failing(text, rules=EXAMPLES / "tiered-tie-bet.toml", bet="tie")
+    text = "Outcome,Pays\nFour of a kind,200\nDouble tie,20\nSuited tie,40\nTie,5\n"
+    assert failing(text, rules=EXAMPLES / "tiered-tie-bet.toml", bet="tie") == {
+        "Double tie: pays": "40",
+        "Suited tie: pays": "20",
+    }
+
+
+def test_a_row_is_an_event_however_the_rules_divide_it(failing):
+    text = HEADER + "Suited tie,10,5/311\nUnsuited tie,10,18/311\nNo tie,-1,288/311\n"
+    assert failing(text, bet="tie") == {}
+    text = HEADER + "Tie of aces,10,23/4043\nOther tie,10,276/4043\nAll other,-1,288/311\n"
+    assert failing(text, bet="tie") == {}
+
+
+def test_an_event_with_no_single_pay_is_open(failing):
+    with pytest.raises(InputError, match='"Lose" has more than one pay'):
+        failing(HEADER + "Win,1,0.502735\nLose,-1,0.497265\n")
 
 
 @pytest.mark.parametrize(
@@ -81,17 +92,13 @@ def test_a_lines_name_must_go_with_its_pay(failing):
             {"bet": "tie", "rules": "repeated-war"},
         ),
         ("Outcome,Probability\nWin,0.926045\nLoss,0.073955\n", {"bet": "tie"}),
-        (HEADER + "Suited tie,10,0.073955\nLose,-1,0.926045\n", {"bet": "tie"}),
-        (HEADER + "Player card lower,1,0.502735\nDealer lower,-1,0.463023\nWar,-2,0.034242\n", {}),
+        (HEADER + "Suited tie,10,0.073955\nOther tie,10,0\nLose,-1,0.926045\n", {"bet": "tie"}),
+        ("Outcome,Pays\nPlayer card lower,1\nDealer lower,-1\nWin war,1\n", {}),
         (
             HEADER
             + "Win,1,0.463023\nPlayer beats dealer in war,2,0.005471\nWar draw,1,0.034242\n"
             + LOSSES,
             {"rules": "tie-bonus"},
-        ),
-        (
-            "Outcome,Pays,Probability,House edge\nTie,10,0.073955,5.00%\nLose,-1,0.926045\n",
-            {"bet": "tie"},
         ),
     ],
 )
@@ -106,24 +113,12 @@ def test_right_numbers_under_wrong_names_fail(failing, text, options):
         "Outcome,Probability\nWin,0.502735\nLose,0.497265\n",
         "Tie bet\nOutcome,Pays,Combinations\nTie,11 for 1,7176,\nLose,0,89856,\n",
         "Bet,Outcome,Pays,Return (%)\nTie,Tie,10,73.95\n"
-        ",Lose,-1,-92.60\nTotal,,,-18.65\n,House edge,,18.65\n",
+        ",Lose,-1,-92.60\n,Total,,-18.65\n,House edge,,18.65%\n",
         HEADER + "Tie bet\nTie,10,0.073955\nLose,-1,0.926045\nMain bet\nWin,1,0.502735\n" + LOSSES,
     ],
 )
 def test_other_right_tables_hold(failing, text):
     assert failing(text) == {}
-
-
-def test_a_name_that_is_not_understood_needs_a_pay_and_a_value(failing):
-    with pytest.raises(InputError, match="cannot tell which outcome"):
-        failing("Outcome,Pays\nJackpot,10\nLose,-1\n", bet="tie")
-
-
-def test_cells_that_cannot_be_checked_are_listed(write):
-    text = HEADER + "Tie,10,n/a\nLose,-1,0.926045\nTotal,9,1\n"
-    result = verify_claims(write("c.csv", text), bet="tie")
-    assert result.passed
-    assert [note.split(":")[0] for note in result.notes] == ["c.csv, C2", "c.csv, B4"]
 
 
 def test_counts_from_another_shoe_do_not_hold_on_a_total_made_to_fit(failing):

@@ -1,122 +1,92 @@
-"""Seeded tables that pass: any contradiction stops them, and no cell of them goes unaccounted."""
+"""In every format: an unknown word anywhere is noticed, and so is a change to any figure."""
 
-import csv
 import random
 import re
+from copy import deepcopy
 
 import pytest
-from openpyxl import Workbook
-from openpyxl.utils import get_column_letter
-from sympy import Rational
 
-import warodds
+from tests.reading.made_up import ENDINGS, Heading, Prose, Table, save
 from tests.support import game
-from warodds.exact import percent
+from warodds.exact import decimal, percent, plain
 
-SEEDS = range(15)
-LABELS = {
-    "house_edge": ["House edge", "House advantage", "Edge"],
-    "element_of_risk": ["Element of risk"],
-    "rtp": ["RTP per initial bet", "Return to player (initial wager)"],
-    "rtp_wagered": ["RTP per amount wagered"],
+OUTCOME_NAMES = {
+    "win": "Higher first card",
+    "lose": "Dealer wins initial deal",
+    "war won": "Win after war",
+    "war tied": "Tie on war deal",
+    "war lost": "War lost",
+    "surrender": "Surrender",
 }
-# Each is false of the main bet of six decks, going to war, with no bonus.
-TITLES = [
-    *("8 decks", "Single deck", "Eight-deck shoe", "Infinite deck", "Tie bet"),
-    *("Always surrender", "With tie bonus", "Pays 2 to 1", "RTP 99.5%"),
-]
-COLUMNS = [
-    *(("Decks", "8"), ("Shoe", "2 decks"), ("Strategy", "surrender"), ("Bet", "tie")),
-    *(("Rules", "tie-bonus"), ("Notes", "eight decks"), ("Variance", "9.99")),
-]
-FOOTNOTES = [
-    *("* Eight decks.", "Note: all figures are for a single deck.", "Note: the player surrenders."),
-    *("Figures above are for the tie bet.", "* A second tie pays a bonus.", "(1) RTP is 99.5%."),
-]
+FIGURES = {"House edge": "house_edge", "RTP": "rtp", "Hit frequency": "hit_frequency"}
+UNKNOWN_WORDS = ("zorp", "not", "jokers", "halved", "sauf", "Acme", "maybe")
+FIGURE = re.compile(r"\d+\.\d+|\d{1,3}(,\d{3})+|^-?\d+$")
 
 
-def passing_table(chance):
-    """Right figures in one of several layouts, as a list of rows."""
-    own, places = game(), chance.randint(3, 5)
-    figures = chance.sample(sorted(LABELS), chance.randint(2, 4))
-    pairs = [[chance.choice(LABELS[f]), percent(own.figure(f), places)] for f in figures]
-    bet = own.bet()
+def sheet(chance):
+    """A right submission for the tie-bonus rules, and the spots that hold its figures."""
+    decks, play = chance.choice([2, 6, 8]), chance.choice(["war", "surrender"])
+    own = game("tie-bonus", play, decks=decks)
     outcomes = [
-        [each.name, str(each.net), percent(Rational(each.combinations, bet.total), places)]
-        for each in bet.possible
+        [OUTCOME_NAMES[x.name], plain(x.pays), f"{x.combinations:,}", decimal(x.probability, 6)]
+        for x in own.bet().possible
     ]
-    return chance.choice(
-        [
-            [chance.choice([["Figure", "Claimed"], ["Metric", "Value"], ["", "Value"]]), *pairs],
-            [list(row) for row in zip(*pairs, strict=True)],
-            [["Outcome", "Pays", "Probability"], *outcomes],
-        ]
-    )
+    summary = [
+        [bet.title(), *(percent(own.figure(f"{bet}.{x}"), 2) for x in FIGURES.values())]
+        for bet in own.wagers
+    ]
+    summary = [["Wager", *FIGURES], *summary]
+    deviation = decimal(own.figure("tie.standard_deviation"), 3)
+    return [
+        Prose(f"Casino War, {decks} decks, always {play}"),
+        Heading("Summary"),
+        Table(summary if chance.random() < 0.5 else [list(x) for x in zip(*summary, strict=True)]),
+        Heading("Main bet"),
+        Table([["Outcome", "Pays", "Combinations", "Probability"], *outcomes]),
+        Prose(f"The standard deviation of the tie bet is {deviation}."),
+    ]
 
 
-def verify(rows, folder, ending="csv"):
-    file = folder / f"t.{ending}"
-    if ending == "csv":
-        with file.open("w", newline="", encoding="utf-8") as text:
-            csv.writer(text).writerows(rows)
-    else:
-        book = Workbook()
-        for row in rows:
-            book.active.append([cell or None for cell in row])
-        book.save(file)
-    try:
-        return warodds.verify_claims(file, show_reading=True)
-    except warodds.IncompleteError as error:
-        return error.verification
+def spots(blocks):
+    """Each text, as a list or object and the key that it is under."""
+    for block in blocks:
+        if isinstance(block, Table):
+            yield from ((row, at) for row in block.rows for at in range(len(row)))
+        else:
+            yield vars(block), "text"
 
 
-def changed_figures(rows, chance):
-    for r, row in enumerate(rows):
-        for c, cell in enumerate(row):
-            if digits := list(re.finditer(r"\d", cell)):
-                at = chance.choice(digits).start()
-                digit = (int(cell[at]) + chance.randint(1, 9)) % 10
-                changed = [*row[:c], f"{cell[:at]}{digit}{cell[at + 1 :]}", *row[c + 1 :]]
-                yield [*rows[:r], changed, *rows[r + 1 :]]
+def with_unknown_word(chance, text):
+    words = text.split()
+    words.insert(chance.randint(0, len(words)), chance.choice(UNKNOWN_WORDS))
+    return " ".join(words)
 
 
-def with_title(rows, chance):
-    for title in TITLES:
-        yield [[title], *[[]] * chance.randint(0, 1), *rows]
+def with_other_figure(chance, text):
+    figure = FIGURE.search(text)
+    at = max(n for n in range(*figure.span()) if text[n].isdigit())
+    return f"{text[:at]}{(int(text[at]) + chance.randint(3, 7)) % 10}{text[at + 1 :]}"
 
 
-def with_column(rows, chance):
-    for header, cell in COLUMNS:
-        at = chance.randint(0, len(rows[0]))
-        yield [[*row[:at], cell if n else header, *row[at:]] for n, row in enumerate(rows)]
+@pytest.fixture(params=[0, *(pytest.param(seed, marks=pytest.mark.long) for seed in range(1, 12))])
+def seed(request):
+    return request.param
 
 
-def with_footnote(rows, chance):
-    for note in FOOTNOTES:
-        yield [*rows, *[[]] * chance.randint(0, 1), [note]]
-
-
-SPOILERS = [changed_figures, with_title, with_column, with_footnote]
-
-
-@pytest.mark.parametrize("spoil", SPOILERS)
-def test_a_contradiction_stops_a_table_from_passing(tmp_path, spoil):
-    for chance in map(random.Random, SEEDS):
-        rows = passing_table(chance)
-        assert verify(rows, tmp_path), rows
-        assert [each for each in spoil(rows, chance) if verify(each, tmp_path)] == []
-
-
-@pytest.mark.parametrize("ending", ["csv", "xlsx"])
-@pytest.mark.parametrize("spoil", [lambda rows, _: [rows], *SPOILERS])
-def test_every_filled_cell_is_accounted_for(tmp_path, spoil, ending):
-    for chance in map(random.Random, SEEDS):
-        rows = chance.choice(list(spoil(passing_table(chance), chance)))
-        taken = {each.place.rpartition(", ")[2] for each in verify(rows, tmp_path, ending).reading}
-        lost = [
-            cell
-            for r, row in enumerate(rows, 1)
-            for c, cell in enumerate(row, 1)
-            if cell and not taken & {f"{get_column_letter(c)}{r}", f"row {r}"}
-        ]
-        assert not lost, rows
+@pytest.mark.parametrize("ending", ENDINGS)
+@pytest.mark.parametrize(
+    ("change", "expected"), [(with_unknown_word, "INCOMPLETE"), (with_other_figure, "FAIL")]
+)
+def test_one_change_to_a_passing_file(ending, change, expected, seed, tmp_path, verified):
+    chance = random.Random(f"{seed} {ending}")
+    right, path = sheet(chance), tmp_path / f"par.{ending}"
+    assert verified(save(right, path), rules="tie-bonus").problems == ()
+    assert verified(path, rules="tie-bonus").passed
+    texts = [holder[key] for holder, key in spots(right)]
+    numbers = [n for n, x in enumerate(texts) if change is with_unknown_word or FIGURE.search(x)]
+    is_quick_to_write = ending not in ("xlsx", "docx", "pdf")
+    for number in numbers if is_quick_to_write or seed else chance.sample(numbers, 8):
+        blocks = deepcopy(right)
+        holder, key = list(spots(blocks))[number]
+        holder[key] = change(chance, holder[key])
+        assert verified(save(blocks, path), rules="tie-bonus").status == expected, holder[key]

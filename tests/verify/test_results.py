@@ -2,7 +2,6 @@
 
 import json
 import pickle
-from pathlib import Path
 
 import pytest
 from sympy import Rational
@@ -26,19 +25,20 @@ BONUS = {
 }
 
 
-def test_unread_input_ends_with_2_and_the_rest_is_still_judged(write):
-    reply = run(["verify", write("c.csv", PARTLY)])
-    assert (reply.code, reply.output.split(";")[0]) == (2, "INCOMPLETE: 1 of 1 claim holds")
-    (problem,) = reply.problems
-    assert problem.startswith('c.csv, A3: unknown figure "Luck".')
-    assert '--read "Luck=MEANING" or --read "Luck=ignore"' in problem
+def test_open_items_are_listed_once_and_the_next_command_comes_last(write):
+    reply = run(["verify", write("c.csv", PARTLY), "--decks", "6"])
+    assert (reply.code, reply.problems) == (2, ())
+    assert reply.output.startswith("INCOMPLETE: 1 item to review; so far 1 of 1 claim holds")
+    assert reply.output.count('c.csv, A3: "Luck". Unknown word: "Luck".') == 1
+    assert reply.output.endswith("  warodds review c.csv --decks 6 --output review.html\n")
     data = json.loads(run(["verify", "c.csv", "--format", "json"]).output)
     assert (data["status"], data["passed"], len(data["verdicts"])) == ("INCOMPLETE", False, 1)
 
 
-def test_a_wrong_claim_beside_unread_input_is_a_fail(write):
+def test_a_wrong_claim_beside_an_open_item_is_provisional(write):
     reply = run(["verify", write("c.csv", PARTLY.replace("2.88", "2.33"))])
-    assert (reply.code, reply.output[:4]) == (2, "FAIL")
+    assert (reply.code, reply.output[:10]) == (2, "INCOMPLETE")
+    assert "What does not hold so far" in reply.output
 
 
 def test_the_error_carries_the_verdicts_even_when_pickled(write):
@@ -49,13 +49,13 @@ def test_the_error_carries_the_verdicts_even_when_pickled(write):
 
 def test_allowing_what_is_unread_still_counts_it(write):
     text = cli(f"verify {write('c.csv', PARTLY)} --allow-unread")
-    assert text.startswith("PASS: 1 of 1 claim holds; 1 item not read, as allowed")
+    assert text.startswith("PASS: 1 of 1 claim holds; 1 item not read, as allowed; 1 value not")
 
 
 @pytest.mark.parametrize("file", ["missing.csv", "unknown.csv"])
 def test_nothing_checked_cannot_be_allowed(write, file):
     write("unknown.csv", VENDOR)
-    assert cli(f"verify {file} --allow-unread", code=2)
+    assert run(["verify", file, "--allow-unread"]).code == 2
 
 
 def test_words_can_be_given_meanings_in_each_way(write):
@@ -72,22 +72,33 @@ def test_a_place_can_be_ignored_and_a_meaning_must_be_understood(write):
     assert "is not understood" in cli("verify c.csv --read Luck=fortune", code=2)
 
 
-def test_the_report_records_the_verifiers_choices(write):
-    write("c.csv", PARTLY + "Vorteil,2.88%\n")
-    cli("report --claims c.csv --read 'Vorteil=house edge' --allow-unread --output r.md")
-    text = flat(Path("r.md").read_text())
-    assert "1 item not read, as allowed" in text
-    assert "| Vorteil | house edge |" in text
+def test_the_headline_counts_what_read_let_through(write):
+    options = " ".join(f"--read '{text}={meaning}'" for text, meaning in MEANINGS.items())
+    assert flat(cli(f"verify {write('c.csv', VENDOR)} {options}")).startswith(
+        "PASS: 1 of 1 claim holds; 3 texts read with the help of --read; 1 text ignored; "
+        "1 value not checked"
+    )
+
+
+def test_ignoring_one_place_never_drops_another(write):
+    rows = ["Figure,Claimed", *["House edge,2.88%"] * 38, "House edge,9.99%"]
+    rows[3] = rows[-1]
+    result = verify_claims(write("c.csv", "\n".join(rows)), read=["c.csv, B4=ignore"])
+    assert ([v.place for v in result.claims if not v.holds], result.dropped) == (["c.csv, B40"], 1)
+
+
+def test_the_headline_names_any_other_game():
+    assert "judged under standard (8 decks)." in flat(cli("verify --claim 'edge, 8 decks=2.90%'"))
 
 
 def test_the_reading_shows_a_title_as_applied(write):
     file = write("c.csv", "Tie bet\nFigure,Claimed\nRTP,81.35%\n")
     result = verify_claims(file, show_reading=True)
     assert {each.text: (each.how, each.meaning) for each in result.reading} == {
-        "Tie bet": ("setting", "taken as bet tie"),
-        "Figure": ("label", "figure"),
-        "Claimed": ("label", "status claimed"),
-        "RTP": ("label", "figure rtp"),
+        "Tie bet": ("title", "the tie bet"),
+        "Figure": ("label", ""),
+        "Claimed": ("label", ""),
+        "RTP": ("label", "rtp"),
         "81.35%": ("claim", "tie.rtp"),
     }
 
@@ -106,7 +117,7 @@ def test_a_ceiling_is_tested_under_the_play_best_for_each_bet():
 def test_limits_cover_every_paytable_and_are_counted_apart():
     rules = EXAMPLES / "partypoker-nj.toml"
     result = verify_claims(rules=rules, claims=["tie.rtp=81.35%"], max_rtp="97.5%")
-    failed = {v.game.rules.label.rpartition("paytable ")[2] for v in result.limits if not v.holds}
+    failed = {v.game.rules.chosen_paytables[0] for v in result.limits if not v.holds}
     assert failed == {"Bonus 10", "Bonus 11", "Bonus 12"}
     assert cli("verify --claim rtp=97.12% --min-rtp 85%", code=1).startswith(
         "FAIL: 1 of 1 claim holds; 2 of 4 RTP limit checks hold, 2 do not"
@@ -122,3 +133,16 @@ def test_a_floor_is_tested_at_the_greatest_stake_under_a_cap():
     assert {v.value for v in verify_claims(rules=rules, min_rtp="75%").limits if not v.holds} == {
         Rational(138, 311)
     }
+
+
+def test_a_limit_is_checked_once_however_many_claims_name_paytables():
+    options = {"rules": EXAMPLES / "partypoker-nj.toml", "min_rtp": "75%"}
+    named = verify_claims(claims=["tie RTP, paytable Bonus 11=88.75%"], **options)
+    assert len(named.limits) == len(verify_claims(**options).limits) == 6 * 3 * 2
+
+
+def test_limits_by_wager():
+    assert cli("verify --min-rtp main=97% --min-rtp 75%").startswith("PASS: 4 of 4")
+    assert "It must be at least 82%" in flat(cli("verify --min-rtp main=97% --min-rtp 82%", code=1))
+    assert '--min-rtp "main=97%"' in cli("verify --min-rtp 97% --bet main", code=2)
+    assert "use main or tie" in cli("verify --min-rtp tei=97%", code=2)

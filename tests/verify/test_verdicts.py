@@ -5,7 +5,8 @@ from sympy import Rational
 
 from tests.support import EXAMPLES, cli, game
 from warodds import InputError, verify_claims
-from warodds.exact import fixed, rounded
+from warodds.engine.figures import catalogue, full_name
+from warodds.exact import decimal, fixed, rounded
 
 
 def verdict(claim, **options):
@@ -91,13 +92,14 @@ def test_only_the_rightly_rounded_number_holds(decks, places, offset):
     [
         ("house_edge=2.88", "write 2.88% or 0.0288"),
         ("hose edge=2.88%", "hose"),
-        ("volatility=2.88%", "unknown figure"),
+        ("volatility=2.88%", "Unknown word"),
         ("house_edge=$3", "not a form for this figure"),
-        ("variance=1,102", "ambiguous"),
+        ("variance=1,102", "thousands or decimals"),
         ("tie.payout=1:10", "opposite senses"),
         ("house_edge=1/0", "zero denominator"),
         ("house_edge=1e999999999", "out of range"),
-        ("house_edge=2.88% or so", "cannot read"),
+        ("house_edge=2.88% or so", "Unknown word"),
+        ("house_edge=", "is not a claim"),
     ],
 )
 def test_claims_that_cannot_be_read(claim, message):
@@ -149,3 +151,30 @@ def test_nothing_to_check_never_passes():
 def test_a_failed_verification_is_false():
     assert not verify_claims(claims=["house_edge=9.99%"])
     assert verify_claims(claims=["house_edge=2.88%"])
+
+
+@pytest.mark.parametrize("bet", ["main", "tie", "dealer"])
+def test_every_figures_own_name_works_as_a_claim(bet):
+    for figure in filter(lambda each: each.value, catalogue(bet).values()):
+        name = full_name(bet, figure.name)
+        value = game().figure(name)
+        for spelling in (
+            name,
+            name.replace("_", " ").replace(".", " bet " if bet == "tie" else " "),
+        ):
+            assert verdict(f"{spelling}={decimal(value, 6)}").holds, spelling
+        assert not verdict(f"{name}={decimal(value * Rational(98, 100), 6)}").holds, name
+
+
+@pytest.mark.parametrize(
+    ("currency", "amount"), [("₹", "₹2,877.13"), ("CHF", "CHF 2'877.13"), ("€", "2.877,13 EUR")]
+)
+def test_a_claim_in_any_currency(currency, amount):
+    options = {"stake": 100_000, "changes": {"settings": {"currency": currency}}}
+    assert verdict(f"expected loss={amount}", **options).holds
+    with pytest.raises(InputError, match="not in the game's currency"):
+        verdict("expected loss=£2,877.13", **options)
+
+
+def test_the_bets_combined():
+    assert verdict("combined.house_edge=605838/4965115", stake=10, side_stakes={"tie": 5}).holds

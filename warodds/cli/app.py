@@ -29,7 +29,7 @@ GROUPS = {
         "dealer",
         "seats",
     ),
-    "For regulators": ("rules", "verify", "report", "diff", "settle", "audit"),
+    "For regulators": ("rules", "verify", "review", "report", "diff", "settle", "audit"),
     "For documentation builds and designers": ("compare", "solve", "formula", "explain"),
 }
 COMMANDS = tuple(

@@ -187,15 +187,5 @@ class GameOptions:
         sides = side_stakes(self.side)
         return analyse(rules, strategy=strategy, stake=self.stake, side_stakes=sides)
 
-    def for_claims(self) -> dict[str, Any]:
-        """These as arguments of `verify_claims`; a claim may state what is left out."""
-        return {
-            "rules": self.game.rules,
-            "decks": self.game.decks,
-            "strategy": self.strategy,
-            "stake": self.stake,
-            "changes": {"tie_pays": self.game.tie_pays, **self.game.changes.arguments()},
-        }
-
 
 GameWithSideBets = GameOptions

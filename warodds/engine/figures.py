@@ -13,6 +13,8 @@ from warodds.errors import InputError, listed, quoted, unknown, word
 from warodds.game.rules import COMBINED, DEALER, MAIN, Rules
 from warodds.game.varying import vary
 
+_PER_WAGERED = "per amount wagered"
+
 
 class Kind(Enum):
     """What sort of quantity a figure is, which decides how it is written."""
@@ -54,6 +56,11 @@ class Figure:
         """Its value; None where the bet is never placed."""
         is_defined = bet.total or self.is_stated or self.extreme
         return self.value(bet) if self.value and is_defined else None
+
+    @property
+    def is_per_wagered(self) -> bool:
+        """Whether it is per amount wagered, raises included."""
+        return self.per == _PER_WAGERED
 
     def per_for(self, bet: str) -> str:
         """What the figure is per, for that bet."""
@@ -119,7 +126,7 @@ def _extreme_rtp(name: str, label: str, sign: int, wagered: str = "") -> Figure:
         there = tabulate_bet(bet.rules, bet.stakes, play)
         return SIDE_FIGURES["rtp" if wagered else "rtp_wagered"].of(there)
 
-    per = "per {stake}" if wagered else "per amount wagered"
+    per = "per {stake}" if wagered else _PER_WAGERED
     return Figure(
         name, label, Kind.RATE, per, value, wagered=wagered, extreme=sign, is_listed=False
     )
@@ -157,11 +164,11 @@ def _catalogue(*figures: Figure) -> dict[str, Figure]:
 _EVERY_BET = (
     Figure("house_edge", "house edge", Kind.RATE, "per {stake}",
            lambda bet: -bet.net.mean, "-{mean}", wagered="element_of_risk"),
-    Figure("element_of_risk", "element of risk", Kind.RATE, "per amount wagered",
+    Figure("element_of_risk", "element of risk", Kind.RATE, _PER_WAGERED,
            _element_of_risk, "-{mean}/{wager}", repeats=True),
     Figure("rtp", "RTP", Kind.RATE, "per {stake}",
            lambda bet: 1 + bet.net.mean, "1+{mean}", wagered="rtp_wagered"),
-    Figure("rtp_wagered", "RTP", Kind.RATE, "per amount wagered",
+    Figure("rtp_wagered", "RTP", Kind.RATE, _PER_WAGERED,
            lambda bet: 1 - _element_of_risk(bet), "1+{mean}/{wager}", repeats=True),
     Figure("variance", "variance", Kind.NUMBER, "per {stake}^2",
            lambda bet: bet.net.variance, "{square}-{mean}^2"),
@@ -177,7 +184,7 @@ _EVERY_BET = (
     Figure("payout", "payout", Kind.ODDS, "per {stake}", _payout, is_stated=True),
     Figure("expected_value", "expected value", Kind.RATE, "per {stake}",
            lambda bet: bet.net.mean, wagered="expected_value_wagered", is_listed=False),
-    Figure("expected_value_wagered", "expected value", Kind.RATE, "per amount wagered",
+    Figure("expected_value_wagered", "expected value", Kind.RATE, _PER_WAGERED,
            lambda bet: -_element_of_risk(bet), is_listed=False),
     _extreme_rtp("minimum_rtp", "minimum RTP", -1, wagered="minimum_rtp_wagered"),
     _extreme_rtp("minimum_rtp_wagered", "minimum RTP", -1),

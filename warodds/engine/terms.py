@@ -1,17 +1,19 @@
 """Rules taken apart into terms, so that two sets can be compared by what they mean."""
 
+import hashlib
+import json
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sympy import Rational
 
 from warodds.engine import settlement
 from warodds.errors import plural
-from warodds.exact import plain, plain_rate, signed
+from warodds.exact import fraction, plain, plain_rate, signed
 from warodds.game.payouts import write_odds
 from warodds.game.rules import MAIN, Rules
-from warodds.game.varying import with_paytables
+from warodds.game.varying import every_paytable, with_paytables
 from warodds.game.wording import (
     approved_in_words,
     dealer_charges,
@@ -56,6 +58,24 @@ def changes_between(old: Rules, new: Rules) -> list[Change]:
 def is_same_game(old: Rules, new: Rules) -> bool:
     """Whether two sets of rules differ at most in names and wording."""
     return all(change.is_rewording for change in changes_between(old, new))
+
+
+def fingerprint(rules: Rules) -> str:
+    """A hash of what the rules and their paytables mean. Names and wording do not change it."""
+    meanings = {name: _meaning(own) for name, own in every_paytable(rules).items()}
+    return hashlib.sha256(json.dumps(meanings, sort_keys=True).encode()).hexdigest()
+
+
+def _meaning(rules: Rules) -> dict[str, Any]:
+    tables = rules.to_dict()
+    for key in ("format", "name", "note", "sides", "claims", "paytables"):
+        tables.pop(key, None)
+    for bet in tables.get("side_bets", {}).values():
+        bet.pop("also_called", None)
+    if war := rules.war:
+        for key in ("win", "tie", "lose"):
+            tables["war"][key] = fraction(settlement.war_net(war, getattr(war, key)))
+    return tables
 
 
 def paytable_changes(rules: Rules) -> dict[str, list[Change]]:

@@ -30,16 +30,16 @@ def to_toml(rules: RulesLike) -> str:
         lines += ["", header, *_entries(part, table)]
     for name, changes in paytables.items():
         lines += ["", f"[paytables.{_key(name)}]"]
-        lines += (f"{_dotted(key)} = {_value(value)}" for key, value in changes.items())
+        lines += (f"{_dotted(key)} = {toml_value(value)}" for key, value in changes.items())
     return "\n".join(lines) + "\n"
 
 
 def _entries(section: Section, table: dict[str, Any]) -> Iterator[str]:
     for key, value in table.items():
         comment = f"# {type(section).model_fields[section.attributes()[key]].description}"
-        entry = f"{key} = {_value(value)}"
+        entry = f"{key} = {toml_value(value)}"
         if isinstance(value, list) and isinstance(value[0], dict):
-            yield from (f"{key} = [  {comment}", *(f"  {_value(item)}," for item in value), "]")
+            yield from (f"{key} = [  {comment}", *(f"  {toml_value(item)}," for item in value), "]")
         elif len(entry) + 2 + len(comment) <= _WIDTH:
             yield f"{entry}  {comment}"
         else:
@@ -47,18 +47,19 @@ def _entries(section: Section, table: dict[str, Any]) -> Iterator[str]:
 
 
 def _key(name: str) -> str:
-    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else _value(name)
+    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else toml_value(name)
 
 
 def _dotted(key: str) -> str:
     return ".".join(map(_key, key.split(".")))
 
 
-def _value(value: object) -> str:
+def toml_value(value: object) -> str:
+    """A text, number, list or table as TOML writes it."""
     if isinstance(value, list):
-        return f"[{', '.join(map(_value, value))}]"
+        return f"[{', '.join(map(toml_value, value))}]"
     if isinstance(value, dict):
-        return "{ " + ", ".join(f"{_key(k)} = {_value(v)}" for k, v in value.items()) + " }"
+        return "{ " + ", ".join(f"{_key(k)} = {toml_value(v)}" for k, v in value.items()) + " }"
     if isinstance(value, str):
         escaped = value.replace("\\", "\\\\").replace('"', '\\"')
         return '"' + "".join(c if c.isprintable() else f"\\U{ord(c):08X}" for c in escaped) + '"'

@@ -5,15 +5,17 @@ from dataclasses import dataclass
 from sympy import Rational
 
 from warodds.analysis.dealer import DealerOdds
-from warodds.engine.figures import edge_name
+from warodds.engine.figures import Kind
 from warodds.errors import InputError
 from warodds.game.rules import DEALER
-from warodds.verify.claims import Submission
 from warodds.verify.interpret.files import Interpreter
+from warodds.verify.items import gather
 from warodds.verify.judge.games import Games
-from warodds.verify.judge.meanings import meaning_of
-from warodds.verify.judge.verdicts import Case, Judge, Verdict
+from warodds.verify.judge.judging import Judging
+from warodds.verify.judge.verdicts import Judge, Verdict
+from warodds.verify.numerals import read_printed
 from warodds.verify.printed import Fit
+from warodds.verify.submission import Submission
 
 
 @dataclass(frozen=True)
@@ -26,21 +28,27 @@ class AdvertisedEdge:
 
 def advertised_edges(odds: DealerOdds) -> list[AdvertisedEdge]:
     """A verdict on each claim for the dealer's edge that the rules carry."""
-    rules, submission, edges = odds.game.rules, Submission(), []
-    if rules.claims:
-        Interpreter(submission, [rules], {}).read_carried(rules)
-    if submission.unread:
-        raise InputError(*(f"{each.place}: {each.problem}" for each in submission.unread))
-    games = Games(rules, strategy=odds.game.strategy, stake=odds.game.stake)
-    for claim in (claim for claim in submission.claims if claim.facts["bet"] == DEALER):
-        game, bet = games.of(claim)
-        case = Case.of(claim, game, bet, meaning_of(game, bet, claim.facts))
-        if case.meaning.options[0].name == edge_name(DEALER):
-            matches = (
-                (rate, base)
-                for rate, by_base in odds.ladder.items()
-                for base, edge in by_base.items()
-                if case.printed.fit(edge) is Fit.HOLDS
-            )
-            edges.append(AdvertisedEdge(Judge().verdict(case), tuple(matches)))
+    game, submission, edges = odds.game, Submission(), []
+    if not game.rules.claims:
+        return []
+    Interpreter(submission, [game.rules]).read_carried(game.rules)
+    judging = Judging(Games(game.rules, strategy=game.strategy, stake=game.stake), Judge(), bool)
+    is_edge = [
+        x.facts.bet == DEALER and x.facts.figure in ("edge", "house_edge")
+        for x in submission.claims
+    ]
+    judged = judging.verdicts(
+        [x for x, wanted in zip(submission.claims, is_edge, strict=True) if wanted]
+    )
+    if unread := gather(submission).values():
+        raise InputError(*(each.sentence for each in unread))
+    for claim, verdict in judged:
+        printed = read_printed(claim.value, Kind.RATE)
+        matches = (
+            (rate, base)
+            for rate, by_base in odds.ladder.items()
+            for base, edge in by_base.items()
+            if printed.fit(edge) is Fit.HOLDS
+        )
+        edges.append(AdvertisedEdge(verdict, tuple(matches)))
     return edges

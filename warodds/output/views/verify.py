@@ -1,18 +1,24 @@
-"""`warodds verify`: the verdicts, failures first."""
+"""`warodds verify`: what is wrong, what is open, and then every verdict."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 
-from warodds.engine.figures import MAIN_FIGURES, catalogue
 from warodds.engine.game import Analysis
+from warodds.engine.limits import FLOOR
 from warodds.errors import listed, plural
 from warodds.output.document import Block, Bullets, Document, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers, exact_cell
-from warodds.output.views.game import bet_title, game_data, game_in_words
-from warodds.verify.judge.limits import PLACE as LIMIT
+from warodds.output.views.game import game_data, game_in_words
+from warodds.verify.items import Unread
 from warodds.verify.judge.verdicts import NO_BASE, Verdict
-from warodds.verify.reports.checking import FIGURE as REPORTED
-from warodds.verify.verification import Verification
+from warodds.verify.review import Decision
+from warodds.verify.verification import INCOMPLETE, Verification
+
+_GAMES_NAMED = 3
+_LONGEST_QUOTE = 150
+_OPEN_ITEMS_SHOWN = 100
+_JSON_KEYS = ("place", "bet", "figure", "claimed", "status", "value", "correct", "note", "causes")
 
 
 def view(result: Verification, numbers: Numbers) -> Document:
@@ -24,16 +30,18 @@ def view(result: Verification, numbers: Numbers) -> Document:
         [v.place, *names[v.game], v.bet, v.figure, v.claimed, v.correct, v.status, _remarks(v)]
         for v in result.verdicts
     ]
-    rows += [
+    rows += (
         ["", rules, "", "", bet, "", "", "", "no claim", ""] for rules, bet in result.unclaimed
-    ]
-    rows += [[each.place, *[""] * 7, "not read", each.problem] for each in result.unread]
-    rows += [
-        [*[""] * len(headers), "not checked", note] for note in (*result.faults, *result.notes)
-    ]
+    )
+    rows += ([x.place, *[""] * 5, x.text, "", "not read", x.problem] for x in result.unread)
+    rows += (
+        [x.place, *[""] * 5, x.text, "", x.decision or "explained", x.means or x.note]
+        for x in result.decisions
+    )
+    rows += ([*[""] * len(headers), "not checked", x] for x in (*result.faults, *result.notes))
     return Document(
         summary(result),
-        list(verdict_blocks(result, numbers)),
+        [*verdict_blocks(result, numbers), *open_blocks(result)],
         verification_data(result),
         list(dict.fromkeys(warning for game in games for warning in game.warnings)),
         grid=Table([*headers, "verdict", "remarks"], rows, "l" * 10, name="verdicts"),
@@ -42,173 +50,196 @@ def view(result: Verification, numbers: Numbers) -> Document:
 
 
 def summary(result: Verification) -> str:
-    """The overall verdict, in a line."""
-    parts = [_tally(result.claims, "claim")] * bool(result.claims or not result.limits)
-    parts += [_tally(result.limits, "RTP limit check")] * bool(result.limits)
-    if result.unread:
-        parts.append(
-            f"{plural(len(result.unread), 'item')} not read" + ", as allowed" * result.allow_unread
-        )
-    if result.prose:
-        parts.append(f"{plural(result.prose, 'paragraph')} of prose not checked")
+    """The overall verdict, with a count of all that was not checked by the program."""
+    parts = []
+    if result.unread and not result.allow_unread:
+        parts.append(f"{plural(len(result.unread), 'item')} to review")
     if result.faults:
         parts.append(f"{plural(len(result.faults), 'fault')} in the input")
-    if (result.unclaimed and result.claims) or (result.strict and result.unclaimed):
-        wagers = f"{plural(len(result.unclaimed), 'wager')} with no claim"
-        parts.append(wagers + ", which strict checking does not allow" * result.strict)
-    return f"{result.status}: {'; '.join(parts)}."
+    if result.claims or not result.limits:
+        parts.append(_tally(result.claims, "claim"))
+        if result.claims and result.status == INCOMPLETE:
+            parts[-1] = f"so far {parts[-1]}"
+    if result.limits:
+        parts.append(_tally(result.limits, "RTP limit check"))
+    if result.decisions:
+        parts.append(f"reviewed by {result.reviewer} ({decisions_in_words(result)})")
+    parts += _let_through(result)
+    if result.unclaimed and (result.claims or result.strict):
+        rule = ", which --strict does not allow" if result.strict else ""
+        parts.append(f"{plural(len(result.unclaimed), 'wager')} with no claim{rule}")
+    return f"{result.status}: {'; '.join(parts)}.{_other_games(result)}"
 
 
-def _game_names(result: Verification) -> dict[Analysis, str]:
-    return {game: game_in_words(game) for game in {verdict.game for verdict in result.verdicts}}
+def decisions_in_words(result: Verification) -> str:
+    """The reviewer's decisions, counted: "30 agrees, 4 irrelevant"."""
+    return ", ".join(f"{count:,} {name}" for name, count in sorted(result.decision_counts.items()))
+
+
+def _let_through(result: Verification) -> Iterator[str]:
+    waiting = sum(each.values for each in result.unread) if result.allow_unread else 0
+    if result.unread and result.allow_unread:
+        yield f"{plural(len(result.unread), 'item')} not read, as allowed"
+    if result.explained:
+        yield f"{plural(result.explained, 'text')} read with the help of --read"
+    if result.ignored:
+        yield f"{plural(result.ignored, 'text')} ignored"
+    if result.dropped or waiting:
+        yield f"{plural(result.dropped + waiting, 'value')} not checked"
+
+
+def _other_games(result: Verification) -> str:
+    names = list(dict.fromkeys(f"{x.rules.label} ({x.shoe})" for x in result.other_games))
+    if names[_GAMES_NAMED + 1 :]:
+        names[_GAMES_NAMED:] = [f"{len(names) - _GAMES_NAMED:,} other games"]
+    return f" Figures were judged under {listed(names)}." if names else ""
 
 
 def _tally(verdicts: Sequence[Verdict], noun: str) -> str:
+    if not verdicts:
+        return "no claim was judged"
     held = sum(verdict.holds for verdict in verdicts)
-    failed = len(verdicts) - held
-    words = (
-        f"{held:,} of {plural(len(verdicts), noun)} "
-        f"{'holds' if 1 in (held, len(verdicts)) else 'hold'}"
-    )
-    return (
-        words + f", {failed:,} {'does' if failed == 1 else 'do'} not" * bool(failed)
-        if verdicts
-        else "no claim was judged"
-    )
+    failed, verb = len(verdicts) - held, "holds" if 1 in (held, len(verdicts)) else "hold"
+    words = f"{held:,} of {plural(len(verdicts), noun)} {verb}"
+    return f"{words}, {failed:,} {'does' if failed == 1 else 'do'} not" if failed else words
 
 
 def verification_data(result: Verification) -> dict[str, object]:
     """The same, for JSON. Each verdict's `game` is an index into `games`."""
     games = {game: n for n, game in enumerate(dict.fromkeys(v.game for v in result.verdicts))}
-    names = _game_names(result)
+    names = {game: str(game_in_words(game)) for game in games}
     return {
         "status": result.status,
         "passed": result.passed,
         "strict": result.strict,
         "games": list(map(game_data, games)),
         "verdicts": [
-            {
-                **vars(v),
-                "game": games[v.game],
-                "judged_under": names[v.game],
-                "holds": v.holds,
-                "is_limit": v.place == LIMIT,
-            }
-            for v in result.verdicts
+            {key: getattr(v, key) for key in _JSON_KEYS}
+            | {"game": games[v.game], "judged_under": names[v.game]}
+            | {"holds": v.holds, "is_limit": n >= len(result.claims)}
+            for n, v in enumerate(result.verdicts)
         ],
         "unclaimed": [{"rules": rules, "bet": bet} for rules, bet in result.unclaimed],
         "notes": result.notes,
-        "unread": [{"place": each.place, "problem": each.problem} for each in result.unread],
+        "unread": [each._asdict() for each in result.unread],
         "prose": result.prose,
         "problems": result.problems,
         "allow_unread": result.allow_unread,
         "meanings": dict(result.meanings),
+        "let_through": {x: getattr(result, x) for x in ("explained", "ignored", "dropped")},
+        "review": {
+            "reviewer": result.reviewer or None,
+            "counts": result.decision_counts,
+            "decisions": [each.model_dump() for each in result.decisions],
+        },
         "reading": None if result.reading is None else [each._asdict() for each in result.reading],
         "inputs": [{"file": s.path.name, "sha256": s.sha256} for s in result.sources],
     }
 
 
 def verdict_blocks(result: Verification, numbers: Numbers, level: int = 1) -> Iterator[Block]:
-    """The failures with their causes, then a table for each game, then what was not checked."""
-    if failures := [verdict for verdict in result.verdicts if not verdict.holds]:
-        yield Heading("What does not hold", level)
-        names = _game_names(result)
-        yield Bullets([_failure(v, names[v.game], numbers) for v in failures])
-    if result.unread or result.faults:
-        yield Heading("Not read" + ", and allowed by the verifier" * result.allow_unread, level)
-        yield Bullets(
-            [*result.faults, *(f"{each.place}: {each.problem}" for each in result.unread)]
-        )
+    """What is wrong and why, then a table for each game, then what was not checked."""
+    name_of = cache(game_in_words)
+    wrong = [failure_in_words(v, name_of(v.game), numbers) for v in result.claims if not v.holds]
+    wrong += (
+        f"The {v.label} {v.per} is {v.correct} under {name_of(v.game)}. "
+        f"It must be at {'least' if check.sign == FLOOR else 'most'} {v.claimed[2:]}."
+        for v, check in zip(result.limits, result.limit_checks, strict=True)
+        if not v.holds
+    )
+    if wrong := [*wrong, *map(difference_in_words, result.differences)]:
+        is_final = result.status != INCOMPLETE
+        yield Heading("What does not hold" if is_final else "What does not hold so far", level)
+        yield Bullets(wrong)
     if result.verdicts:
         yield Heading("Verdicts", level)
-        yield from _verdict_tables(result)
-    if any(verdict.figure != REPORTED for verdict in result.verdicts):  # a report states its bases
-        yield Paragraph(_bases(result))
-    yield from _reading(result, level)
-
-
-def _verdict_tables(result: Verification) -> Iterator[Block]:
-    groups: dict[object, list[Verdict]] = defaultdict(list)
-    names = _game_names(result)
+    groups: dict[tuple[Analysis, str], list[Verdict]] = defaultdict(list)
     for verdict in result.verdicts:
-        groups[
-            names[verdict.game], verdict.game.rules.source, verdict.place.rpartition(", ")[0]
-        ].append(verdict)
-    for verdicts in groups.values():
-        origin = verdicts[0].place.rpartition(", ")[0]
-        bets = {v.bet for v in verdicts if ": " in v.figure}
-        about = f" ({listed(sorted(bets))} bet)" if bets else ""
-        game = names[verdicts[0].game]
-        yield Paragraph(
-            f"{origin}{about}, judged under {game}:" if origin else f"Judged under {game}:"
-        )
-        rows = [
-            [
-                v.place.rpartition(", ")[2],
-                v.figure,
-                v.claimed,
-                v.correct,
-                v.status if v.holds else v.status.upper(),
-            ]
-            for v in verdicts
-        ]
-        yield Table(
-            ["where", "figure", "claimed", "correct", "verdict"], rows, "llrrl", name="claims"
-        )
-        if notes := [
-            f"{v.place.rpartition(', ')[2]}: {v.note}" for v in verdicts if v.holds and v.note
-        ]:
-            yield Bullets(notes)
+        groups[verdict.game, verdict.table].append(verdict)
+    for (game, table), verdicts in groups.items():
+        yield Paragraph(f"{table}, judged under {name_of(game)}:")
+        yield from _verdict_table(verdicts)
+    yield from _bases(result.verdicts)
+    yield from _not_checked(result, level)
 
 
-def _reading(result: Verification, level: int) -> Iterator[Block]:
+def _verdict_table(verdicts: Sequence[Verdict]) -> Iterator[Block]:
+    rows = [
+        [v.spot, v.figure, v.claimed, v.correct, v.status if v.holds else v.status.upper()]
+        for v in verdicts
+    ]
+    yield Table(["where", "figure", "claimed", "correct", "verdict"], rows, "llrrl", name="claims")
+    notes = defaultdict(list)
+    for verdict in verdicts:
+        if verdict.holds and verdict.note:
+            notes[verdict.note].append(verdict.spot or verdict.figure)
+    if notes:
+        yield Bullets(
+            [f"{', '.join(dict.fromkeys(spots))}: {note}" for note, spots in notes.items()]
+        )
+
+
+def _bases(verdicts: Sequence[Verdict]) -> Iterator[Block]:
+    """What each figure that was judged is per."""
+    names = defaultdict(list)
+    for per, name in dict.fromkeys((v.per, v.figure) for v in verdicts if v.per):
+        names[per].append(name)
+    if names:
+        yield Paragraph(f"Bases: {'; '.join(f'{listed(x)} {per}' for per, x in names.items())}.")
+
+
+def _not_checked(result: Verification, level: int) -> Iterator[Block]:
     if result.meanings:
-        yield Heading("Meanings that the verifier gave", level)
+        yield Heading("Meanings given with --read", level)
         yield Table(["text", "was read as"], result.meanings, "ll", name="meanings")
-    if result.unclaimed or result.notes:
-        yield Heading("Not checked, and how the files were read", level)
-        unclaimed = defaultdict(list)
-        for rules, bet in result.unclaimed:
-            unclaimed[rules].append(bet)
-        wagers = [
-            f"{rules}: no claim was made for the {listed(names, 'or')} bet."
-            for rules, names in unclaimed.items()
-        ]
+    unclaimed = defaultdict(list)
+    for rules, bet in result.unclaimed:
+        unclaimed[rules].append(bet)
+    wagers = [
+        f"{x}: no claim was made for the {listed(y, 'or')} bet." for x, y in unclaimed.items()
+    ]
+    if wagers or result.notes:
+        yield Heading("Not checked", level)
         yield Bullets([*wagers, *result.notes])
     if result.reading is not None:
-        yield Heading("How each cell was taken", level)
+        yield Heading("How each text was taken", level)
         yield Table(
             ["where", "text", "taken as", "meaning"], result.reading, "llll", name="reading"
         )
 
 
-def _bases(result: Verification) -> str:
-    """What each figure that was judged is per."""
-    names: dict[str, dict[str, None]] = defaultdict(dict)
-    for bet, name in dict.fromkeys((v.bet, v.figure) for v in result.verdicts):
-        if figure := catalogue(bet).get(name.rpartition(".")[2]):
-            names[figure.per_for(bet)][name] = None
-        elif ": " in name:  # a cell of an outcome table
-            per = MAIN_FIGURES["payout"].per_for(bet)
-            names[per][f"the {bet_title(bet)}'s pays and returns"] = None
-    bases = "; ".join(f"{listed(each)} {per}" for per, each in names.items())
-    return f"Bases: {bases or 'each figure is per initial bet'}."
+def open_blocks(result: Verification, level: int = 1) -> Iterator[Block]:
+    """The open items. They come last, so that a terminal ends with what to do next."""
+    if result.unread:
+        yield Heading("Not read, as allowed" if result.allow_unread else "To review", level)
+        items = list(map(_open_item, result.unread[:_OPEN_ITEMS_SHOWN]))
+        if more := len(result.unread) - len(items):
+            items.append(f"There are {more:,} more.")
+        yield Bullets(items)
 
 
-def _failure(verdict: Verdict, game: str, numbers: Numbers) -> str:
-    verb = "must be" if verdict.place == LIMIT else "is claimed as"
-    words = f"{verdict.place}: {verdict.figure} {verb} {verdict.claimed}"
-    if verdict.value is not None and verdict.status != NO_BASE:
-        exact = (
-            exact_cell(verdict.value)
-            if verdict.value.is_Rational
-            else numbers.decimal(verdict.value)
-        )
-        words += f" and is {verdict.correct}" + f" ({exact})" * (
-            not verdict.value.is_Integer and exact != verdict.correct
-        )
-    elif verdict.status != NO_BASE and verdict.correct not in ("", "undefined"):
+def _open_item(item: Unread) -> str:
+    is_long = len(item.text) > _LONGEST_QUOTE
+    return item._replace(text=f"{item.text[:_LONGEST_QUOTE]}..." if is_long else item.text).sentence
+
+
+def difference_in_words(decision: Decision) -> str:
+    """A text that the reviewer found to differ from the rules, quoted whole."""
+    note = f" The reviewer notes: {decision.note}" if decision.note else ""
+    return f'{decision.place}: "{decision.text}" differs from the rules.{note}'
+
+
+def failure_in_words(verdict: Verdict, game: str, numbers: Numbers) -> str:
+    """A claim that does not hold, with its right value and any possible cause."""
+    words, value = (
+        f"{verdict.place}: {verdict.figure} is claimed as {verdict.claimed}",
+        verdict.value,
+    )
+    if verdict.status != NO_BASE and verdict.correct not in ("", "undefined"):
         words += f" and is {verdict.correct}"
+        if value is not None and not value.is_Integer:
+            exact = exact_cell(value) if value.is_Rational else numbers.decimal(value)
+            words += "" if exact == verdict.correct else f" ({exact})"
     return f"{words} under {game}. {_remarks(verdict)}".strip()
 
 

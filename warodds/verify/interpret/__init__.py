@@ -1,1 +1,1 @@
-"""From tables and paragraphs to claims, and to what could not be read. It judges nothing."""
+"""Turns what a file holds into claims. Whatever it does not know whole is open."""

@@ -1,115 +1,112 @@
-"""What each column of a table holds: labels of some role, or values."""
+"""A table's columns: what the headers say of the values under them, and of the labels."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
-from warodds.reading.parts import Grid, Row
-from warodds.verify.interpret.figure_words import OF_AN_OUTCOME
-from warodds.verify.interpret.labels import Label, Labeller
-from warodds.verify.interpret.language import NUMBER_ROLES
-from warodds.verify.interpret.layout import Layout, first_of
-from warodds.verify.interpret.parsing import Phrase
-from warodds.verify.interpret.phrases import ODDS
-from warodds.verify.numerals import MONEY_SIGNS
+from warodds.errors import InputError
+from warodds.verify.facts import NO_FACTS, OUTCOME_COLUMNS, PAYOUT, Facts, together
+from warodds.verify.interpret.language import ASIDE_ROLES, OUTCOME, Phrase
+from warodds.verify.interpret.reader import Reader
+from warodds.verify.interpret.scope import Title
+from warodds.verify.submission import Item, Line, Subject, Text, Use
 
-_SAMPLE = 200
-_CHANCES = ("probability", "hit_frequency")
+Header = dict[int, tuple[Text, Phrase]]  # a row of headers, each with what it says
 
 
-class Columns:
-    """The headings over each column, lowest first, its role, and whether it holds values."""
+@dataclass
+class Column:
+    """One column. Its `role` lets its cells be bare numbers or names."""
 
-    def __init__(
-        self, labeller: Labeller, grid: Grid, heads: Sequence[Row], rows: Sequence[Row]
-    ) -> None:
-        self.labeller, self.grid, self.layout = labeller, grid, Layout(labeller.language)
-        self.headings: dict[int, list[Label]] = defaultdict(list)
-        self.roles: dict[int, str] = defaultdict(str)
-        self.first = min((min(row.cells) for row in rows), default=0)
-        counts = Counter(column for row in rows for column in self.layout.values(row))
-        width = max((max(row.cells) for row in (*heads, *rows)), default=0)
-        for head in reversed(heads):
-            self._add_headings(head, width, is_lowest=head is heads[-1])
-        for column in sorted(self.headings):
-            self._restate(self.headings[column], self.headings.get(column - 1, []))
-        for column, headings in self.headings.items():
-            lent = headings[: 1 if column in counts else None]  # a group's role is not its columns'
-            self.roles[column] = next(filter(None, (each.name.role for each in lent)), "")
-        if heads and self.layout.is_across(heads[-1]) and self.roles[self.first] == "reference":
-            self.roles[self.first] = ""  # that role is the header row's own
-        # Over a column of labels, these say something of every row: "Result (always war)".
-        self.qualifying: dict[int, list[Label]] = defaultdict(list)
-        for column, headings in self.headings.items():
-            saying = (each for each in headings if each.name.facts.keys() - {"unit", "status"})
-            self.qualifying[column] = [each for each in saying if "sides" not in each.name.kinds]
-        self.of_values = {
-            column
-            for column, count in counts.items()
-            if self._holds_values(
-                column, rows, is_mostly=2 * count > sum(column in r.cells for r in rows)
-            )
+    headers: list[Text] = field(default_factory=list)
+    facts: Facts = NO_FACTS
+    role: str = ""
+    waits_for: Item | None = None  # a header that is open
+    is_ignored: bool = False
+    has_values: bool = False
+
+
+class Columns(dict[int, Column]):
+    """The columns under some rows of headers."""
+
+    def __init__(self, reader: Reader, headers: Sequence[Header]) -> None:
+        self.reader, self.headers = reader, headers
+        for header in headers:
+            for at, (text, phrase) in header.items():
+                self[at].headers.append(text)
+                is_pays = phrase.facts.figure == PAYOUT
+                self[at].role = PAYOUT if is_pays else phrase.role or self[at].role
+
+    def __missing__(self, at: int) -> Column:
+        return self.setdefault(at, Column())
+
+    def phrase(self, at: int, text: Text) -> Phrase:
+        """What a cell says in its column."""
+        return self.reader.phrase(text, self[at].role)
+
+    def fit(self, line: Line) -> bool:
+        """Whether a row reaches as far as the headers do, leaving aside notes."""
+        named = [at for at, x in self.items() if x.headers and x.role not in ASIDE_ROLES]
+        return max(line) >= max(named, default=0)
+
+    def read(self, lines: Sequence[Line]) -> list[Title]:
+        """Read the headers of these rows. Those over labels are titles for the whole table."""
+        for line in lines:
+            for at, text in line.items():
+                if not (self[at].has_values or self[at].role in ASIDE_ROLES):
+                    self[at].has_values = bool(self.phrase(at, text).values)
+        for header in self.headers:
+            for at, (text, phrase) in header.items():
+                self._read_header(self[at], text, phrase)
+        for upper in self.headers[:-1]:
+            self._spread(upper, self.headers[-1])
+        if any(x.has_values and x.facts.figure in OUTCOME_COLUMNS for x in self.values()):
+            self._find_outcomes(lines)
+        return list(self._titles({min(self), *(at for line in lines for at in line)}))
+
+    def _read_header(self, column: Column, text: Text, phrase: Phrase) -> None:
+        if self.reader.is_ignored(text):
+            column.is_ignored = True
+            return
+        try:
+            if phrase.problem:
+                raise InputError(phrase.problem)
+            column.facts = together(column.facts, phrase.facts)
+            text.use, text.facts = Use.LABEL, phrase.facts
+        except InputError as error:
+            subject = Subject.LABEL if column.has_values else Subject.PARAGRAPH
+            column.waits_for = text.open(subject, str(error))
+
+    def _spread(self, upper: Header, lowest: Header) -> None:
+        """Give a group's header to the columns at its right, if each group has the same ones."""
+        of_values = [at for at in lowest if self[at].has_values]
+        starts = [at for at in upper if at in of_values]
+        ends = [*starts[1:], max(lowest) + 1]
+        groups = {
+            a: [at for at in of_values if a <= at < z] for a, z in zip(starts, ends, strict=False)
         }
+        names = {tuple(lowest[at][0].words for at in group) for group in groups.values()}
+        for start, (_, *others) in groups.items():
+            text, phrase = upper[start]
+            for at in others if phrase.facts.stated or phrase.problem else ():
+                if len(groups) > 1 and len(names) == 1:
+                    self[at].headers.insert(0, text)
+                    self._read_header(self[at], text, phrase)
+                else:
+                    problem = "The header above the column at its left may be for this column too."
+                    self[at].waits_for = lowest[at][0].open(Subject.LABEL, problem)
 
-    def _add_headings(self, head: Row, width: int, is_lowest: bool) -> None:
-        """A heading in an upper row reaches to the right, as far as the next."""
-        corner = first_of(head)
-        across = self.layout.role(corner) if self.layout.is_across(head) else ""
-        label = None
-        for column in range(width + 1):
-            if cell := head.cells.get(column):
-                role = (
-                    ""
-                    if cell is corner
-                    else across.replace("reference", "scenario") or "decks" * cell.text.isdigit()
-                )
-                label = self.labeller.label(self.grid.place_of(head, column), cell, role)
-            elif is_lowest or across or (label and label.name.role and label.text == corner.text):
-                label = None
-            if label:
-                self.headings[column].append(label)
+    def _find_outcomes(self, lines: Sequence[Line]) -> None:
+        """Beside pays or chances, an unnamed column holds outcomes, unless it names any bet."""
+        for at, column in self.items():
+            if not (column.role or column.has_values):
+                said = (self.reader.phrase(line[at], OUTCOME).facts for line in lines if at in line)
+                if not any(x.bet and not (x.event or x.figure) for x in said):
+                    column.role = OUTCOME
 
-    def _restate(self, headings: list[Label], left: Sequence[Label]) -> None:
-        """A column headed only "1 in" gives the chance to its left again."""
-        said = {key: x for heading in headings for key, x in heading.name.facts.items()}
-        figure = left and left[0].name.facts.get("figure")
-        if said.get("unit") == "one_in" and "figure" not in said and figure in _CHANCES:
-            headings.append(left[0])
-
-    def _holds_values(self, column: int, rows: Sequence[Row], is_mostly: bool) -> bool:
-        role, headings = self.roles[column], self.headings[column]
-        texts = [row.cells[column].text for row in rows[:_SAMPLE] if column in row.cells]
-        said = {key for heading in headings for key in heading.name.facts}
-        if role == "bet" and all(re.match(f"[{MONEY_SIGNS}]", text) for text in texts):
-            self.roles[column] = "stake"
-            return False
-        if (
-            column == self.first
-            and is_mostly
-            and headings
-            and self._names_pays(headings[0], column)
-        ):
-            headings[0].name = headings[0].event = Phrase({"figure": "payout"})
-            return True
-        if role == "figure" and texts[1:] and texts == [str(n + 1) for n in range(len(texts))]:
-            self.roles[column] = "reference"  # the rows are numbered under "Item"
-            return False
-        if column == self.first and not is_mostly:
-            return False
-        if role == "reference":  # "Manufacturer's value" is no reference
-            return column != self.first and ("status" in said or any("%" in text for text in texts))
-        if role in (*NUMBER_ROLES, "notes"):
-            return column != self.first and len(headings) > 1 and "figure" in said
-        if column == self.first and said.isdisjoint(("figure", "status")):
-            return not all(ODDS.fullmatch(text) for text in texts)
-        return is_mostly or role not in ("bet", "strategy", "outcome")
-
-    def _names_pays(self, heading: Label, column: int) -> bool:
-        """Whether numbers under "Win" or "Outcome" are pays that name the rows."""
-        others = (
-            own[0].name.facts.get("figure")
-            for c, own in self.headings.items()
-            if own and c != column
-        )
-        is_outcome = heading.name.role == "outcome" or heading.event.facts.get("event") == ("win",)
-        return is_outcome and not set(others).isdisjoint(OF_AN_OUTCOME)
+    def _titles(self, filled: set[int]) -> Iterator[Title]:
+        for at, column in self.items():
+            for text in column.headers:
+                if text.facts and text.facts.stated and not column.has_values:
+                    title = self.reader.title(text, text.facts, is_in_force=False)
+                    if at in filled and column.role != PAYOUT:
+                        yield title

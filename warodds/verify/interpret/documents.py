@@ -1,113 +1,125 @@
-"""The parts of a file in turn: sheets and tables, paragraphs, and what cannot be read."""
+"""A file's parts in their order: headings, paragraphs, captions, notes, pictures and grids."""
 
 import re
+from collections.abc import Iterator, Sequence
 
-from warodds.errors import plural, quoted
-from warodds.reading.parts import Content, Grid, Paragraph, Part, Unreadable
-from warodds.verify.claims import HARMLESS, IGNORED
-from warodds.verify.interpret.arranging import contents, is_caption, is_history, with_captions_above
-from warodds.verify.interpret.asides import LONGEST_TITLE, Aside, put_in_force
-from warodds.verify.interpret.drafts import Desk
-from warodds.verify.interpret.grids import GridReader
-from warodds.verify.interpret.marks import is_footnote, plain_mark
-from warodds.verify.interpret.scopes import SHEET, TABLE
-from warodds.verify.interpret.sentences import SentenceReader
+from warodds.errors import word
+from warodds.reading.parts import Cell, Grid, Kind, Paragraph, Part, Place, Unreadable
+from warodds.verify.interpret.layout import read_grid
+from warodds.verify.interpret.reader import Reader
+from warodds.verify.interpret.scope import SHEET
+from warodds.verify.submission import Block, Subject, Text, Use
+
+_TYPED_MARKS = re.compile(r"([*\u2020\u2021]*) ?(.*?) ?([*\u2020\u2021]*)", re.S)
+_DIGEST_SHOWN = 16
 
 
-def read_parts(desk: Desk, content: Content) -> None:
+def read_document(reader: Reader, parts: Sequence[Part]) -> None:
     """Add all that a file holds to the submission."""
-    entries, parts = set(map(id, contents(content.parts))), with_captions_above(content.parts)
-    for before, part in zip([None, *parts], parts, strict=False):
-        if id(part) in entries:
-            _read_entry(desk, part)
-        elif isinstance(part, Unreadable):
-            _read_unreadable(desk, part)
-        elif isinstance(part, Paragraph):
-            _read_paragraph(desk, part)
-        else:
-            _read_grid(desk, part)
-            caption = before.text if isinstance(before, Paragraph) and is_caption(before) else ""
-            desk.scope.end_grid(part.place, " ".join(caption.split()))
-    desk.scope.close(SHEET)
-    desk.finish()
-    if prose := sum(part.place in desk.submission.prose for part in content.parts):
-        desk.submission.notes.append(
-            f"{content.source.path.name}: prose that gives no figure or setting went unchecked in "
-            f"{plural(prose, 'paragraph')}."
-        )
-
-
-def _read_entry(desk: Desk, part: Part) -> None:
-    texts = {part.place: part.text} if isinstance(part, Paragraph) else {}
-    if isinstance(part, Grid):
-        texts = {part.place_of(row, c): x.text for row in part.rows for c, x in row.cells.items()}
-    for place, text in texts.items():
-        desk.submission.take(place, text, HARMLESS, "in the table of contents")
-
-
-def _read_unreadable(desk: Desk, part: Unreadable) -> None:
-    if desk.language.lexicon.ignores(part.place, part.what):
-        desk.submission.pass_over(part.place, part.what, "ignored as asked", IGNORED)
-    else:
-        desk.submission.refuse(part.place, part.what, part.problem, name="")
-
-
-def _read_grid(desk: Desk, grid: Grid) -> None:
-    if desk.language.lexicon.ignores(grid.place, grid.name):
-        desk.submission.pass_over(grid.place, grid.name, "ignored as asked", IGNORED)
-        return
-    if grid.hidden:
-        desk.submission.notes.append(f"{grid.place}: it is hidden, and was read too.")
-    if grid.name:
-        title, is_sheet = Aside(desk, grid.place, grid.name), ", sheet " in grid.place
-        title.setting.is_general &= not is_sheet
-        put_in_force(desk, [title], SHEET if is_sheet else TABLE, is_listed=not is_sheet)
-    if is_history(grid):
-        _read_history(desk, grid)
-    else:
-        GridReader(desk, grid).read()
-
-
-def _read_history(desk: Desk, grid: Grid) -> None:
-    """What an entry says of the game may have been superseded, so it is never applied."""
-    desk.submission.notes.append(f"{grid.place}: it is a revision history, with no claims.")
-    for row in grid.rows:
-        for column, cell in row.cells.items():
-            place = grid.place_of(row, column)
-            said = SentenceReader(desk.language, cell.text, is_prose=True, may_head=False).said
-            if not (cell.problem or said.facts or said.claims or said.problems):
-                desk.submission.take(place, cell.text, HARMLESS, "in the revision history")
-            elif desk.language.lexicon.ignores(cell.text, place):
-                desk.submission.pass_over(place, cell.text, "ignored as asked", IGNORED)
-            else:
-                doubt = f"{quoted(cell.text)} is in the revision history, and may still hold."
-                desk.submission.refuse(place, cell.text, cell.problem or doubt)
-
-
-def _read_paragraph(desk: Desk, paragraph: Paragraph) -> None:
-    text, scope = " ".join(paragraph.text.split()), desk.scope
-    if paragraph.is_margin:
-        text = re.sub(r"(?<!\S)(\d+)/(\d+)$", r"page \1 of \2", text)
-    is_note = is_footnote(text) or any(word in paragraph.place for word in ("footnote", "comment"))
-    marks = paragraph.marks or tuple(re.findall(r"^(\d)[.)] ", "" if paragraph.level else text))
-    is_note |= bool(marks) and desk.cites(plain_mark(marks[0]))
-    is_brief = len(text.split()) <= LONGEST_TITLE and not text.endswith(".")
-    is_prose = not (paragraph.level or is_brief or is_note)
-    aside = Aside(
-        desk,
-        paragraph.place,
-        text,
-        is_prose=is_prose,
-        may_head=not (is_note or paragraph.is_margin),
+    blocks = [list(_blocks(part)) for part in parts]
+    reader.submission.blocks += (block for own in blocks for block in own)
+    _link_notes(
+        reader, [x for own in blocks for b in own for line in b.lines for x in line.values()]
     )
-    desk.cited.update(() if is_note else map(plain_mark, paragraph.marks))
-    if paragraph.is_margin:
-        scope.add_general(aside.setting)
-    elif is_note or aside.said.looks_back:
-        aside.setting.mark = aside.setting.mark or "".join(map(plain_mark, marks[:is_note]))
-        scope.add_note(aside.setting)
+    caption: Text | None = None  # it waits for the table that it stands above
+    is_uncaptioned = False  # the part before is a table that had none
+    for part, own in zip(parts, blocks, strict=True):
+        text = own[0].lines[0][0] if own[0].kind else None
+        if isinstance(part, Grid):
+            _read_table(reader, part, own[-1], [x for x in (caption, text) if x])
+            caption, is_uncaptioned = None, not (caption or text)
+            continue
+        assert text
+        if isinstance(part, Unreadable):
+            _read_picture(reader, part, text)
+        elif part.kind in (Kind.MARGIN, Kind.COMMENT, Kind.NOTE) or text.own_mark:
+            if text not in reader.cited:
+                reader.heading(text, is_in_force=False)
+            continue
+        if caption:
+            reader.heading(caption, is_in_force=False)
+        caption = _read_paragraph(reader, part, text, is_uncaptioned)
+        is_uncaptioned = False
+    if caption:
+        reader.heading(caption, is_in_force=False)
+
+
+def _read_paragraph(reader: Reader, part: Part, text: Text, is_under_table: bool) -> Text | None:
+    """Read it, unless it is a caption for the next table. Then it is returned."""
+    if not isinstance(part, Paragraph):
+        return None
+    if part.kind is Kind.CAPTION and not is_under_table:
+        return text
+    if part.kind is Kind.CAPTION:  # it may be for the table above, or for the one below
+        reader.heading(text, is_in_force=False)
+    elif part.kind is Kind.HEADING:
+        reader.scope.start_section(part.level)
+        reader.heading(text)
     else:
-        aside.setting.is_general |= paragraph.level == 1 and not scope.every
-        put_in_force(desk, [aside], paragraph.level or TABLE)
-        return
-    aside.record()
+        reader.line(text)
+    return None
+
+
+def _read_table(reader: Reader, grid: Grid, block: Block, captions: list[Text]) -> None:
+    if grid.is_sheet:
+        reader.scope.start_section(SHEET)
+        if any(map(reader.is_ignored, captions)):
+            for text in (text for line in block.lines for text in line.values()):
+                text.use, text.is_value = Use.IGNORED, bool(reader.phrase(text).values)
+            return
+    rows = list(zip(block.numbers, block.lines, strict=True))
+    with reader.scope.within():
+        for caption in captions:
+            reader.heading(caption)
+        with reader.scope.within():
+            read_grid(reader, rows)
+
+
+def _read_picture(reader: Reader, part: Unreadable, text: Text) -> None:
+    if word(part.what) in reader.declared.ignored:
+        text.use = Use.IGNORED
+    elif not reader.is_ignored(text):
+        text.open(Subject.PICTURE, part.problem)
+
+
+def _blocks(part: Part) -> Iterator[Block]:
+    if isinstance(part, Paragraph):
+        yield Block([{0: _text(part.place, part)}], part.kind, part.level)
+    elif isinstance(part, Unreadable):
+        name = " ".join(filter(None, (part.what, part.digest[:_DIGEST_SHOWN])))
+        words = f"[{name}] {part.wording}".strip()
+        yield Block([{0: Text(part.place, words)}], Kind.TEXT, picture=part)
+    else:
+        if part.name:
+            kind = Kind.HEADING if part.is_sheet else Kind.CAPTION
+            yield Block([{0: Text(part.place, part.name, part.doubt)}], kind)
+        rows = part.rows
+        lines = [
+            {at: _text(part.place_of(row, at), x) for at, x in row.cells.items()} for row in rows
+        ]
+        yield Block(lines, numbers=[row.number for row in rows])
+
+
+def _text(place: Place, read: Cell | Paragraph) -> Text:
+    """A cell or paragraph. A typed asterisk or dagger is a footnote's mark, like a raised one."""
+    text = Text(place, read.text, read.doubt, read.marks, read.own_mark)
+    if isinstance(read, Cell):
+        text.unrounded, text.is_copy = read.unrounded, read.is_copy
+    if not {read.text[:1], read.text[-1:]}.isdisjoint("*\u2020\u2021"):
+        own, words, mark = _TYPED_MARKS.fullmatch(read.text).groups()  # type: ignore[union-attr]
+        if words:
+            text.words, text.own_mark = words, text.own_mark or own
+            text.marks += (mark,) if mark else ()
+    return text
+
+
+def _link_notes(reader: Reader, texts: Sequence[Text]) -> None:
+    """Give each mark the next note that starts with it."""
+    following: dict[str, Text] = {}
+    for text in reversed(texts):
+        for mark in text.marks:
+            if mark in following:
+                reader.notes[text, mark] = following[mark]
+                reader.cited.add(following[mark])
+        if text.own_mark:
+            following[text.own_mark] = text

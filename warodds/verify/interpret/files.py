@@ -1,141 +1,150 @@
-"""Claims from files of any kind, from a rules file and from the command line."""
+"""Claims from files of any kind, from a rules file, and typed as FIGURE=VALUE."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from warodds.errors import InputError, located, quoted, unknown
+from warodds.errors import InputError, located, quoted, unknown, word
 from warodds.files import decode, parse_toml, read_file
 from warodds.game.loading import load_rules, presets
 from warodds.game.rules import FORMAT, Rules, read_format
+from warodds.meanings import IGNORE
 from warodds.reading.limits import MAX_TEXT_BYTES
-from warodds.reading.parts import Cell, Content, Grid, Paragraph, Row
-from warodds.verify.claims import TYPED, Submission
-from warodds.verify.interpret.documents import read_parts
-from warodds.verify.interpret.drafts import Desk
-from warodds.verify.interpret.language import Language
+from warodds.reading.parts import Content, Grid, Paragraph, Place
+from warodds.verify.facts import PAYOUT
+from warodds.verify.interpret.documents import read_document
+from warodds.verify.interpret.language import OUTCOME, SETTING_ROLES, Language
+from warodds.verify.interpret.reader import Declared, Reader
 from warodds.verify.interpret.tables import Table
-from warodds.verify.interpret.tokens import RULES_FILE, Lexicon
+from warodds.verify.interpret.words import Lexicon
+from warodds.verify.numerals import tidy
+from warodds.verify.submission import Block, Submission, Text
 
 _KEYS = ("rules", "decks", "strategy", "bet", "stake", "table", "outcome", "commission", "paytable")
 
 
-class _Listing(Grid):
-    """Claims that were given one by one, so that each has a place of its own."""
-
-    def place_of(self, row: Row, column: int | None = None) -> str:
-        return row.place
-
-
 class Interpreter:
-    """Adds claims to a submission, in the words of the rules that are being verified."""
+    """Adds claims to a submission, in the words of some rules and of the user."""
 
     def __init__(
-        self, submission: Submission, rules: Sequence[Rules], meanings: Mapping[str, str]
+        self,
+        submission: Submission,
+        rules: Sequence[Rules],
+        defaults: Collection[tuple[str, object]] = (),
+        words: Mapping[str, str] | None = None,
+        texts: Mapping[str, str] | None = None,
     ) -> None:
-        self.submission, self.rules, self.meanings = submission, rules, meanings
+        """`words` are meanings from --read, and `texts` those of whole texts from a review."""
+        self.submission, self._rules, self._defaults = submission, rules, defaults
+        self._words = dict(words or {})
+        ignored = (word(text) for text, x in self._words.items() if x.lower() == IGNORE)
+        self._declared = Declared(dict(texts or {}), frozenset(ignored))
+        self._languages: dict[tuple[str | Path, ...], Language] = {}
 
-    def _desk(self, texts: Iterable[str], folder: Path = Path()) -> Desk:
-        """A desk that also knows the bets of any other rules that these texts name."""
-        games, text = list(self.rules), "\n".join(set(texts))
-        named = [
-            name for name in presets()[1:] if re.search(name.replace("-", "[- _]"), text, re.I)
+    def check_meaning(self, text: str, meaning: str) -> None:
+        """Refuse a meaning that could not be understood in any place."""
+        language = self._language([meaning], Path())
+        said = [language.read(tidy(meaning), x) for x in ("", OUTCOME, PAYOUT, *SETTING_ROLES)]
+        if meaning.lower() != IGNORE and all(phrase.problem for phrase in said):
+            raise InputError(
+                f"the meaning {quoted(meaning)}, given for {quoted(text)}, is not understood. "
+                f'{said[0].problem} The manual lists the known words under "The vocabulary".'
+            )
+
+    def _language(self, texts: Iterable[str], folder: Path) -> Language:
+        """A language that also knows the bets of any other rules that these texts name."""
+        distinct = {*texts, *self._words.values(), *self._declared.meanings.values()}
+        whole = "\n".join(distinct)
+        named: list[str | Path] = [
+            name for name in presets()[1:] if re.search(name.replace("-", "[- _]"), whole, re.I)
         ]
-        files = RULES_FILE.findall(text) if ".toml" in text else []
-        for source in (*named, *(folder / name for name in dict.fromkeys(files))):
-            with suppress(InputError):  # the claim that names it says why it cannot be opened
-                games.append(load_rules(source))
-        return Desk(self.submission, Language(Lexicon(games, self.meanings)), folder)
-
-    def read_file(self, path: Path, is_alone: bool, is_report: Callable[[Content], bool]) -> None:
-        """Add a file. A rules file is taken only alone, or it would seem to govern the rest."""
-        submission, is_toml = self.submission, path.suffix.lower() == ".toml"
-        before = len(submission.claims), len(submission.unread)
-        try:
-            if is_toml:
-                self._read_toml(path, is_alone)
-            else:
-                from warodds.reading.formats import read_content
-
-                if is_report(content := read_content(path)):
-                    return
-                self.read_content(content)
-        except InputError as error:
-            submission.faults += error.problems
-            return
-        if before == (len(submission.claims), len(submission.unread)):
-            needed = (
-                "a [[claims]] table" if is_toml else 'a header such as "figure, claimed" and a row'
-            )
-            submission.faults.append(
-                f"{path}: no claims were found: give it {needed} for each claim."
-            )
+        named += sorted(folder / text for text in distinct if text.lower().endswith(".toml"))
+        if (key := tuple(named)) not in self._languages:
+            games = list(self._rules)
+            for source in named:
+                with suppress(InputError):  # the claim that names it says why it cannot be opened
+                    games.append(load_rules(source))
+            self._languages[key] = Language(Lexicon(games), self._words)
+        return self._languages[key]
 
     def read_content(self, content: Content) -> None:
         """Add a file's tables and paragraphs."""
-        self.submission.sources.append(content.source)
-        read_parts(self._desk(_texts(content), content.source.path.parent), content)
+        texts = [part.text for part in content.parts if isinstance(part, Paragraph)]
+        for grid in (part for part in content.parts if isinstance(part, Grid)):
+            texts += [grid.name, *(cell.text for row in grid.rows for cell in row.cells.values())]
+        folder = content.source.path.parent
+        reader = Reader(self.submission, self._language(texts, folder), self._declared, folder)
+        read_document(reader, content.parts)
+        reader.finish(self._defaults)
 
-    def read_typed(self, text: str) -> None:
-        """Add a claim written FIGURE=VALUE."""
-        label, equals, value = text.partition("=")
+    def read_typed(self, text: str, place: Place) -> list[Text]:
+        """Add a claim written FIGURE=VALUE, and give its two parts."""
+        label, equals, value = text.rpartition("=")
         if label.endswith(("<", ">")):
-            label, value = label[:-1], f"{label[-1]}={value}"
-        if equals and label.strip() and value.strip():
-            self._read_listed({TYPED: {"figure": label.strip(), "claimed": value.strip()}})
-        else:
-            self.submission.faults.append(
-                f"{quoted(text)} is not a claim: write it like house_edge=2.88%."
-            )
+            label, value = label[:-1].removesuffix("="), f"{label[-1]}={value}"
+        if not (equals and label.strip() and value.strip()):
+            raise InputError(f"{quoted(text)} is not a claim: write it like house_edge=2.88%.")
+        return self._read_listed({place: {"figure": label, "claimed": value}})
 
     def read_carried(self, rules: Rules) -> None:
-        """Add the claims that some rules advertise. They are about the game that they state."""
-        file = rules.source.path.name if rules.source else "rules"
-        start = len(self.submission.claims)
-        tables = ({key: text for key, text in claim if text} for claim in rules.claims)
+        """Add the claims that some rules advertise."""
+        file, start = (
+            rules.source.path.name if rules.source else "rules",
+            len(self.submission.claims),
+        )
         self._read_listed(
-            {f"{file}, claim {number}": table for number, table in enumerate(tables, 1)}
+            {
+                Place(file, spot=f"claim {number}"): {key: text for key, text in claim if text}
+                for number, claim in enumerate(rules.claims, 1)
+            }
         )
         for claim in self.submission.claims[start:]:
-            claim.facts["is_carried"] = True
+            claim.is_advertised = True
 
-    def _read_toml(self, path: Path, is_alone: bool) -> None:
+    def read_toml(self, path: Path, is_alone: bool) -> None:
+        """Add a TOML file. A rules file is taken only alone, or it would seem to govern others."""
         data, source = read_file(path, MAX_TEXT_BYTES)
         self.submission.sources.append(source)
         with located(str(path)):
             document = parse_toml(decode(data))
         tables = document.pop("claims", [])
-        if "war" in document or "tie" in document:  # a rules file: its claims are about itself
+        if "war" in document or "tie" in document:
             if not (load_rules(path).claims and is_alone):
                 raise InputError(f"{path} is a rules file: give it as the rules, with --rules.")
             document = {"rules": path.name}
         with located(str(path)):
             with located("format"):
                 read_format(document.pop("format", FORMAT))
-            if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
-                raise InputError('"claims" must be a list of tables: head each with [[claims]].')
-            shared = _strings(document, ("claims", *_KEYS))
-        listed = {}
+            if not (tables and isinstance(tables, list) and all(type(x) is dict for x in tables)):
+                raise InputError("no claims were found: give it a [[claims]] table for each.")
+            shared, listed = _strings(document, _KEYS), {}
         for number, table in enumerate(tables, 1):
-            with self.submission.refusing(place := f"{path.name}, claim {number}", ""):
-                stated = shared | _strings(table, ("figure", "claimed", *_KEYS))
-                if not {"figure", "claimed"} <= stated.keys():
+            with located(str(place := Place(path.name, spot=f"claim {number}"))):
+                listed[place] = shared | _strings(table, ("figure", "claimed", *_KEYS))
+                if not {"figure", "claimed"} <= listed[place].keys():
                     raise InputError('it needs both "figure" and "claimed".')
-                listed[place] = stated
         self._read_listed(listed, path.parent)
 
-    def _read_listed(self, claims: Mapping[str, Mapping[str, str]], folder: Path = Path()) -> None:
-        desk = self._desk((text for table in claims.values() for text in table.values()), folder)
+    def _read_listed(
+        self, claims: Mapping[Place, Mapping[str, str]], folder: Path = Path()
+    ) -> list[Text]:
+        """Read each claim as a table of one row, whose keys are its headers."""
+        language = self._language((x for table in claims.values() for x in table.values()), folder)
+        reader, texts = Reader(self.submission, language, self._declared, folder), list[Text]()
         for place, stated in claims.items():
             keys = sorted(stated, key=lambda key: key == "claimed")
-            head = Row(1, dict(enumerate(map(Cell, keys))), place)
-            row = Row(2, {column: Cell(stated[key]) for column, key in enumerate(keys)}, place)
-            table = Table(desk, _Listing(place, ()), [head], None)
-            table.rows.append((row, desk.scope.reach()))
-            table.read(claimed=len(keys) - 1)
-        desk.finish()
+            heads = [Text(place, key) for key in keys]
+            line = {at: Text(place, stated[key].strip()) for at, key in enumerate(keys)}
+            table = Table(reader)
+            table.add_header({at: (x, language.read(x.words)) for at, x in enumerate(heads)})
+            table.add_row(line, is_after_gap=False)
+            table.read()
+            self.submission.blocks.append(Block([line]))
+            texts += line.values()
+        reader.finish(self._defaults)
+        return texts
 
 
 def _strings(table: Mapping[str, Any], keys: tuple[str, ...]) -> dict[str, str]:
@@ -145,12 +154,3 @@ def _strings(table: Mapping[str, Any], keys: tuple[str, ...]) -> dict[str, str]:
         if not isinstance(value, str) and not (type(value) is int and abs(value) < 10**100):
             raise InputError(f"{quoted(key)} must be a number or text in quotes.")
     return {key: str(value) for key, value in table.items()}
-
-
-def _texts(content: Content) -> Iterator[str]:
-    for part in content.parts:
-        if isinstance(part, Paragraph):
-            yield part.text
-        elif isinstance(part, Grid):
-            yield part.name
-            yield from (cell.text for row in part.rows for cell in row.cells.values())

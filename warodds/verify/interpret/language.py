@@ -1,180 +1,231 @@
-"""A file's texts as labels, as values and as sentences, each parsed once."""
+"""The one parser. A text gives facts only if all its words are known and no fact comes twice."""
 
 import re
-from collections.abc import Sequence
-from functools import cache
-from itertools import pairwise
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cache, reduce
 from typing import NamedTuple
 
-from warodds.verify.claims import Facts
-from warodds.verify.interpret.parsing import SENTENCE, VALUE, Phrase
-from warodds.verify.interpret.phrases import parse
-from warodds.verify.interpret.tokens import Lexicon, Token, levelled
-from warodds.verify.numerals import tidy
+from warodds import exact
+from warodds.amounts import Amount
+from warodds.analysis.volatility import read_confidence
+from warodds.engine import settlement
+from warodds.errors import InputError, word
+from warodds.game.cards import STANDARD_DECK
+from warodds.game.loading import presets
+from warodds.game.payouts import write_odds
+from warodds.game.rules import MAIN
+from warodds.game.shoe import read_decks, write_decks
+from warodds.meanings import IGNORE
+from warodds.verify import numerals
+from warodds.verify.facts import (
+    COMBINATIONS,
+    NO_FACTS,
+    PAYOUT,
+    PROBABILITY,
+    Event,
+    Facts,
+    Happening,
+    together,
+)
+from warodds.verify.interpret.outcomes import event_named
+from warodds.verify.interpret.words import (
+    PAYTABLE_NAME,
+    Lexicon,
+    Token,
+    UnknownWordError,
+    key_of,
+    phrases_in,
+    read_rate,
+    vocabulary,
+)
+from warodds.verify.submission import sentence
 
-# Roles of columns whose numbers are labels, and not claims.
-NUMBER_ROLES: tuple[str, ...] = ("decks", "cards", "stake", "commission", "rounds", "confidence")
-NUMBER_ROLES += ("paytable", "table", "ties", "seats")
-_PLAIN_NUMBER = re.compile(r"[-+]?[\d.,]*\d(%|/\d+| (to|for) 1)?")
-_NO_VALUE = re.compile(r"(?i)[-\u2013\u2014.]{1,3}|n[./] ?a\.?|na|undefined|not applicable")
-_NUMBERED_NOTE = re.compile(r"(\[\d\]|\(?\d\)|\d\.) +[A-Za-z]")
-_INDEX = re.compile(r"(?!P\()([A-Z]|[IVX]+)\b\W*(\(.*\)|\d.*)?")
-_JOINS = ("and", "but", "while", "whereas", "or", "versus", "vs", ";", "/", "|")
-_BREAKS = (*_JOINS, ",", "(", ")", "=", "≈", "[", "]")
-_SHARED = ("decks", "play", "base", "bonus")
+OUTCOME, REFERENCE, NOTES = "outcome", "reference", "notes"
+ASIDE_ROLES = (REFERENCE, NOTES)
+SETTING_ROLES = {
+    **{x: x for x in ("bet", "play", "rules", "decks", "paytable", "stake", "table")},
+    **{x: x for x in ("commission", "base", "rounds", "confidence")},
+    "cards": "decks",
+}
+_CODE = re.compile(r"(?=.*\d)[\w./-]+")
+_INITIAL_BET = re.compile(r"(?<!per )\b(initial|original) (bet|wager)", re.I)
 
 
-class Reading(NamedTuple):
-    """A label read as a name, and as the name of an outcome. They are one if it names none."""
+class Phrase(NamedTuple):
+    """What a text says. If it has a `problem`, it is open and says nothing."""
 
-    name: Phrase
-    event: Phrase
+    facts: Facts = NO_FACTS
+    role: str = ""  # what it would make of the cells that it heads
+    values: tuple[str, ...] = ()  # the forms of its one value, or the ends of a range
+    is_range: bool = False
+    problem: str = ""
 
-
-def is_blank(text: str) -> bool:
-    """Whether a cell says that it holds no value."""
-    return bool(_NO_VALUE.fullmatch(text))
-
-
-def is_figure_like(value: str) -> bool:
-    """Whether a number could hardly be anything but a figure."""
-    return not re.fullmatch(r"[\d,' ]+", value) or bool(re.fullmatch(r"\d+,\d\d?", value))
+    def as_label(self) -> "Phrase":
+        """The same in a header or a heading, where odds say which game the figures are for."""
+        is_odds = len(self.values) == 1 and numerals.ODDS.fullmatch(self.values[0])
+        if is_odds and self.facts.figure in (None, PAYOUT):
+            with suppress(InputError):
+                odds = numerals.read_pay(self.values[0])
+                return Phrase(self.facts._replace(odds=odds, figure=None))
+        return self
 
 
 class Language:
-    """Reads texts with one lexicon, and remembers what it has read."""
+    """Reads texts in the words of some rules, and in those that the user has explained."""
 
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: Lexicon, meanings: Mapping[str, str]) -> None:
         self.lexicon = lexicon
-        self.tokens = cache(lexicon.tokens)
-        self.label = cache(self._label)
-        self.is_value = cache(self._is_value)
+        self._meanings = {word(numerals.tidy(text)): x for text, x in meanings.items()}
+        longest_first = map(re.escape, sorted(self._meanings, key=len, reverse=True))
+        self._explained = re.compile(
+            rf"(?<![\w.,])(?:{'|'.join(longest_first)})(?!\w|[.,]\d)", re.I
+        )
+        self._lines = {
+            word(ending.name): ending.name
+            for rules in lexicon.games
+            for bet in rules.wagers
+            for ending in settlement.endings(rules, bet, settlement.ONE)
+        }
+        self.read = cache(self._read)
 
-    def name(self, text: str) -> Phrase:
-        """A label read as a name, whatever its column."""
-        return self.label(text, "").name
+    def explained(self, text: str) -> str:
+        """A tidy text, with each word that the user has explained replaced by its meaning."""
 
-    def _label(self, text: str, role: str) -> Reading:
-        if facts := self._named(text, role):
-            return Reading(name := Phrase(facts), name)
-        tokens = self.tokens(text)
-        if role == "ties" and len(tokens) == 1 and tokens[0].has("count"):
-            tokens = self.tokens(f"{text} ties in a row")
-        elif role in NUMBER_ROLES and tokens and tokens[0].has("value", "count"):
-            named = [Token(role, {"role": role}), *tokens]
-            tokens = tokens if parse(named).role else named  # unless the role's word is left over
-        event = parse(tokens, role, as_event=True)
+        def meaning(match: re.Match[str]) -> str:
+            given = self._meanings.get(word(match[0]), match[0])
+            return "" if given.lower() == IGNORE else given
+
+        return numerals.tidy(self._explained.sub(meaning, text)) if self._meanings else text
+
+    def _read(self, text: str, role: str = "") -> Phrase:
+        """What a tidy text says. `role` is that of its column, or PAYOUT under a header of pays."""
+        try:
+            if (facts := self._bare(text, role)) is not None:
+                return Phrase(facts)
+            if values := numerals.forms_of(text) or _pay_in_words(text, role):
+                return Phrase(values=values)
+            if ends := numerals.ends_of(text):
+                return Phrase(values=ends, is_range=True)
+            return self._in_words(text, role)
+        except InputError as error:
+            return Phrase(problem=sentence(error.problems[0]))
+
+    def _bare(self, text: str, role: str) -> Facts | None:
+        """What a bare number or name means in a column with this role."""
+        for fact, listing in vocabulary()["under"].get(role, {}).items():
+            if key_of(text) in map(key_of, phrases_in(listing)):
+                return self._own_bet(text) or NO_FACTS._replace(**{role: fact})
+        if role == "rules" and (text.lower() in presets() or text.lower().endswith(".toml")):
+            return Facts(rules=text.lower() if text.lower() in presets() else text)
+        if role in ("paytable", "table"):
+            token = self.lexicon.phrases.get(key_of(f"{role} {text.upper()}"))
+            if token or (role == "paytable" and re.fullmatch(PAYTABLE_NAME, text, re.I)):
+                return token.facts if token else Facts(paytable=text)
+        if role == REFERENCE and _CODE.fullmatch(text) and not self.read(text).facts.stated:
+            return NO_FACTS
+        return self._number(text, role) if role else None
+
+    def _own_bet(self, text: str) -> Facts | None:
+        bet = self.lexicon.games[0].bet_called(text)
+        return Facts(bet=bet) if bet else None
+
+    def _number(self, text: str, role: str) -> Facts | None:
+        if role == "decks" and re.fullmatch(r"\d+(\.0)?|inf(inite|inity)?|∞", text, re.I):
+            return Facts(decks=write_decks(read_decks(text)))
+        if role in ("commission", "confidence") and re.fullmatch(r"[\d.,]+ ?%", text):
+            rate = read_rate(text.rstrip(" %"))
+            return (
+                Facts(commission=rate)
+                if role == "commission"
+                else Facts(confidence=read_confidence(rate))
+            )
+        if not Amount.of(text).marks:
+            return None
+        if role == "stake":
+            return Facts(stake=exact.read_positive_money(text))
+        if role == "rounds":
+            return Facts(rounds=int(numerals.read_count(text, None)))
+        if role in ("cards", "cards_per_deck") and self.lexicon.has_plain_decks:
+            decks, spare = divmod(int(numerals.read_count(text, None)), len(STANDARD_DECK))
+            if role == "cards" and decks and not spare:
+                return Facts(decks=str(decks))
+            if (decks, spare) == (1, 0):
+                return NO_FACTS
+        return None
+
+    def _in_words(self, text: str, role: str) -> Phrase:
+        """The text as plain words, or as the name of an outcome where that is what it must be."""
+        failures: list[InputError] = []
+        plain = self._tried(text, failures, as_outcome=False)
+        if plain and role != OUTCOME and not _needs_an_event(plain.facts):
+            return plain
+        if (outcome := self._tried(text, failures, as_outcome=True)) and outcome.facts.event:
+            return outcome
+        if word(text) in self._lines and (role == OUTCOME or not plain):
+            return Phrase(Facts(event=Event(Happening.LINE, line=self._lines[word(text)])))
+        if plain:
+            return plain
+        # The way of reading that came furthest has the fault that is worth telling.
+        if role != OUTCOME and not all(isinstance(x, UnknownWordError) for x in failures):
+            raise failures[0]
+        raise max(reversed(failures), key=lambda x: getattr(x, "at", len(text)))
+
+    def _tried(self, text: str, failures: list[InputError], as_outcome: bool) -> Phrase | None:
+        try:
+            return self._phrase(list(self.lexicon.tokens(text, as_outcome)), text)
+        except InputError as error:
+            failures.append(error)
+            return None
+
+    def _phrase(self, tokens: list[Token], text: str) -> Phrase:
+        if tokens and all(token.is_link for token in tokens):
+            raise InputError("It has no noun.")
+        facts = reduce(together, (token.facts for token in tokens), NO_FACTS)
+        if cues := _cues(tokens):
+            facts = together(facts, Facts(event=event_named(cues)))
+        roles = {token.role for token in tokens} - {""}
+        role = roles.pop() if len(roles) == 1 else ""
+        values = tuple(token.value for token in tokens if token.value and token.cue is None)
+        if values[1:]:
+            raise InputError("It has more than one number.")
+        if values and not facts.figure and (stated := self._number(values[0], role)) is not None:
+            facts, values = together(facts, stated), ()
+        if facts.odds is not None and facts.figure in (PAYOUT, "odds") and not values:
+            facts, values = facts._replace(odds=None), (write_odds(facts.odds),)
+        is_sentence = any(token.is_verb for token in tokens)
         if (
-            role == "paytable"
-            and "event" in event.facts
-            and not event.left_over
-            and not tokens[0].has("value")
+            is_sentence
+            and not values
+            and (facts.bet or facts.event or facts.figure or facts.is_side_bet)
         ):
-            return self.label(text, "")  # a column headed "Paytable" may hold its lines
-        name = self._without_index(text, tokens, role)
-        cues = event.facts.get("event")
-        can_be_event = role == "ties" or role not in ("bet", "strategy", *NUMBER_ROLES)
-        return Reading(name, event if cues == ("total",) or (cues and can_be_event) else name)
-
-    def _named(self, text: str, role: str) -> Facts:
-        """The fact that a whole label is, where its text is a name in the rules."""
-        name = self.lexicon.translated(text)
-        if role == "table" or (role == "rules" and text.lower().endswith(".toml")):
-            return {role: text}
-        if name in self.lexicon.paytables and (
-            role in ("paytable", "scenario", "rules") or not name.isdigit()
+            raise InputError("It is a sentence about the game, and has no figure to check.")
+        if (
+            facts.bet == MAIN
+            and facts.figure == "rtp"
+            and not facts.base
+            and _INITIAL_BET.search(text)
         ):
-            return {"paytable": name}
-        return {"own": True} if role == "rules" and name in self.lexicon.titles else {}
-
-    def _without_index(self, text: str, tokens: list[Token], role: str) -> Phrase:
-        """A letter only tells rows apart, and so does the name of a paytable or a scenario."""
-        name, own = parse(tokens, role), re.split(r"[(,:]| - ", text)[0].strip()
-        if role == "paytable" and own and (name.left_over or name.values or not self.tokens(own)):
-            name = parse(self.tokens(text.removeprefix(own)), role)
-            name.facts["paytable"] = levelled(own)
-        elif role == "scenario" and not name.doubts:
-            name.unknown, name.values = [], list(filter(is_figure_like, name.values))
-        elif index := _INDEX.fullmatch(text):
-            name = parse(self.tokens(text.removeprefix(index[1])), role)
-        return name
-
-    def _is_value(self, text: str) -> bool:
-        """Whether a cell is a number, perhaps with words after it."""
-        if _PLAIN_NUMBER.fullmatch(text):
-            return True
-        if _NUMBERED_NOTE.match(text):
-            return False
-        tokens = [token for token in self._value_tokens(text) if not token.has("break")]
-        if not tokens or not tokens[0].has("value") or "bet" in self.name(text).facts:
-            return False
-        rest = parse(tokens[1:])
-        # "2 ties in a row" is a label.
-        says_more = rest.left_over or rest.role == "ties" or rest.facts.keys() - {"unit", "base"}
-        return not (tokens[0].has("count") and says_more)
-
-    def _value_tokens(self, text: str) -> list[Token]:
-        return self.tokens(tidy(text))
-
-    def values(self, text: str) -> list[Phrase]:
-        """Each value in a cell, with what the cell itself says of it."""
-        if _PLAIN_NUMBER.fullmatch(text):
-            return [Phrase(values=[text])]
-        first, *rest = self._value_tokens(text) or [Token("", {})]
-        if first.has("value") and not rest and ".." not in first.text:
-            return [Phrase(values=[text])]
-        return self.statements(text, VALUE)
-
-    def statements(self, text: str, role: str = SENTENCE) -> list[Phrase]:
-        """A phrase for each value in a sentence. A clause takes what it lacks from the last."""
-        phrases = [parse(group, role) for group in _grouped(_with_decks(self.tokens(text)), role)]
-        last = dict(phrases[-1].facts)
-        for before, phrase in pairwise(phrases):
-            own = phrase.facts.keys()
-            dropped = {"event", "unit", "extreme"} if "figure" in own else set()
-            dropped |= {"odds"} if own & {"bet", "odds"} else set()
-            dropped |= {"figure"} if not phrase.values else set()
-            phrase.facts = {
-                k: x for k, x in before.facts.items() if k not in dropped
-            } | phrase.facts
-        for phrase in phrases[:-1]:  # "The edge is 2.90% and the RTP 97.10% with eight decks."
-            if last.get("figure") not in (None, phrase.facts.get("figure")):
-                phrase.facts = {k: x for k, x in last.items() if k in _SHARED} | phrase.facts
-        return phrases
+            raise InputError('"Initial bet" may name the bet or the base of the RTP.')
+        return Phrase(facts, role, values)
 
 
-def segments(tokens: Sequence[Token], breaks: Sequence[str]) -> list[list[Token]]:
-    """Tokens cut before each of the breaks."""
-    parts: list[list[Token]] = [[]]
-    for token in tokens:
-        if token.text in breaks and parts[-1]:
-            parts.append([])
-        parts[-1].append(token)
-    return parts
+def _cues(tokens: list[Token]) -> list[str]:
+    """The cues of an outcome's name. A small whole number before one counts ties."""
+    for at, token in enumerate(tokens[:-1]):
+        if len(token.value) == 1 and tokens[at + 1].cue in ("tie", "row"):
+            tokens[at] = Token(cue=token.value)
+    cues = [token.cue for token in tokens if token.cue]
+    return cues if set(cues) - {"then"} else []
 
 
-def _with_decks(tokens: list[Token]) -> list[Token]:
-    """Once decks are named, "2.90% with eight" is about decks too."""
-    said, has_decks = list(tokens), False
-    for at, token in enumerate(tokens):
-        is_last = at + 1 == len(tokens) or tokens[at + 1].text in _BREAKS
-        if has_decks and is_last and token.has("count") and tokens[at - 1].text in ("with", "for"):
-            said[at] = Token(token.text, {"decks": (str(token.senses["count"]),)})
-        has_decks |= token.has("decks")
-    return said
+def _needs_an_event(facts: Facts) -> bool:
+    """Whether a word such as "tie" or "surrender" beside this figure names what happens."""
+    return facts.figure in (PROBABILITY, COMBINATIONS) or (
+        facts.figure == PAYOUT and facts.play is not None
+    )
 
 
-def _grouped(tokens: Sequence[Token], role: str) -> list[list[Token]]:
-    """The clauses of a sentence, gathered so that each group has one value."""
-    groups: list[list[Token]] = []
-    waiting: list[Token] = []
-    for part in segments(tokens, _BREAKS):
-        phrase = parse(part, role)
-        if phrase.values or ("odds" in phrase.facts and part[0].text != "("):
-            groups.append(waiting + part)
-            waiting = []
-        elif waiting or not groups or part[0].text in _JOINS:
-            waiting += part
-        else:
-            groups[-1] += part
-    return [*groups[:-1], [*(groups[-1] if groups else ()), *waiting]]
+def _pay_in_words(text: str, role: str) -> tuple[str, ...]:
+    is_pay = text.lower() in numerals.PAYS_IN_WORDS or re.fullmatch(r"loses? \d[\d./]*", text, re.I)
+    return (text,) if role == PAYOUT and is_pay else ()

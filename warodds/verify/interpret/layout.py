@@ -1,152 +1,212 @@
-"""Which rows of a grid are headers, settings and data. It goes by words, never by results."""
+"""Telling apart the titles, settings, headers and rows of a grid."""
 
-from warodds.reading.parts import Cell, Row
-from warodds.verify.interpret.language import NUMBER_ROLES, Language, is_blank, is_figure_like
-from warodds.verify.interpret.phrases import ODDS
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
-_OF_A_GAME = (*NUMBER_ROLES, "strategy", "rules", "bet", "base")
-_ASIDE_ROLES = ("reference", "notes")
+from warodds.verify.facts import PAYOUT
+from warodds.verify.interpret.columns import Header
+from warodds.verify.interpret.language import ASIDE_ROLES, SETTING_ROLES, Phrase
+from warodds.verify.interpret.reader import Reader
+from warodds.verify.interpret.tables import Table
+from warodds.verify.submission import Line, Subject, Text, Use, row_text
+
+Numbered = tuple[int, Line]
+
+_PLACEHOLDERS = frozenset(("-", "--", "\u2013", "\u2014", "n/a"))
+_MOST_HEADER_ROWS = 6
 
 
-def first_of(row: Row) -> Cell:
-    """A row's leftmost cell."""
-    return next(iter(row.cells.values()))
+def read_grid(reader: Reader, rows: Sequence[Numbered]) -> None:
+    """Read the tables of a grid, which may be stacked or stand side by side."""
+    rows = [(number, line) for number, cells in rows if (line := _filled(cells))]
+    lead = next((at for at, (_, line) in enumerate(rows) if not _lone(line)), len(rows))
+    if not (edges := _pane_edges(reader, rows[lead:])):
+        _Pane(reader, rows).read()
+        return
+    # A title above every table is for them all, unless it stands over one at the right.
+    lead = next((at for at, (_, line) in enumerate(rows[:lead]) if min(line) >= edges[0]), lead)
+    _Pane(reader, rows[:lead]).read()
+    for left, right in pairwise([0, *edges, 1 + max(max(line) for _, line in rows)]):
+        inside = (
+            (n, {c: x for c, x in line.items() if left <= c < right}) for n, line in rows[lead:]
+        )
+        with reader.scope.within():
+            _Pane(reader, [(number, line) for number, line in inside if line]).read()
 
 
-class Layout:
-    """Tells rows apart in one language."""
+def _filled(line: Line) -> Line:
+    if not any(x.words.lower() in _PLACEHOLDERS for x in line.values()):
+        return line
+    return {
+        c: x for c, x in line.items() if x.doubt or x.marks or x.words.lower() not in _PLACEHOLDERS
+    }
 
-    def __init__(self, language: Language) -> None:
-        self.language = language
 
-    def role(self, cell: Cell) -> str:
-        """What a heading says that its column or row holds."""
-        if self.language.is_value(cell.text):
-            return ""
-        name = self.language.name(cell.text)
-        is_a_label = {"strategy": "play" in name.facts, "ties": name.values}.get(name.role)
-        return "" if is_a_label else name.role  # as "Always war" and "2 ties in a row" are
+def _lone(line: Line) -> Text | None:
+    """The one cell of a row, which may be merged across it."""
+    first, *others = line.values()
+    return first if all(x.is_copy and x.words == first.words for x in others) else None
 
-    def values(self, row: Row) -> list[int]:
-        """The columns that hold a number, or what should have been one."""
-        return [
-            c for c, cell in row.cells.items() if cell.problem or self.language.is_value(cell.text)
+
+def _pane_edges(reader: Reader, rows: Sequence[Numbered]) -> list[int]:
+    """The first column of each table that stands to the right of another, past an empty column."""
+    used = sorted({column for _, line in rows if not _lone(line) for column in line})
+    edges = []
+    for edge in (right for left, right in pairwise(used) if right > left + 1):
+        sides = [
+            {column >= edge for column, x in line.items() if reader.phrase(x).values}
+            for _, line in rows
         ]
-
-    def is_heading(self, cell: Cell) -> bool:
-        """Whether a cell names what a column holds."""
-        if self.language.is_value(cell.text):
-            return False
-        name = self.language.name(cell.text)
-        says = name.role or name.facts.keys() & {"figure", "status", "unit", "extreme"}
-        return bool(says) and not (
-            name.left_over or name.values or name.kinds & {"remark", "denial"}
+        has_labels = any(
+            True in own and edge in line and not reader.phrase(line[edge]).values
+            for own, (_, line) in zip(sides, rows, strict=True)
         )
-
-    def is_across(self, row: Row) -> bool:
-        """Whether a row's first cell says what its others are: "Decks, 6, 8"."""
-        first, *rest = row.cells.values()
-        if len(rest) < 2 or self.role(first) not in (
-            *_OF_A_GAME,
-            "outcome",
-            "scenario",
-            "reference",
-        ):
-            return False
-        return not any(map(self.is_heading, rest)) and not self.is_setting(row)
-
-    def is_setting(self, row: Row) -> bool:
-        """Whether a row gives settings, each a name and its value: "Decks, 8"."""
-        first, *others = row.cells.values()
-        rest, role = [cell for cell in others if not cell.is_copy], self.role(first)
-        if not rest or role not in (*_OF_A_GAME, *_ASIDE_ROLES):
-            return False
-        if role in _ASIDE_ROLES:
-            if role == "reference" and self._name_games(rest):
-                return False
-            figures = (cell for cell in rest if "figure" in self.language.name(cell.text).facts)
-            return sum(map(self.is_heading, rest)) < 2 and not any(map(self.is_heading, figures))
-        if self.is_heading(rest[0]) and role != "base":
-            return False
-        if role not in NUMBER_ROLES and any("%" in row.cells[c].text for c in self.values(row)):
-            return False
-        if len(rest) == 1 or self.role(rest[1]) in (*_OF_A_GAME, *_ASIDE_ROLES):
-            return True
-        return role in NUMBER_ROLES and not any(
-            self.language.label(c.text, role).name.facts.keys() - {"base"} for c in rest[1:]
+        beside = [at for at, (_, line) in enumerate(rows) if max(line) >= edge]
+        # A title at the left, between the rows of the right table, might be for both.
+        is_crossed = any(
+            _lone(line) and max(line) < edge for _, line in rows[beside[0] : beside[-1]]
         )
+        if has_labels and any(False in own for own in sides) and not is_crossed:
+            edges.append(edge)
+    return edges
 
-    def _name_games(self, cells: list[Cell]) -> bool:
-        """Whether each cell names a game of its own: "Version, Standard, Tie bonus"."""
-        keys = {"rules", "bonus", "decks", "play", "paytable", "odds"}
-        return len(cells) > 1 and all(keys & self.language.name(c.text).facts.keys() for c in cells)
 
-    def is_header(self, row: Row, below: Row | None, is_apart: bool) -> bool:
-        """Whether a row heads those below it. Amid a table's rows it needs a known heading."""
-        values = self.values(row)
-        if below is None or (values and not is_apart) or self.is_setting(row):
+class _Pane:
+    """Rows that are read from top to bottom."""
+
+    def __init__(self, reader: Reader, rows: Sequence[Numbered]) -> None:
+        self.reader, self.rows, self.table = reader, rows, Table(reader)
+        self.margin = min((min(line) for _, line in rows), default=0)
+
+    def read(self) -> None:
+        """Read each row as a line of text, a setting, a header or a row of the table."""
+        is_after_gap = True
+        for at, (number, line) in enumerate(self.rows):
+            is_after_gap = is_after_gap or number > self.rows[at - 1][0] + 1
+            if (text := _lone(line)) and not self._is_in_table(text, line, at):
+                self._read_lone(text, line, at)
+                is_after_gap = True
+            elif not self._read_settings(line, is_after_gap):
+                self._read_in_table(line, at, is_after_gap)
+                is_after_gap = False
+        self.table.read()
+
+    def _read_in_table(self, line: Line, at: int, is_after_gap: bool) -> None:
+        settings = self._settings_by_column(line, is_after_gap)
+        if not (header := settings or self._header(line, at, is_after_gap)):
+            self.table.add_row(line, is_after_gap)
+            return
+        # A row such as "Decks | 6 | 8" is for the whole table, even if it stands among the values.
+        if is_after_gap or (self.table.rows and not (settings and self._is_news(settings))):
+            self.table.read()
+            self.table = Table(self.reader)
+        self.table.add_header(header)
+
+    def _is_news(self, header: Header) -> bool:
+        before = self._headed()
+        return any(before.isdisjoint(x.facts.stated) for _, x in list(header.values())[1:])
+
+    def _headed(self) -> set[str]:
+        """The kinds of fact that the headers so far state, apart from those in the corner."""
+        said = (x for row in self.table.headers for at, (_, x) in row.items() if at > self.margin)
+        return {name for phrase in said for name in phrase.facts.stated}
+
+    def _is_in_table(self, text: Text, line: Line, at: int) -> bool:
+        """Whether a lone cell is a value under a header, or a header merged over some columns."""
+        if min(line) == self.margin:
             return False
-        first, *rest = row.cells.values()
-        is_indented = min(row.cells) > min(below.cells)
-        words = (cell for column, cell in row.cells.items() if column not in values)
-        if any(is_figure_like(x) for cell in words for x in self.language.name(cell.text).values):
+        is_value = bool(self.table.headers and self.reader.phrase(text).values)
+        return is_value or (len(line) > 1 and self._is_above_header(at))
+
+    def _is_above_header(self, at: int) -> bool:
+        below = [x for number, x in self.rows[at + 1 : at + 2] if number == self.rows[at][0] + 1]
+        return bool(below) and not _lone(below[0]) and not self._values(below[0])
+
+    def _read_lone(self, text: Text, line: Line, at: int) -> None:
+        if text in self.reader.cited:
+            return
+        if text.own_mark or (min(line) > self.margin and self._is_above_header(at)):
+            self.reader.heading(text, is_in_force=False)  # it may be for just some of the columns
+        else:
+            self.reader.line(text, self.table.columns[min(line)].role if self.table.rows else "")
+
+    def _read_settings(self, line: Line, is_after_gap: bool) -> bool:
+        """Read a row such as "Decks | 8 | Strategy | War", if it is one."""
+        reader, cells = self.reader, [text for text in line.values() if not text.is_copy]
+        pairs = list(zip(cells[::2], cells[1::2], strict=False))
+        if len(cells) % 2 or not pairs or not all(self._is_setting(*pair) for pair in pairs):
             return False
-        if not rest:
-            return is_indented and not values and self.values(below) == list(row.cells)
-        if self.is_across(row):
-            return is_apart
-        if values:
-            return (is_indented or bool(self.role(first))) and self._are_labels(row, values)
-        if len(rest) == 1 and not is_indented and self._is_of_the_game(first):
-            return "figure" in self.language.name(rest[0].text).facts  # not "Tie bet, Optional"
-        if headings := sum(map(self.is_heading, rest)):
-            return is_apart or headings > 1 or self.is_heading(first)
-        heads_values = set(self.values(below)) & set(list(row.cells)[not is_indented :])
-        stands_out = is_apart or is_indented or bool(self.role(first))
-        return bool(heads_values) and stands_out and not any(is_blank(cell.text) for cell in rest)
+        for key, text in pairs:
+            said = reader.phrase(text, reader.phrase(key).role)
+            if reader.is_ignored(key) or reader.is_ignored(text):
+                key.use = text.use = Use.IGNORED
+            elif said.problem or said.values or key.marks:
+                problem = said.problem or "It is not a setting that is known."
+                for each in (key, text):
+                    each.open(Subject.ROW, problem, row_text([key, text]))
+            else:
+                title = reader.title(text, said.facts)
+                if self.table.rows and not is_after_gap:
+                    self.table.doubtful.append(title)
+        return True
 
-    def _are_labels(self, row: Row, values: list[int]) -> bool:
-        """Whether a row's numbers are all deck counts or all odds."""
-        texts = [row.cells[column].text for column in values]
-        are_counts = all(text.isdigit() and len(text) < 3 for text in texts)
-        return len(texts) > 1 and (are_counts or all(map(ODDS.fullmatch, texts)))
-
-    def _is_of_the_game(self, cell: Cell) -> bool:
-        name = self.language.name(cell.text)
-        return not self.is_heading(cell) and bool(
-            name.facts or name.unplaced or name.kinds & {"inert", "soft"}
-        )
-
-    def is_upper_header(self, row: Row, header: Row) -> bool:
-        """Whether a row groups the columns of the header just below it."""
-        groups = [cell for column, cell in row.cells.items() if column > min(header.cells)]
-        if not groups or header.number - row.number > 1 or self.is_setting(row):
+    def _is_setting(self, key: Text, text: Text) -> bool:
+        name = self.reader.phrase(key)
+        if not name.role or name.facts.stated or name.values:
             return False
-        if self.is_across(row):
-            return True
-        names = [self.language.name(cell.text) for cell in groups]
-        if self.values(row) or not any(name.facts or name.role for name in names):
+        said = self.reader.phrase(text, name.role)
+        if name.role in ASIDE_ROLES:
+            return not (said.role or said.facts.figure)
+        if said.problem or said.values or said.facts.figure:
             return False
-        texts = [cell.text for cell in header.cells.values()]
-        is_merged = any(cell.is_copy for cell in groups) or len(set(texts)) < len(texts)
-        has_gaps = max(row.cells) - min(header.cells) >= len(row.cells) > 1
-        return (
-            is_merged
-            or has_gaps
-            or (len(row.cells) > 2 and row.cells.keys() >= header.cells.keys())
-        )
+        is_bare = name.role in ("cards_per_deck", "rules") and not said.role
+        return is_bare or SETTING_ROLES.get(name.role) in said.facts.stated
 
-    def is_data_without_header(self, row: Row, follows_data: bool) -> bool:
-        """Whether a row names what its own numbers are, so that it needs no header."""
-        values = [row.cells[column].text for column in self.values(row)]
-        names = [self.language.name(c.text) for c in row.cells.values() if c.text not in values]
-        figures = {name.facts["figure"] for name in names if name.facts.get("figure")}
-        if len(values) == 1 and figures <= {"payout", "odds"} and ODDS.fullmatch(values[0]):
-            # "Tie pays, 11 to 1" is a setting, but "Suited tie, 20 to 1" starts a paytable.
-            name, event = self.language.label(first_of(row).text, "")
-            return (
-                name is not event and not event.left_over and (follows_data or bool(name.left_over))
-            )
-        is_of_a_game = any(name.facts.keys() & {"bet", "play", "decks", "bonus"} for name in names)
-        is_named = figures or (is_of_a_game and any(map(is_figure_like, values)))
-        return bool(values and is_named) and not any(name.values for name in names)
+    def _settings_by_column(self, line: Line, is_after_gap: bool) -> Header | None:
+        """A row such as "Decks | 6 | 8" or "Pays | 10 | 11", which gives each column a fact."""
+        (corner, first), *others = line.items()
+        name = self.reader.phrase(first)
+        if not others[1:] or name.values:
+            return None
+        is_headed = not (is_after_gap and self.table.rows) and self._headed()
+        if name.facts.figure == PAYOUT and not name.facts.event and not is_headed:
+            odds = {at: self.reader.odds_in(text, name.facts) for at, text in others}
+            said = {at: Phrase(name.facts._replace(figure=None, odds=x)) for at, x in odds.items()}
+            name, wanted = Phrase(), "odds"
+        elif name.role in SETTING_ROLES:
+            said = {at: self.reader.phrase(text, name.role) for at, text in others}
+            name, wanted = name._replace(role=""), SETTING_ROLES[name.role]
+        else:
+            return None
+        if any(x.values or x.facts.figure or wanted not in x.facts.stated for x in said.values()):
+            return None
+        return {corner: (first, name)} | {at: (text, said[at]) for at, text in others}
+
+    def _header(self, line: Line, at: int, is_after_gap: bool) -> Header | None:
+        """A row of words, or of words and odds, that stands above values."""
+        table, said = self.table, {at: self.reader.phrase(text) for at, text in line.items()}
+        is_first = is_after_gap or not (table.rows or table.headers)
+        if not is_first and any(table.columns.phrase(*cell).values for cell in line.items()):
+            return None
+        has_label = table.columns[min(line)].role and said[min(line)].facts.stated
+        if (table.rows or has_label) and not is_after_gap:  # here a header must plainly be one
+            is_plain = any(x.role or x.facts.figure for x in said.values())
+            if not is_plain or any(x.problem for x in said.values()):
+                return None
+        below = next(self._rows_of_values(at), {})
+        if values := [x for x in said.values() if x.values]:
+            is_all_odds = values[1:] and not any(x.as_label().values for x in values)
+            is_over_figures = any(self.reader.phrase(x).as_label().values for x in below.values())
+            if not (is_all_odds and is_over_figures):
+                return None
+        names_pays = any(x.facts.figure == PAYOUT for x in list(said.values())[1:])
+        if not names_pays and line.keys().isdisjoint(self._values(below)):
+            return None
+        return {column: (line[column], x.as_label()) for column, x in said.items()}
+
+    def _values(self, line: Line) -> list[int]:
+        return [column for column, text in line.items() if self.reader.phrase(text).values]
+
+    def _rows_of_values(self, at: int) -> Iterator[Line]:
+        below = (line for _, line in self.rows[at + 1 : at + 1 + _MOST_HEADER_ROWS])
+        return (line for line in below if not _lone(line) and self._values(line))

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
@@ -21,14 +20,13 @@ from warodds.game.payouts import write_odds
 from warodds.game.rules import DEALER, MAIN
 from warodds.game.shoe import USUAL_DECKS, decks_in_words
 from warodds.game.wording import give_up
-from warodds.verify.judge.quantities import Quantity
+from warodds.verify.judge.quantities import Quantity, catalogued
 from warodds.verify.printed import Fit, Form, Printed
 
 MOST_CAUSES = 3
 _ROUGH_PLACES = 9
 _USUAL_TIE_PAYS = (8, 9, 10, 11, 12)
 _USUAL_RATES = tuple(Rational(quarter_points, 400) for quarter_points in range(21))
-_BONUSES = {1: "no tie bonus", 2: "the tie bonus", 3: "a tied war netting +3"}
 
 
 class _Change(NamedTuple):
@@ -150,12 +148,14 @@ def _mistakable(
     game: Analysis, bet: str, meant: Sequence[Quantity]
 ) -> Iterator[tuple[str, Quantity]]:
     """The figures of the same kind that a claim could have been copied from."""
-    figure = catalogue(bet).get(meant[0].name.rpartition(".")[2])
-    if figure is None or meant[0].kind is Kind.MONEY:
+    if (figure := meant[0].figure) is None or meant[0].kind is Kind.MONEY:
         return
     owner = MAIN if bet == DEALER else bet
     others = {
-        f"the {other.label}" + f" {other.per_for(owner)}" * (other.label == "RTP"): (owner, name)
+        f"the {other.label} {other.per_for(owner) if other.label == 'RTP' else ''}".strip(): (
+            owner,
+            name,
+        )
         for name, other in catalogue(owner).items()
         if other.kind is figure.kind and other.is_listed
     }
@@ -165,18 +165,15 @@ def _mistakable(
         if wager != bet and figure.name in catalogue(wager)
     }
     for words, (of_bet, short) in others.items():
-        if (name := full_name(of_bet, short)) not in (each.name for each in meant):
-            yield (
-                words,
-                Quantity(name, figure.kind, partial(Analysis.figure, name=name), (None, None)),
-            )
+        if full_name(of_bet, short) not in (each.name for each in meant):
+            yield words, catalogued(game, of_bet, short)
 
 
 def _rough_span(printed: Printed) -> range | None:
     """Rough values among which are all that a plain number or a percentage can hold for."""
     if printed.form not in (Form.PLAIN, Form.PERCENT):
         return None
-    places = _ROUGH_PLACES - 2 * (printed.form is Form.PERCENT)
+    places = _ROUGH_PLACES - 2 if printed.form is Form.PERCENT else _ROUGH_PLACES
     centre = exact.truncated(printed.number, places)
     margin = 2 if printed.places is None else 2 + 10 ** max(places - printed.places, 0)
     return range(centre - margin, centre + margin + 1)
@@ -184,8 +181,8 @@ def _rough_span(printed: Printed) -> range | None:
 
 def _with_play_fixed(game: Analysis) -> Analysis:
     """The game with "best" resolved, so that one change of rules is not two."""
-    play = {frozenset(): WAR, ALL_RANKS: SURRENDER}.get(game.surrendered, BEST)
-    return game.with_strategy(play)
+    is_mixed = game.given_up and game.given_up != ALL_RANKS
+    return game.with_strategy(BEST if is_mixed else SURRENDER if game.given_up else WAR)
 
 
 def _changes(game: Analysis, bet: str) -> Iterator[_Change]:
@@ -200,10 +197,8 @@ def _changes(game: Analysis, bet: str) -> Iterator[_Change]:
     if side_bet := rules.side_bets.get(bet):
         if key := base_odds_key(rules, bet):
             line = side_bet.pays[side_bet.base_line or 0]
-            odds, usual = (
-                settlement.line_odds(line, None),
-                _USUAL_TIE_PAYS if line.name == "tie" else (),
-            )
+            odds = settlement.line_odds(line, None)
+            usual = _USUAL_TIE_PAYS if line.name == "tie" else ()
             payouts = {Rational(n): f"a payout of {n} to 1" for n in usual}
             payouts[odds - 1] = f'a payout of {write_odds(odds - 1)} ("for" in place of "to")'
             payouts.setdefault(odds + 1, f'a payout of {write_odds(odds + 1)} ("to" for "for")')
@@ -211,9 +206,12 @@ def _changes(game: Analysis, bet: str) -> Iterator[_Change]:
                 if pays != odds and pays >= 0:
                     yield _Change("payout", words, key, pays)
         return
-    for net, words in _BONUSES.items() if rules.war else ():
-        if net != settlement.paytable(rules)[settlement.WAR_TIED].pays:
-            yield _Change("bonus", words, "war.tie", net)
+    if war := rules.war:
+        plain, bonus = settlement.war_net(war, war.win), settlement.net_with_tie_bonus(war)
+        nets = {plain: "no tie bonus", bonus: "the tie bonus", bonus + 1: "a double tie bonus"}
+        for net, words in nets.items():
+            if net != settlement.war_net(war, war.tie):
+                yield _Change("bonus", words, "war.tie", net)
     for share, words in ((Rational(1, 2), "half"), (Rational(1), "all")):
         if rules.tie.surrender not in (None, share):
             yield _Change("share", f"{words} of the bet given up", "tie.surrender", share)

@@ -1,185 +1,132 @@
-"""Which outcomes of a bet the name of an event stands for."""
+"""The deals that an event names, whatever outcomes the rules divide them into."""
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from warodds.engine.bets import Bet
+from sympy import Rational
+
+from warodds.engine import settlement
+from warodds.engine.bets import Outcome
+from warodds.engine.deals import Deal
+from warodds.engine.game import Analysis
 from warodds.engine.settlement import LOSE, WAR_LOST, WAR_OUTCOMES, WAR_TIED, WAR_WON, WIN
-from warodds.errors import InputError
-from warodds.game.cards import read_ranks
+from warodds.errors import InputError, quoted
+from warodds.game.rules import MAIN, Rules
 from warodds.game.side_bets import Line, SideBet
+from warodds.verify.facts import Event, Happening
 
-_RESULTS = {"win": 1, "higher": 1, "lose": -1, "lower": -1}
-_WAR_CUES = {"war", "gowar", "raise"}
-_OF_SIDE_BETS = ("suited", "unsuited", "quads", "rank:", "suit:")
-_WARS = frozenset(WAR_OUTCOMES.values())
-
-
-class Event(NamedTuple):
-    """The outcomes that a name means, and those that it takes in where no other row does."""
-
-    outcomes: frozenset[str]
-    loosely: frozenset[str] = frozenset()
-    is_rest: bool = False  # "all others"
+WARS = frozenset(WAR_OUTCOMES.values())
+_PROBE = ""  # no real bet has this name
 
 
-def is_of_a_side_bet(cues: Sequence[str]) -> bool:
-    """Whether an event looks at more than the main bet does."""
-    return any(cue.startswith(_OF_SIDE_BETS) for cue in cues)
+class Round(NamedTuple):
+    """Some deals that are alike to a bet and to the events that are asked about."""
+
+    ways: int
+    outcome: Outcome
+    fits: frozenset[Event]  # of the events that ask about ties
 
 
-def is_of_the_round(cues: Sequence[str]) -> bool:
-    """Whether an event speaks of winning, of a war or of giving up, as only the main bet's do."""
-    return bool({"win", "higher", "lower", "surrender", "player", "dealer", *_WAR_CUES} & set(cues))
+Rounds = frozenset[Round]
+
+_OF_ANY_BET: dict[Happening, Callable[[Outcome], object]] = {
+    Happening.WIN: lambda outcome: outcome.pays > 0,
+    Happening.LOSS: lambda outcome: outcome.pays < 0,
+    Happening.PUSH: lambda outcome: outcome.pays == 0,
+    Happening.SAME_PAY: lambda _: True,
+    Happening.OTHER: lambda _: True,
+    Happening.TOTAL: lambda _: True,
+}
+_OF_THE_MAIN_BET: dict[Happening, Callable[[Outcome], object]] = {
+    Happening.FIRST_WIN: lambda outcome: outcome.event == WIN,
+    Happening.FIRST_LOSS: lambda outcome: outcome.event == LOSE,
+    Happening.SURRENDER: lambda outcome: outcome.event == settlement.SURRENDER,
+    Happening.WAR: lambda outcome: outcome.event in WARS,
+    Happening.WAR_NOT_LOST: lambda outcome: outcome.event in (WAR_WON, WAR_TIED),
+    # A war that is tied is won or lost too, if it pays so and no other row takes it.
+    Happening.WAR_WON: lambda x: x.event == WAR_WON or (x.event == WAR_TIED and x.pays > 0),
+    Happening.WAR_LOST: lambda x: x.event == WAR_LOST or (x.event == WAR_TIED and x.pays < 0),
+}
+_OF_TIES = (Happening.TIE, Happening.NO_TIE, Happening.FOUR_OF_A_KIND)
 
 
-def event_of(bet: Bet, cues: Sequence[str]) -> Event:
-    """What some cues, such as ("tie", "then", "win"), mean for a bet."""
-    every = frozenset(outcome.name for outcome in bet.outcomes)
-    if set(cues) <= {"total"}:
-        return Event(every)
-    if side_bet := bet.rules.side_bets.get(bet.name):
-        return _side_event(bet, side_bet, cues)
-    if is_of_a_side_bet(cues):
-        raise InputError("that is no outcome of the main bet: say which bet it is of.")
-    if set(cues) <= {"other", "total"}:
-        return Event(frozenset(), every, is_rest=True)
-    parts = [
-        list(part) for is_or, part in groupby(cues, lambda cue: cue in ("or", "/")) if not is_or
+def rounds_named(game: Analysis, bet: str, events: Sequence[Event]) -> list[Rounds]:
+    """The rounds that each event names."""
+    for event in events:
+        check_event(game.rules, bet, event)
+    rounds = _rounds(game, bet, frozenset(x for x in events if x.happening in _OF_TIES))
+    return [frozenset(each for each in rounds if _names(event, each)) for event in events]
+
+
+def check_event(rules: Rules, bet: str, event: Event) -> None:
+    """Refuse an event that has no one meaning for this bet."""
+    side_bet = rules.side_bets.get(bet)
+    is_of_the_round = event.happening in _OF_THE_MAIN_BET or event.names_a_side
+    is_foreign = event.line and event.line not in settlement.paytable(rules, bet, settlement.ONE)
+    # To a bet placed on going to war, the "second tie" of a longer run may be its first or second.
+    is_unclear = side_bet and side_bet.is_on_war and event.ties > 1 and rules.max_pairs > 2
+    if bet not in rules.wagers or is_foreign or is_unclear or (side_bet and is_of_the_round):
+        raise InputError(f"{quoted(event)} is not an outcome of the {bet} bet.")
+    if bet == MAIN and rules.suit_order and event.happening in _OF_TIES:
+        raise InputError("suits decide equal ranks, so a tie has two meanings.")
+
+
+def _names(event: Event, each: Round) -> bool:
+    if event.happening is Happening.LINE:
+        return each.outcome.name == event.line
+    if event.happening in _OF_TIES:
+        return event in each.fits
+    return bool((_OF_ANY_BET | _OF_THE_MAIN_BET)[event.happening](each.outcome))
+
+
+@lru_cache(maxsize=2**10)
+def _rounds(game: Analysis, bet: str, events: frozenset[Event]) -> tuple[Round, ...]:
+    table, rules = game.bet(bet), game.rules
+    if not events:
+        return tuple(Round(each.combinations, each, events) for each in table.possible)
+    # Settlement tells which deals an event names, as if it were a line of one more side bet.
+    probes = {event: _probe(rules, bet, event) for event in events}
+    side_bets = {f"{_PROBE}{n}": x for n, x in enumerate(y for own in probes.values() for y in own)}
+    names = {id(probe): name for name, probe in side_bets.items()}
+    probed = rules.model_copy(update={"side_bets": {**rules.side_bets, **side_bets}})
+
+    def fits(event: Event, deal: Deal, gives_up: bool) -> bool:
+        tie, *suited = (
+            settlement.outcome(probed, names[id(x)], deal, gives_up) not in (None, LOSE)
+            for x in probes[event]
+        )
+        return (
+            not tie
+            if event.happening is Happening.NO_TIE
+            else tie and suited in ([], [event.is_suited])
+        )
+
+    outcomes, counts = (
+        {each.name: each for each in table.outcomes},
+        dict[tuple[str, frozenset[Event]], int](),
+    )
+    for deal, ways in settlement.deals_for(probed, [bet, *side_bets], game.given_up).items():
+        gives_up = deal.is_given_up(game.given_up)
+        if ways and (name := settlement.outcome(rules, bet, deal, gives_up, game.stake_on(bet))):
+            key = name, frozenset(x for x in events if fits(x, deal, gives_up))
+            counts[key] = counts.get(key, 0) + ways
+    return tuple(Round(ways, outcomes[name], fitted) for (name, fitted), ways in counts.items())
+
+
+def _probe(rules: Rules, bet: str, event: Event) -> list[SideBet]:
+    """A bet that wins on the event's tie, and one on a suited tie if suits matter."""
+    like = rules.side_bets.get(bet) or SideBet.model_construct()
+    is_four = event.happening is Happening.FOUR_OF_A_KIND
+    ties = 1 if like.is_on_war else event.ties
+    lines = [
+        Line(on="four of a kind" if is_four else "tie", in_a_row=ties, ranks=event.ranks, odds=1)
     ]
-    is_at_war = any(_WAR_CUES & set(part) for part in parts)
-    if "/" in cues and parts[0] == ["tie"]:  # "Tie/Win" is a sequence
-        parts = [[cue for cue in cues if cue != "/"]]
-    events = [
-        _main_event(
-            bet,
-            part
-            + ["war"]
-            * (is_at_war and len(parts) > 1 and not _WAR_CUES & set(part) and "first" not in part),
-        )
-        for part in parts
-    ]
-    return Event(*(every & frozenset().union(*(event[n] for event in events)) for n in (0, 1)))  # type: ignore[arg-type]
+    if event.is_suited is not None:
+        lines.append(Line(on="suited tie", odds=1))
+    return [like.model_copy(update={"pays": (line,), "max_win": None}) for line in lines]
 
 
-def _results(cues: Sequence[str]) -> Iterator[int]:
-    """Each win (1) or loss (-1) that is named, from the player's side."""
-    subject = 1
-    for cue in cues:
-        if cue in ("player", "dealer"):
-            subject = 1 if cue == "player" else -1
-        elif cue in _RESULTS:
-            yield subject * _RESULTS[cue]
-
-
-def _main_event(bet: Bet, cues: list[str]) -> Event:
-    pays = {
-        outcome.name: outcome.pays * (-1 if bet.name == "dealer" else 1) for outcome in bet.outcomes
-    }
-    gave_up = frozenset(pays) - _WARS - {WIN, LOSE}
-    results = set(_results(cues))
-    if not results and cues in (["player"], ["dealer"], ["player", "side"], ["dealer", "side"]):
-        results = {1 if cues[0] == "player" else -1}
-    if "push" in cues and "tie" not in cues and (level := {n for n, x in pays.items() if x == 0}):
-        return Event(frozenset(level))
-    ties = cues.count("tie") + ("push" in cues and "tie" not in cues)
-    is_war = bool(_WAR_CUES & set(cues))
-    if (
-        "surrender" in cues
-        or "half" in cues
-        or (ties and "first" in cues and results == {-1} and not _WARS & pays.keys())
-    ):
-        return Event(gave_up)
-    if len(results) > 1 or (
-        {"3", "4", "5", "other"} & set(cues) and not (ties and bet.rules.max_pairs > 2)
-    ):
-        raise InputError("cannot tell which outcome that is.")
-    if not _WARS & pays.keys() and ties:
-        return Event(gave_up)
-    tied_again = ties > 1 or (ties and bool({"2", "3", "4", "5"} & set(cues)) and not results)
-    if tied_again:
-        count = next((int(cue) for cue in cues if cue.isdigit()), ties)
-        if count != bet.rules.max_pairs:
-            raise InputError("with repeated wars, only the last tie is an outcome of the main bet.")
-        return Event(frozenset({WAR_TIED}))
-    if results:
-        (sign,) = results
-        at_war = frozenset(name for name in _WARS & pays.keys() if pays[name] * sign > 0)
-        own, first = (WAR_WON, WIN) if sign > 0 else (WAR_LOST, LOSE)
-        if "unit" in cues and not (is_war or ties or {"first", "higher", "lower"} & set(cues)):
-            return Event(frozenset(name for name, net in pays.items() if net == sign))
-        if "2" in cues and not (
-            is_war or ties or "higher" in cues or "lower" in cues
-        ):  # "Win 2 units"
-            return Event(
-                frozenset(name for name, net in pays.items() if net == 2 * sign) or frozenset({own})
-            )
-        if is_war or ties or "2" in cues:
-            # "War tied, player wins" names the tie; "tie, war, win" names the win.
-            war_at = next((n for n, cue in enumerate(cues) if cue in _WAR_CUES), None)
-            if ties and war_at is not None and cues[war_at + 1 : war_at + 2] == ["tie"]:
-                return Event(frozenset({WAR_TIED}))
-            return Event(frozenset({own}), at_war)
-        if {"first", "no_tie", "higher", "lower"} & set(cues):
-            return Event(frozenset({first}))
-        return Event(frozenset(name for name, net in pays.items() if net * sign > 0))
-    if is_war and ties:
-        tie_at, war_at = (
-            cues.index("tie" if "tie" in cues else "push"),
-            next(n for n, cue in enumerate(cues) if cue in _WAR_CUES),
-        )
-        leads_to_war = (tie_at < war_at and ("gowar" in cues or "then" in cues[tie_at:war_at])) or (
-            war_at < tie_at and bool({"after", "given"} & set(cues[war_at:tie_at]))
-        )
-        return Event(
-            _WARS if leads_to_war and "after" not in cues[tie_at:war_at] else frozenset({WAR_TIED})
-        )
-    if is_war or ties:
-        return Event(_WARS | (gave_up if ties else frozenset()))
-    if "no_tie" in cues:
-        return Event(frozenset({WIN, LOSE}))
-    raise InputError("cannot tell which outcome that is.")
-
-
-def _side_event(bet: Bet, side_bet: SideBet, cues: Sequence[str]) -> Event:
-    lines, said = side_bet.pays, set(cues) - {"then", "after", "or", "/", "row", "given", "side"}
-    paying = frozenset(line.name for line in lines)
-    is_on_ties = all(line.is_tie for line in lines)
-    if said <= {"other", "total"}:
-        return Event(frozenset({LOSE}), paying, is_rest=True)
-    if "no_tie" in said and said <= {"no_tie", "lose", "other", "first"} and is_on_ties:
-        return Event(frozenset({LOSE}))
-    if "lose" in said and said <= {"lose", "other", "player", "unit"}:
-        return Event(frozenset({LOSE}))
-    if "win" in said and said <= {"win", "player", "total"}:
-        return Event(paying)
-    if said & {"lose", "higher", "lower", "surrender", "no_tie", "push", "half"} or (
-        "or" in cues and not is_of_a_side_bet(cues)
-    ):
-        raise InputError(f"cannot tell which outcome of the {bet.name} bet that is.")
-    named = frozenset(line.name for line in lines if _names_line(cues, line, side_bet))
-    is_bare = said <= {"tie", "win", "other"}
-    if not (named or is_on_ties):
-        raise InputError(f"cannot tell which outcome of the {bet.name} bet that is.")
-    if is_bare and "other" not in said:
-        return Event(frozenset(line.name for line in lines if line.is_tie))
-    return Event(named)
-
-
-def _names_line(cues: Sequence[str], line: Line, bet: SideBet) -> bool:
-    typed = [cue.removeprefix("rank:") for cue in cues if cue.startswith("rank:")]
-    ranks = read_ranks(typed) if typed else None
-    suits = {cue.removeprefix("suit:") for cue in cues if cue.startswith("suit:")}
-    if ranks != line.ranks or suits != {line.suit, line.colour} - {None}:
-        return False
-    if not line.is_tie:
-        return bool(typed or suits) and not {"tie", "suited", "quads"} & set(cues)
-    if "quads" in cues or line.is_four_of_a_kind:
-        return "quads" in cues and line.is_four_of_a_kind
-    if ("suited" in cues) != (line.on == "suited tie"):
-        return False
-    is_war = bool(_WAR_CUES & set(cues))
-    run = next((int(cue) for cue in cues if cue.isdigit()), max(cues.count("tie"), 1 + is_war))
-    # On a bet placed at war, the "second tie" of the round is the bet's own first.
-    return line.in_a_row == (max(run - 1, 1) if bet.is_on_war and "row" not in cues else run)
+def total(rounds: Rounds, weight: Callable[[Outcome], Rational | int] = lambda _: 1) -> Rational:
+    """The ways to deal these rounds, each weighted by its outcome."""
+    return sum((each.ways * weight(each.outcome) for each in rounds), settlement.ZERO)

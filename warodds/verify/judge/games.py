@@ -1,33 +1,38 @@
-"""Choosing the game that a claim is judged under."""
+"""Choosing the game and the bet that a claim is judged under."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
-from typing import Any
-
-from sympy import Rational
+from typing import Any, TypeVar
 
 from warodds.engine import settlement
-from warodds.engine.figures import Kind, base_odds_key
+from warodds.engine.figures import base_odds_key
 from warodds.engine.game import Analysis, analyse
-from warodds.engine.strategy import BEST, read_strategy
-from warodds.engine.terms import is_same_game
-from warodds.errors import InputError, quoted, several, word
-from warodds.exact import Number, plain_rate, read_positive_money, read_rate
-from warodds.game.loading import DEFAULT_RULES, RulesLike, load_rules
+from warodds.engine.strategy import BEST, offered, read_strategy
+from warodds.errors import InputError, listed, quoted, several, word
+from warodds.exact import Number, plain_rate, read_positive_money
+from warodds.game.loading import DEFAULT_RULES, RulesLike, load_rules, presets
 from warodds.game.payouts import write_odds
-from warodds.game.rules import DEALER, MAIN, Rules
+from warodds.game.rules import COMBINED, DEALER, MAIN, Rules
 from warodds.game.shoe import read_decks, write_decks
-from warodds.game.varying import vary
-from warodds.verify.claims import Claim, Facts
-from warodds.verify.interpret.tokens import levelled
-from warodds.verify.numerals import read_pay, read_printed
+from warodds.game.varying import every_paytable, vary
+from warodds.verify.facts import EVERY_PAYTABLE, Facts
+from warodds.verify.submission import Claim
 
-_OF_THE_GAME = (
-    *("rules", "titled", "paytable", "decks", "play", "stake", "bonus", "aces", "tie.surrender"),
-    *("commission", "commission_on", "odds", "bet", "is_carried"),
-)
-_WORST = "worst"
-_BONUS_PRESET, _NET_WITH_BONUS = "tie-bonus", 2
+T = TypeVar("T")
+
+_WORST, _BONUS_PRESET = "worst", "tie-bonus"
+
+
+def terms_of(rules: Rules, bet: str) -> object:
+    """All that decides a bet's odds, apart from the shoe and the play."""
+    if bet not in rules.bets:
+        return None
+    own = rules.side_bets.get(bet) or (bet == DEALER and rules.dealer)
+    pays = None if bet in rules.side_bets else tuple(settlement.paytable(rules).items())
+    kept = own.model_dump_json(exclude={"also_called", "limits", "tables", "points"}) if own else ""
+    return kept, pays, rules.max_pairs, rules.ranking, rules.surcharge, rules.multiplier
 
 
 class Games:
@@ -41,160 +46,180 @@ class Games:
         stake: Number | None = None,
         bet: str | None = None,
         changes: Mapping[str, Any] | None = None,
+        side_stakes: Mapping[str, Number] | None = None,
     ) -> None:
-        self.changes = dict(changes or {})
-        settings = self.changes.get("settings")
-        if decks is None and isinstance(settings, Mapping):
-            decks = settings.get("decks")
+        self.changes, self.side_stakes = dict(changes or {}), side_stakes
+        decks = self.changes.get("settings", {}).get("decks") if decks is None else decks
         self.is_chosen, self.bet = rules is not None, bet
         self.chosen = load_rules(DEFAULT_RULES if rules is None else rules)
         self.decks = None if decks is None else write_decks(read_decks(decks))
         self.strategy = None if strategy is None else read_strategy(strategy)
         self.stake = None if stake is None else read_positive_money(stake)
-        self._found: dict[object, tuple[Analysis, str]] = {}
+        self._found: dict[object, tuple[Analysis, str] | InputError] = {}
         self._distinct: dict[object, Analysis] = {}
+        self._rules: dict[object, Rules] = {}
 
-    @property
+    @cached_property
     def own(self) -> Analysis:
         """The game of the options alone."""
-        return self._build({}, Path(), None, needs_bet=False)[0]
+        rules = load_rules(self.chosen, decks=self.decks, **self.changes)
+        game = self._analysed(rules, self.strategy or BEST, self.stake)
+        if self.bet is not None and self.is_chosen:
+            game.find_bet(self.bet)
+        return game
 
-    def of(self, claim: Claim) -> tuple[Analysis, str]:
-        """The game and the bet of a claim."""
-        facts = claim.facts
-        key = (claim.folder, *(facts.get(name, ()) for name in _OF_THE_GAME))
+    @property
+    def defaults(self) -> set[tuple[str, object]]:
+        """The facts that hold where nothing states them."""
+        with suppress(InputError):  # the options may suit only the rules that the claims name
+            game, rules = self.own, self.own.rules
+            plays = (x for x in (BEST, *offered(rules)) if game.with_strategy(x).play == game.play)
+            stated = Facts(
+                rules=rules.origin,
+                decks=write_decks(rules.decks),
+                stake=game.stake,
+                bonus="yes" if rules.war and settlement.tie_bonus(rules.war) > 0 else "no",
+                aces=rules.aces,
+                commission=rules.dealer and rules.dealer.commission,
+                bet=game.find_bet(self.bet or MAIN),
+            ).stated
+            chosen = (("paytable", name) for name in rules.chosen_paytables)
+            return {*stated.items(), *chosen, *(("play", play) for play in plays)}
+        return set()
+
+    def of(self, claim: Claim, facts: Facts) -> tuple[Analysis, str]:
+        """The game and the bet of a claim, if it had these facts."""
+        key = (facts.of_the_game, claim.folder, claim.is_advertised)
         if key not in self._found:
-            self._found[key] = self._build(facts, claim.folder, claim.mark)
-        return self._found[key]
+            try:
+                self._found[key] = self._build(*key)
+            except InputError as error:
+                self._found[key] = error
+        if isinstance(found := self._found[key], InputError):
+            raise InputError(*found.problems)
+        return found
 
-    def _build(
-        self, facts: Facts, folder: Path, mark: str | None, needs_bet: bool = True
-    ) -> tuple[Analysis, str]:
-        for name in ("rules", "paytable", "decks", "stake", "bonus", "odds", "commission"):
-            if name in facts and facts[name] is None:
-                raise InputError(f"the file gives more than one choice of {name} for it: keep one.")
-        if len(facts.get("decks", ())) > 1:
-            counts = " or ".join(facts["decks"])
-            raise InputError(f"{quoted(counts)} is not a number of decks: say which it is for.")
-        decks = self._agreed(
-            "decks",
-            facts.get("decks") and write_decks(read_decks(facts["decks"][0])),
-            self.decks,
-            facts,
-        )
-        play = self._agreed("strategy", facts.get("play"), self.strategy, facts)
-        is_worst = play == _WORST
-        stake = facts.get("stake") and read_printed(facts["stake"], Kind.MONEY, mark=mark).number
-        stake = self._agreed("stake", stake, self.stake, facts)
-        base = self._base(facts, folder)
-        changes: dict[str, Any] = self.changes | {
-            "paytable": self._paytables(base, facts.get("paytable"))
-        }
-        rules = load_rules(base, decks=decks, **changes)
-        odds = facts.get("odds") and read_pay(facts["odds"], None, mark)
-        bet = self._bet(rules, facts.get("bet"), odds) if needs_bet else MAIN
-        for key, value, note in list(_stated_rules(rules, facts, bet, odds)):
-            if key in self.changes.get("settings", {}) or (
-                "tie_pays" in self.changes and key.startswith("side_bets.tie.")
+    def readings(self, claim: Claim) -> Sequence[Facts]:
+        """Its facts; for every paytable, once for each that gives its bet other odds."""
+        facts = claim.facts
+        if facts.paytable != EVERY_PAYTABLE:
+            return [facts]
+        names = self.own.rules.chosen_paytables[:1] or every_paytable(self.own.rules)
+        distinct: dict[object, Facts] = {}
+        for own in (facts._replace(paytable=name or None) for name in names):
+            game, bet = self.of(claim, own)
+            distinct.setdefault((game.bet(bet), game.rules.limits_of(bet)), own)
+        return list(distinct.values()) if len(distinct) > 1 else [facts._replace(paytable=None)]
+
+    def _build(self, facts: Facts, folder: Path, is_advertised: bool) -> tuple[Analysis, str]:
+        def agreed(name: str, stated: T, chosen: T) -> T:
+            if stated and chosen and stated != chosen and not is_advertised:
+                raise _disagreement(name, stated, chosen)
+            return stated or chosen
+
+        decks, play = agreed("decks", facts.decks, self.decks), facts.play or self.strategy or BEST
+        named = self._named(facts, folder)
+        base = self.chosen if self.is_chosen or named is None else named
+        paytables = self._paytables(base, facts)
+        changes: dict[str, Any] = {**self.changes, "paytable": paytables}
+        if (key := (base, decks, paytables)) not in self._rules:
+            self._rules[key] = load_rules(base, decks=decks, **changes)
+        rules = self._rules[key]
+        bet = self._bet(rules, facts)
+        if named and any(terms_of(named, x) != terms_of(base, x) for x in (MAIN, bet)):
+            raise _disagreement("rules", quoted(facts.rules), base.label)
+        if named and not decks and named.decks != base.decks:
+            raise _disagreement("decks", write_decks(named.decks), write_decks(base.decks))
+        for setting, value, note in list(_variations(rules, facts, bet)):
+            is_tie_pays = setting.startswith("side_bets.tie.") and "tie_pays" in self.changes
+            if (
+                is_tie_pays
+                or self.changes.keys() & {setting.removeprefix("dealer.")}
+                or (setting in self.changes.get("settings", {}) or rules.chosen_paytables)
             ):
-                raise InputError(
-                    f"it says {note}, but another was chosen: leave that option out, or "
-                    "correct the claim."
-                )
-            rules = vary(rules, {key: value, "paytables": {}}, note)
-        game = analyse(rules, strategy=BEST if is_worst else play or BEST, stake=stake)
-        game = game.played_for(bet, worst=True) if is_worst else game
-        if facts.get("play", "") is None and game.depends_on_strategy(bet):
-            raise InputError("more than one strategy is named for it: say which it is for.")
+                raise InputError(f"it says {note}, but {rules.label} says otherwise.")
+            rules = vary(rules, {setting: value, "paytables": {}}, note)
+        stake = agreed("stake", facts.stake, self.stake)
+        game = self._analysed(rules, BEST if play == _WORST else play, stake)
+        game = game.played_for(bet, worst=True) if play == _WORST else game
+        if self.strategy and game.play != game.with_strategy(self.strategy).play:
+            agreed("strategy", facts.play, self.strategy)
         # Rows that spell one game differently share its analysis, and its place in the output.
         identity = (rules.label, rules.source, game.shoe, game.play, game.stake)
         return self._distinct.setdefault(identity, game), bet
 
-    def _agreed(self, name: str, stated: Any, chosen: Any, facts: Facts) -> Any:
-        if stated and chosen and stated != chosen and not facts.get("is_carried"):
-            raise _disagreement(name, stated, chosen)
-        return stated or chosen
+    def _analysed(self, rules: Rules, strategy: str, stake: Number | None) -> Analysis:
+        return analyse(rules, strategy=strategy, stake=stake, side_stakes=self.side_stakes)
 
-    def _base(self, facts: Facts, folder: Path) -> Rules:
-        chosen, named = self.chosen, facts.get("rules")
-        if named is None:
-            # A title may well call the verifier's own rules by a preset's name, so it never binds.
-            titled = facts.get("titled") or (_BONUS_PRESET if facts.get("bonus") == "yes" else None)
-            return load_rules(titled) if titled and not self.is_chosen else chosen
-        if named == chosen.label and not (folder / named).exists():
+    def _named(self, facts: Facts, folder: Path) -> Rules | None:
+        if facts.rules is None:
+            return (
+                load_rules(_BONUS_PRESET) if facts.bonus == "yes" and not self.is_chosen else None
+            )
+        if facts.rules == self.chosen.origin and not (folder / facts.rules).exists():
+            return self.chosen
+        return load_rules(facts.rules if facts.rules in presets() else folder / facts.rules)
+
+    def _paytables(self, rules: Rules, facts: Facts) -> tuple[str, ...]:
+        chosen = tuple(several(self.changes.get("paytable", ())))
+        # Beside its odds, a name that the rules do not know only tells the submitter's rows apart.
+        if facts.paytable is None or (facts.odds is not None and not rules.offered_paytables):
             return chosen
-        rules = load_rules(folder / named if named.lower().endswith(".toml") else named)
-        if self.is_chosen and not is_same_game(rules, chosen):
-            raise _disagreement("rules", quoted(named), chosen.label)
-        return chosen if self.is_chosen else rules
-
-    def _paytables(self, rules: Rules, stated: str | None) -> Sequence[str]:
-        chosen = several(self.changes.get("paytable", ()))
-        # Where the rules have no paytables, a name only tells the submitter's rows apart.
-        if stated is None or not rules.paytables:
+        if applied := (*rules.chosen_paytables, *chosen):
+            if word(facts.paytable) not in map(word, applied):
+                raise _disagreement("paytable", facts.paytable, listed(applied))
             return chosen
-        name = next((own for own in rules.paytables if levelled(own) == stated), stated)
-        if chosen and word(name) not in map(word, chosen):
-            raise _disagreement("paytable", name, chosen[0])
-        return chosen or [name]
+        return (facts.paytable,)
 
-    def _bet(self, rules: Rules, stated: str | None, odds: Rational | None) -> str:
+    def _bet(self, rules: Rules, facts: Facts) -> str:
         named, chosen = (
-            None if name is None else rules.find_bet(name) for name in (stated, self.bet)
+            name
+            if name is None or (name == COMBINED and self.side_stakes)
+            else rules.find_bet(name)
+            for name in (facts.bet, self.bet)
         )
         if named and chosen and named != chosen:
             raise _disagreement("bet", named, chosen)
-        is_long_shot = odds is not None and odds > 3 and "tie" in rules.side_bets
-        return named or chosen or ("tie" if is_long_shot else MAIN)
+        if facts.is_side_bet and not named and chosen not in rules.side_bets:
+            if chosen or len(rules.side_bets) != 1:
+                raise InputError("it does not say which side bet it is for.")
+            return next(iter(rules.side_bets))
+        return named or chosen or MAIN
 
 
 def _disagreement(name: str, stated: object, chosen: object) -> InputError:
-    return InputError(
-        f"it is for {name} {stated}, but {chosen} was chosen: leave that option out, "
-        "or correct the claim."
-    )
+    return InputError(f"it is for {name} {stated}, but {chosen} was chosen.")
 
 
-def _stated_rules(
-    rules: Rules, facts: Facts, bet: str, odds: Rational | None
-) -> Iterator[tuple[str, object, str]]:
-    """Each key of the rules that the file says otherwise, with its value and its note."""
-    if odds is not None:
-        if (key := base_odds_key(rules, bet)) is None:
-            raise InputError(
-                f"the {bet} bet has several lines, so {write_odds(odds)} needs an outcome."
-            )
-        side_bet = rules.side_bets.get(bet)
-        if odds != (side_bet.pays[side_bet.base_line or 0].odds if side_bet else rules.win):
-            yield key, odds, f"{bet} pays {write_odds(odds)}"
-    if bonus := facts.get("bonus"):
-        paytable = settlement.paytable(rules)
-        has_bonus = (
-            rules.war and paytable[settlement.WAR_TIED].pays > paytable[settlement.WAR_WON].pays
+def _variations(rules: Rules, facts: Facts, bet: str) -> Iterator[tuple[str, object, str]]:
+    """Each key of the rules that the claim states otherwise, with its value and its words."""
+    war, dealer = rules.war, rules.dealer
+    if facts.aces not in (None, rules.aces):
+        raise InputError(
+            f"it says that aces are {facts.aces}, but in the rules they are {rules.aces}."
         )
-        if bonus == "yes" and not rules.war:
-            raise InputError(f"it is for a tie bonus, but {rules.label} has no war.")
-        if (bonus == "yes") != bool(has_bonus):
-            net = _NET_WITH_BONUS if bonus == "yes" else paytable[settlement.WAR_WON].pays
-            yield "war.tie", net, "with the tie bonus" if bonus == "yes" else "no tie bonus"
-    if facts.get("aces") not in (None, rules.aces):
-        yield "aces", facts["aces"], f"aces {facts['aces']}"
-    share, stated = rules.tie.surrender, facts.get("tie.surrender")
-    if stated == "none" and share is not None and rules.war:
-        yield "tie.surrender", None, "no surrender"
-    elif (stated == "offered" and share is None) or (stated == "1/2" and share != Rational(1, 2)):
-        yield "tie.surrender", "1/2", "surrender loses half"
-    elif stated == "1" and share != 1:
-        yield "tie.surrender", 1, "surrender loses all"
-    if "commission" in facts:
-        rate = read_rate(facts["commission"].replace(",", ".").replace(" ", ""))
-        dealer = rules.dealer
-        if rate != (dealer.commission if dealer else 0):
-            if bet != DEALER:
-                raise InputError(
-                    f"it is for a commission of {plain_rate(rate)}, which {rules.label} does not "
-                    "have: choose that commission, or correct the claim."
-                )
-            yield "dealer.commission", rate, f"commission {plain_rate(rate)}"
-        if dealer and (base := facts.get("commission_on")) not in (None, dealer.commission_on):
-            yield "dealer.commission_on", base, f"commission on {base} bets"
+    if facts.odds is not None and facts.odds != _stated_odds(rules, bet):
+        if bet not in rules.side_bets or not (key := base_odds_key(rules, bet)):
+            raise InputError(
+                f"it is for odds of {write_odds(facts.odds)}, which the {bet} bet does not pay."
+            )
+        yield key, facts.odds, f"{bet} pays {write_odds(facts.odds)}"
+    if facts.bonus == "yes" and not war:
+        raise InputError(f"it is for a tie bonus, but {rules.label} has no war.")
+    if war and facts.bonus == "yes" and settlement.tie_bonus(war) <= 0:
+        yield "war.tie", settlement.net_with_tie_bonus(war), "with the tie bonus"
+    if war and facts.bonus == "no" and settlement.tie_bonus(war) > 0:
+        yield "war.tie", settlement.war_net(war, war.win), "no tie bonus"
+    if facts.commission not in (None, dealer.commission if dealer else 0):
+        rate = plain_rate(facts.commission)
+        if bet != DEALER:
+            raise InputError(
+                f"it is for a commission of {rate}, which {rules.label} does not have."
+            )
+        yield "dealer.commission", facts.commission, f"commission {rate}"
+
+
+def _stated_odds(rules: Rules, bet: str) -> object:
+    if (side_bet := rules.side_bets.get(bet)) is None:
+        return rules.win if bet == MAIN else None
+    return None if side_bet.base_line is None else side_bet.pays[side_bet.base_line].odds

@@ -1,231 +1,198 @@
-"""What a claim measures, with the other things that its name might mean."""
+"""What a claim about a whole bet measures, with the other things that its name might mean."""
 
 from dataclasses import replace
 from functools import partial
 
 from sympy import Expr, Rational
 
+from warodds import exact
+from warodds.analysis.volatility import margin, read_confidence, round_variance, z_score
 from warodds.engine import settlement
-from warodds.engine.figures import MAIN_FIGURES, Kind, catalogue, full_name
+from warodds.engine.figures import Kind, catalogue, full_name
 from warodds.engine.game import Analysis
 from warodds.errors import InputError
 from warodds.game.rules import DEALER, MAIN
-from warodds.verify.claims import Claim, Facts
-from warodds.verify.judge.events import event_of
-from warodds.verify.judge.quantities import (
-    BASE,
-    STAKE,
-    WARS,
-    Meaning,
-    Measure,
-    Quantity,
-    catalogued,
-    chance_of,
-    pay_of,
-    returns_of,
-    total_of,
-)
-from warodds.verify.judge.spreads import band_end, is_one_round, volatility_index
+from warodds.game.varying import approved_games
+from warodds.verify.facts import PAYOUT, PROBABILITY, RETURN, Event, Facts, Happening
+from warodds.verify.judge.quantities import BASE, STAKE, Meaning, Measure, Quantity, Z, catalogued
 
-_OF_ONE_ROUND = ("standard_deviation", "variance", "win_probability", "probability", "net")
-_PER_INITIAL_BET = ("standard_deviation", "variance", "volatility_index")
-
-
-def check_terms(claim: Claim, game: Analysis, bet: str) -> None:
-    """Refuse a claim that states a base or a span on which its figure is not worked out."""
-    facts, figure = claim.facts, claim.facts["figure"]
-    if facts.keys() & {"rounds", "seats"} and not is_one_round(facts):
-        is_an_amount = (
-            figure in ("house_edge", "expected_value", "return") and "%" not in claim.text
-        )
-        if figure in _OF_ONE_ROUND or is_an_amount:
-            raise InputError("only a figure for one round at one seat can be checked.")
-    if facts.get("base") == "wagered" and game.bet(bet).wagered.mean != 1:
-        is_a_share = figure in ("return", "rtp", "expected_value") and bool(claim.line)
-        if figure in _PER_INITIAL_BET or is_a_share:
-            raise InputError("that figure is per initial bet, and on no other base.")
+_INDEX_CONFIDENCE = Rational(9, 10)
+_LIMITS = ("minimum_bet", "maximum_bet", "max_win")
+_EXTREMES = {
+    (extreme, figure): f"{extreme}_{figure}"
+    for extreme in ("minimum", "maximum")
+    for figure in ("rtp", "rtp_wagered")
+} | {("maximum", PAYOUT): "greatest_payout"}
+_DEALERS_OUTCOMES = {
+    Event(Happening.WIN): settlement.WIN,
+    Event(Happening.LOSS): settlement.LOSE,
+    Event(Happening.SURRENDER): settlement.SURRENDER,
+    Event(Happening.WAR_WON): settlement.WAR_WON,
+    Event(Happening.WAR_LOST): settlement.WAR_LOST,
+    Event(Happening.TIE, ties=2): settlement.WAR_TIED,
+    Event(Happening.TIE): settlement.TIE,
+}
 
 
 def meaning_of(game: Analysis, bet: str, facts: Facts) -> Meaning:
-    """What a claim that is not a row of an outcome table measures."""
-    figure, base, cues = facts["figure"], facts.get("base"), facts.get("event")
-    is_of_raise = facts.get("of") == "raise" and figure in ("payout", "odds", "net")
-    cues = (*(cues or ()), "raise") if is_of_raise else cues
-    if bet == DEALER and figure in ("net", "payout") and cues:
-        outcome = _one_outcome(game, MAIN, cues)
-        return Meaning((catalogued(game, bet, "net", outcome=outcome),))
-    if facts.get("given"):
-        return Meaning((_given_a_tie(game, bet, figure),))
-    if cues and figure in ("payout", "odds", "net"):
-        return Meaning((pay_of(game, bet, _one_outcome(game, bet, cues), "raise" in cues),))
-    if facts.get("of") and figure in ("probability", "return"):
-        raise InputError("that figure is not known for the raise alone.")
-    if figure == "probability":
-        return Meaning((_chance(game, bet, cues or ("win",)),))
-    if cues and cues != ("total",):
-        outcomes = event_of(game.bet(bet), cues).outcomes
-        return returns_of(game, bet, outcomes, f"{_in_words(outcomes)}: return", figure)
-    if figure == "return":
-        names = (name + "_wagered" * (base == "wagered") for name in ("expected_value", "rtp"))
-        options = (catalogued(game, bet, name) for name in names)
+    """What a claim measures, unless it is about one outcome of a wager."""
+    name = facts.figure or (PROBABILITY if facts.unit == "one_in" else None)
+    if name is None:
+        raise InputError("nothing says which figure it is.")
+    if facts.extreme and (name := _EXTREMES.get((facts.extreme, name))) is None:
+        raise InputError(f"the {facts.extreme} of that figure is not checked.")
+    if name in ("minimum_rtp", "maximum_rtp") and (facts.rounds or facts.confidence):
+        return _band_end(bet, name, facts)
+    if facts.rounds not in (None, 1):
+        raise InputError("only a figure for one round, or a band of RTP, can be checked.")
+    if facts.event:
+        if facts.event not in _DEALERS_OUTCOMES or name != "net":
+            raise InputError("for a player-dealer, only an outcome's net result is checked.")
+        return Meaning((catalogued(game, bet, name, outcome=_DEALERS_OUTCOMES[facts.event]),))
+    if name in _LIMITS:
+        return _limit(game, bet, name, facts.table)
+    if name == "volatility_index":
+        return _volatility_index(bet, facts.confidence or _INDEX_CONFIDENCE)
+    if name == RETURN:  # net or with the stake, and that on either base
+        options = [
+            *_catalogued(game, bet, "expected_value", facts),
+            *_catalogued(game, bet, "rtp", facts),
+        ]
         return Meaning(tuple(options), STAKE)
-    if figure == "odds":
-        rival = {"the true odds against": catalogued(game, bet, "true_odds").measure}
-        return Meaning((replace(catalogued(game, bet, "payout"), rivals=rival),))
-    if figure == "volatility_index":
-        return volatility_index(bet, facts)
-    if figure in ("minimum_rtp", "maximum_rtp") and facts.get("rounds"):
-        ends = (band_end(bet, figure, facts, per_wagered) for per_wagered in _bases(base))
-        return Meaning(tuple(ends), BASE)
-    if figure in ("minimum_edge", "maximum_edge"):
-        name = "maximum_rtp" if figure == "minimum_edge" else "minimum_rtp"
-        rtp = catalogued(game, bet, f"{name}_wagered" if base == "wagered" else name)
-        return Meaning(
-            (Quantity(full_name(bet, figure), Kind.RATE, partial(_less, rtp.measure), base),)
-        )
-    if figure == "max_win" and not _limit(bet, figure, None, game):  # then it is in bets
-        return Meaning((catalogued(game, bet, "greatest_payout"),))
-    if figure in ("minimum_bet", "maximum_bet", "max_win"):
-        table = facts.get("table")
-        return Meaning(
-            (
-                Quantity(
-                    full_name(bet, figure), Kind.MONEY, partial(_limit, bet, figure, table), table
-                ),
-            )
-        )
-    is_an_average = figure == "net" and bet != DEALER
-    return _of_the_catalogue(game, bet, "expected_value" if is_an_average else figure, facts)
+    options = _catalogued(game, bet, _usual_name(bet, name, facts), facts)
+    return Meaning(tuple(_with_rivals(game, bet, each, facts) for each in options), BASE)
 
 
-def _of_the_catalogue(game: Analysis, bet: str, name: str, facts: Facts) -> Meaning:
+def _usual_name(bet: str, name: str, facts: Facts) -> str:
+    if bet == DEALER and name in ("house_edge", "expected_value"):
+        return "edge"
+    if name == PROBABILITY or (name == "odds" and facts.unit == "one_in"):
+        return "hit_frequency"
+    return {"odds": PAYOUT, "edge": "edge" if bet == DEALER else "house_edge"}.get(name, name)
+
+
+def _catalogued(game: Analysis, bet: str, name: str, facts: Facts) -> list[Quantity]:
+    """The figure on the base that is stated. An RTP that states none may be on either."""
+    if (entry := catalogue(bet).get(name)) is None:
+        raise InputError(f"the {bet} bet has no such figure.")
+    own = catalogued(game, bet, name, table=facts.table)
+    if entry.wagered and (facts.base == "wagered" or (own.is_rtp and not facts.base)):
+        return (
+            [catalogued(game, bet, entry.wagered)]
+            if facts.base
+            else [own, catalogued(game, bet, entry.wagered)]
+        )
+    is_on_a_base = entry.kind in (Kind.RATE, Kind.NUMBER) and facts.base
     if (
-        bet == DEALER
-        and name in ("house_edge", "expected_value")
-        and facts.get("base") != "wagered"
+        is_on_a_base
+        and (facts.base == "wagered") != entry.is_per_wagered
+        and game.placed_bet(bet).wagered.mean != 1
     ):
-        rival = {"the house edge": catalogued(game, MAIN, "house_edge").measure}
-        return Meaning((replace(catalogued(game, bet, "edge"), rivals=rival),))
-    entry, base = catalogue(bet).get(name), facts.get("base")
-    if entry and base == "initial" and "wagered" in entry.per and game.bet(bet).wagered.mean != 1:
         raise InputError(f"the {entry.label} is {entry.per_for(bet)}, and on no other base.")
-    if entry and entry.wagered and base != "initial":
-        wagered = catalogued(game, bet, entry.wagered)
-        if base == "wagered":
-            return Meaning((wagered,))
-        if "rtp" in name:
-            return Meaning((catalogued(game, bet, name), wagered), BASE)
-    return Meaning((catalogued(game, bet, name, table=facts.get("table")),))
+    return [own]
 
 
-def _bases(base: str | None) -> tuple[bool, ...]:
-    return (False, True) if base is None else (base == "wagered",)
+def _with_rivals(game: Analysis, bet: str, quantity: Quantity, facts: Facts) -> Quantity:
+    assert quantity.figure
+    figure, rivals = quantity.figure, dict[str, Measure]()
+    if facts.figure == "odds" and figure.name == PAYOUT:
+        rivals["the true odds against"] = catalogued(game, bet, "true_odds").measure
+    if facts.figure == PROBABILITY and bet == MAIN:
+        first = catalogued(game, bet, "first_card_win_probability")
+        rivals["the chance to win on the first card"] = first.measure
+    if bet == DEALER and figure.name == "edge":
+        rivals["the house edge"] = catalogued(game, MAIN, "house_edge").measure
+    if bet == MAIN and figure.name in ("expected_value", "house_edge"):
+        sign = 1 if figure.name == "expected_value" else -1
+        rivals["the figure once the cards have tied"] = partial(_given_a_tie, sign)
+    if figure.extreme:
+        wagers = [bet] if facts.bet else game.wagers
+        rivals["the figure over every paytable and wager"] = partial(
+            _over_all, figure.name, figure.extreme, wagers
+        )
+    return replace(quantity, rivals=rivals)
 
 
-def _one_outcome(game: Analysis, bet: str, cues: tuple[str, ...]) -> str:
-    """The outcome that a pay is for. "Win" and "war" mean the plainest win that they cover."""
-    if {"first", "raise"} <= set(cues) and "push" not in cues:
-        raise InputError("cannot tell whether that pay is on the bet, the raise or both.")
-    table = game.bet(bet)
-    named = event_of(table, cues).outcomes
-    side_bet = game.rules.side_bets.get(bet)
-    plain = (
-        side_bet.pays[side_bet.base_line].name
-        if side_bet and side_bet.base_line is not None
-        else None
-    )
-    if len(named) == 1:
-        return min(named)
-    for name in (
-        plain,
-        settlement.WIN,
-        settlement.LOSE,
-        *[settlement.WAR_WON] * ("tie" not in cues),
-    ):
-        if name in named:
-            return str(name)
-    raise InputError("cannot tell which outcome that pay is for.")
+def _given_a_tie(sign: int, game: Analysis) -> Rational | None:
+    ties = [x for x in game.bet().possible if x.event not in (settlement.WIN, settlement.LOSE)]
+    ways = sum(each.combinations for each in ties)
+    return sign * sum(each.net * each.combinations for each in ties) / ways if ways else None
 
 
-def _chance(game: Analysis, bet: str, cues: tuple[str, ...]) -> Quantity:
-    """The chance of an event in one round. Its name may also mean a chance given a tie."""
-    table = game.bet(bet)
-    outcomes = event_of(
-        table, (*cues[: cues.index("given")], "war") if "given" in cues[1:] else cues
-    ).outcomes
-    own = chance_of(bet, outcomes, f"{_in_words(outcomes)}: probability")
-    if bet in game.rules.side_bets:
-        is_any_win = outcomes == {outcome.name for outcome in table.outcomes} - {settlement.LOSE}
-        return catalogued(game, bet, "win_probability") if is_any_win else own
-    ties = frozenset(outcome.name for outcome in table.outcomes) - {settlement.WIN, settlement.LOSE}
-    wins = frozenset(outcome.name for outcome in table.outcomes if outcome.pays > 0)
-
-    def given_a_tie(some: frozenset[str], there: Analysis) -> Rational | None:
-        fought = chance_of(bet, WARS, "").measure(there)
-        return chance_of(bet, some, "").measure(there) / fought if fought else None
-
-    if outcomes < WARS:
-        given = partial(given_a_tie, outcomes)
-        rivals: dict[str, Measure] = {
-            "its chance with tied wars counted in": partial(
-                given_a_tie, outcomes | {settlement.WAR_TIED}
-            )
-        }
-        if "given" in cues:
-            return Quantity(
-                f"{own.name}, given a war", Kind.PROBABILITY, given, outcomes, rivals=rivals
-            )
-        rivals["the chance given a war"] = given
-        rivals["the chance with tied wars counted in"] = chance_of(
-            bet, outcomes | {settlement.WAR_TIED}, ""
-        ).measure
-        rivals["the chance for the whole round"] = chance_of(
-            bet, wins if outcomes <= wins else frozenset(o.name for o in table.outcomes) - wins, ""
-        ).measure
-        return replace(own, rivals=rivals)
-    first = outcomes & {settlement.WIN, settlement.LOSE}
-    rivals = (
-        {"the chance on the first card": chance_of(bet, first, "").measure}
-        if first and first != outcomes
-        else {}
-    )
-    names = {
-        ties: "tie_probability",
-        wins: "win_probability",
-        frozenset({settlement.WIN}): "first_card_win_probability",
-    }
-    if bet == MAIN and names.get(outcomes) in MAIN_FIGURES:
-        own = catalogued(game, bet, names[outcomes])
-    return replace(own, rivals=rivals)
+def _over_all(name: str, sign: int, wagers: list[str], game: Analysis) -> Expr | None:
+    games = [replace(game, rules=rules) for rules in approved_games(game.rules)]
+    values = (x.figure(full_name(bet, name)) for x in games for bet in wagers if bet in x.wagers)
+    return max((x for x in values if x is not None), key=lambda x: sign * x, default=None)
 
 
-def _given_a_tie(game: Analysis, bet: str, figure: str) -> Quantity:
-    """What the play on a tie is worth, once the cards have tied."""
-    if bet != MAIN or figure not in ("expected_value", "return", "net", "house_edge"):
-        raise InputError("given a tie, only the main bet's expected value is known.")
-    ties = frozenset(o.name for o in game.bet().outcomes) - {settlement.WIN, settlement.LOSE}
-    sign = -1 if figure == "house_edge" else 1
-
-    def measure(there: Analysis) -> Rational | None:
-        chance = total_of(MAIN, ties, lambda _: settlement.ONE, there)
-        return total_of(MAIN, ties, lambda net: sign * net / chance, there) if chance else None
-
-    return Quantity(
-        f"{'house edge' if sign < 0 else 'expected value'}, given a tie", Kind.RATE, measure
+def _limit(game: Analysis, bet: str, name: str, table: str | None) -> Meaning:
+    rules = game.rules
+    limits = rules.dealer.table(table) if rules.dealer and table else rules.limits_of(bet)
+    amount = {"minimum_bet": limits.minimum, "maximum_bet": limits.maximum}.get(name)
+    if name == "max_win" and bet in rules.side_bets:
+        amount = rules.side_bets[bet].max_win
+    if amount is None:
+        raise InputError("the rules state no such limit.")
+    return Meaning(
+        (
+            Quantity(
+                full_name(bet, name),
+                Kind.MONEY,
+                lambda _: amount,
+                amount,
+                label=name.replace("_", " "),
+            ),
+        )
     )
 
 
-def _in_words(outcomes: frozenset[str]) -> str:
-    return " or ".join(sorted(outcomes)) or "no such outcome"
+def _volatility_index(bet: str, confidence: Rational) -> Meaning:
+    """So many standard deviations: the normal z itself, or that of a table, such as 1.645."""
+    z = z_score(read_confidence(confidence))
+
+    def index(factor: Rational, words: str) -> Quantity:
+        return Quantity(
+            full_name(bet, "volatility_index"),
+            Kind.NUMBER,
+            lambda game: exact.square_root(factor**2 * game.placed_bet(bet).net.variance),
+            factor,
+            is_approximate=True,
+            label="volatility index",
+            note=f"It is {words} standard deviations ({exact.plain_rate(confidence)} confidence).",
+        )
+
+    tabled = exact.unscale(exact.rounded(z, 3), 3)
+    return Meaning(
+        (index(z, f"about {exact.decimal(z, 6)}"), index(tabled, exact.plain(tabled))), Z
+    )
 
 
-def _less(measure: Measure, game: Analysis) -> Expr | None:
-    return None if (value := measure(game)) is None else 1 - value
+def _band_end(bet: str, name: str, facts: Facts) -> Meaning:
+    """The foot or the top of a band of RTP over so many rounds."""
+    if not (facts.confidence and facts.rounds):
+        raise InputError(
+            'a band of RTP needs its rounds and its confidence, such as "90% confidence".'
+        )
+    confidence, rounds = read_confidence(facts.confidence), facts.rounds
+    sign, end = (1, "top") if name == "maximum_rtp" else (-1, "foot")
 
+    def on_base(per_wagered: bool) -> Quantity:
+        rtp = full_name(bet, "rtp_wagered" if per_wagered else "rtp")
 
-def _limit(bet: str, figure: str, table: str | None, game: Analysis) -> Rational | None:
-    if figure == "max_win":
-        return game.rules.side_bets[bet].max_win if bet in game.rules.side_bets else None
-    dealer = game.rules.dealer
-    limits = dealer.table(table) if dealer and table else game.rules.limits_of(bet)
-    return getattr(limits, figure.removesuffix("_bet"))
+        def measure(game: Analysis) -> Rational:
+            variance = round_variance(game.placed_bet(bet), per_wagered) / rounds
+            return game.figure(rtp) + sign * margin(variance, confidence)
+
+        note, key = "It is a normal approximation.", (confidence, rounds)
+        return Quantity(
+            f"{rtp}: {end} of band",
+            Kind.RATE,
+            measure,
+            key,
+            is_approximate=True,
+            note=note,
+            label=f"{end} of the RTP band",
+        )
+
+    bases = (False, True) if facts.base is None else (facts.base == "wagered",)
+    return Meaning(tuple(map(on_base, bases)), BASE)

@@ -1,285 +1,312 @@
-"""What each row of a lab's outcome table stands for, and so what each of its cells measures."""
+"""What each row of an outcome table stands for, and so what each of its cells measures."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
 from math import factorial
+from typing import NamedTuple
 
 from sympy import Rational
 
 from warodds.engine import settlement
+from warodds.engine.bets import Outcome
 from warodds.engine.figures import Kind
 from warodds.engine.game import Analysis
+from warodds.engine.strategy import offered
 from warodds.errors import InputError, listed, quoted
-from warodds.exact import signed
-from warodds.verify.claims import Claim, Submission
-from warodds.verify.judge.events import Event, event_of
-from warodds.verify.judge.quantities import (
-    Meaning,
-    Quantity,
-    chance_of,
-    pay_of,
-    returns_of,
-    total_of,
-)
-from warodds.verify.numerals import pay_in_words, read_count, read_pay, read_printed
+from warodds.game.rules import MAIN
+from warodds.verify.facts import COMBINATIONS, PAYOUT, PROBABILITY, RETURN, Event, Happening
+from warodds.verify.judge.events import WARS, Rounds, rounds_named, total
+from warodds.verify.judge.quantities import STAKE, Meaning, Measure, Quantity
+from warodds.verify.numerals import PAYS_IN_WORDS, read_count, read_pay
 from warodds.verify.printed import Form
+from warodds.verify.submission import Claim
 
-PAYS = ("payout", "odds", "net")
+_COLUMNS = {
+    **dict.fromkeys((PAYOUT, "odds", "net"), PAYOUT),
+    **dict.fromkeys((PROBABILITY, "hit_frequency"), PROBABILITY),
+    **dict.fromkeys((RETURN, "rtp", "expected_value"), RETURN),
+    COMBINATIONS: COMBINATIONS,
+}
+_TOTAL = Event(Happening.TOTAL)
+_NARROWEST = {
+    Happening.WIN: settlement.WIN,
+    Happening.LOSS: settlement.LOSE,
+    Happening.WAR_WON: settlement.WAR_WON,
+    Happening.WAR_LOST: settlement.WAR_LOST,
+    Happening.WAR: settlement.WAR_TIED,
+}
 
 
-@dataclass(eq=False)
-class _Row:
-    claims: list[Claim]
-    event: Event | None  # None where only its pay says what it is
+class Row(NamedTuple):
+    """An event, and its pay where only that tells it from another row."""
+
+    event: Event
     pay: Rational | None = None
-    outcomes: frozenset[str] = field(default_factory=frozenset)
-
-    @property
-    def is_total(self) -> bool:
-        return self.claims[0].facts.get("event") == ("total",)
 
 
-def is_pay(claim: Claim) -> bool:
-    """Whether a cell gives a pay. Odds written "1 in 13.5" are a chance."""
-    is_chance = claim.facts.get("unit") == "one_in" or " in " in claim.text
-    return claim.facts["figure"] in PAYS and not (is_chance and claim.facts["figure"] == "odds")
+class _Shares(NamedTuple):
+    named: dict[Row, Rounds]  # all that each row names
+    taken: dict[Row, Rounds]  # less what a narrower row names
+    every: Rounds
+
+
+def column_of(claim: Claim) -> str:
+    """Which of an outcome table's columns a claim about an event is in."""
+    figure = claim.facts.figure
+    if claim.facts.unit == "one_in" and figure in (None, "odds"):
+        return PROBABILITY
+    if figure not in _COLUMNS or claim.facts.extreme:
+        raise InputError(
+            "of an outcome, only the pay, chance, combinations and return are checked."
+        )
+    return _COLUMNS[figure]
+
+
+def _share_out(game: Analysis, bet: str, rows: Sequence[Row]) -> _Shares:
+    """Give each round to the row that names it most narrowly; on a side bet, to the best line."""
+    every, *each = rounds_named(game, bet, [_TOTAL, *(row.event for row in rows)])
+    named = {
+        row: frozenset(x for x in rounds if row.pay in (None, x.outcome.pays))
+        for row, rounds in zip(rows, each, strict=True)
+    }
+
+    def breadth(row: Row) -> tuple[object, ...]:
+        least = min((x.outcome.pays for x in named[row]), default=0)
+        return (
+            row.event.happening is Happening.OTHER,
+            0 if bet == MAIN else -least,
+            total(named[row]),
+        )
+
+    left, taken = every, {}
+    for row in sorted((row for row in rows if row.event != _TOTAL), key=breadth):
+        # A row whose rounds all have rows of their own is their subtotal.
+        is_rest = row.event.happening is Happening.OTHER
+        taken[row] = named[row] & left or (frozenset() if is_rest else named[row])
+        left -= named[row]
+    taken[Row(_TOTAL)] = every - left if taken else every
+    return _Shares(named, taken, every)
 
 
 class OutcomeTable:
-    """The rows for one bet of one game. Each outcome goes to the row that names it most nearly."""
+    """The claims about events of one bet, in one table. A lone sentence is a table of one row."""
 
-    def __init__(
-        self, game: Analysis, bet: str, claims: Sequence[Claim], submission: Submission
-    ) -> None:
-        self.game, self.bet, self.submission = game, game.placed_bet(bet), submission
-        self.nets = {outcome.name: outcome.net for outcome in self.bet.outcomes}
-        self.includes_stake = any(
-            " for " in claim.text.lower() for claim in claims if is_pay(claim)
-        )
-        lines = defaultdict(list)
-        for claim in claims:
-            lines[claim.line].append(claim)
-        self.rows: list[_Row] = []
-        for place, line in lines.items():
-            with submission.refusing(place, line[0].label):
-                self.rows.append(self._row(line))
-        self.is_whole = len(self.rows) == len(lines) and claims[0].table not in submission.partial
-        self._assign([row for row in self.rows if not row.is_total])
+    def __init__(self, game: Analysis, bet: str, claims: Sequence[Claim], is_assumed: bool) -> None:
+        """`is_assumed` if neither the claims nor the options name the bet."""
+        self.game, self.bet, self.claims = game, game.placed_bet(bet), claims
+        self.pays = [claim for claim in claims if column_of(claim) == PAYOUT]
+        self.has_chances = len(self.pays) < len(claims)
+        self._includes_stake = any(x.facts.unit == "for" or "for" in x.value for x in self.pays)
+        self.rows = self._rows()
+        distinct = list(dict.fromkeys(self.rows.values()))
+        self._shares = cache(lambda there: _share_out(there, bet, distinct))
+        self.shares = self._shares(game)
+        self._check_rows(is_assumed)
 
-    def _row(self, claims: list[Claim]) -> _Row:
-        cues = claims[0].facts.get("event")
-        row = _Row(claims, event_of(self.bet, cues) if cues else None)
-        pays = [claim for claim in claims if is_pay(claim)]
-        if any(
-            claim.facts["figure"] == "payout" for claim in pays
-        ):  # then "odds" are the true ones
-            for claim in pays:
-                claim.facts["figure"] = claim.facts["figure"].replace("odds", "probability")
-        if (cell := next(filter(is_pay, claims), None)) and not row.is_total:
-            row.pay = self.pay(cell, row.event.outcomes if row.event else frozenset())
-        return row
-
-    def pay(self, claim: Claim, outcomes: frozenset[str]) -> Rational:
-        """The net result that a cell of pays gives."""
-        if (share := pay_in_words(claim.text)) == -1:  # "lose" is the whole stake, with any raise
-            stakes = {o.wagered for o in self.bet.outcomes if o.name in outcomes}
-            return -stakes.pop() if len(stakes) == 1 else share
-        unit = Form.FOR if claim.facts.get("unit") == "for" else None
-        pay = read_pay(claim.unrounded or claim.text, unit, claim.mark)
-        # Among odds written "for", which include the stake, a bare 0 is a loss.
-        return Rational(-1) if self.includes_stake and claim.text == "0" else pay
-
-    def _assign(self, rows: list[_Row]) -> None:
-        def pool(row: _Row) -> frozenset[str]:
-            named = frozenset(self.nets) if row.event is None else row.event.outcomes
-            return (
-                frozenset(n for n in named if self.nets[n] == row.pay)
-                if len(named) > 1 and row.pay is not None
-                else named
-            )
-
-        is_side_bet = self.bet.name in self.game.rules.side_bets
-        left, groups = set(self.nets), defaultdict(list)
-        for row in rows:
-            groups[_vagueness(row, pool(row)), pool(row)].append(row)
-        # "Win after war" takes in a tied war that pays, before "Win" takes all other wins.
-        for is_vague in (False, True):
-            for (vagueness, named), alike in sorted(groups.items(), key=lambda group: group[0][0]):
-                if bool(vagueness[0]) == is_vague:
-                    # "Tie" is every tie, even above rows for the ways that a war ends.
-                    is_a_sum = not (is_vague or is_side_bet or alike[0].pay is not None)
-                    self._share(named if is_a_sum else named & left, alike)
-                    left -= named
-            for row in rows:
-                if row.event and row.event.is_rest == is_vague:
-                    row.outcomes |= {
-                        n for n in left & row.event.loosely if row.pay in (None, self.nets[n])
-                    }
-                    left -= row.outcomes
-        # A row with a wrong pay is still judged as the outcome that it names.
-        for row in rows:
-            if (
-                row.event
-                and not row.outcomes
-                and len({self.nets[n] for n in left & row.event.outcomes}) == 1
-            ):
-                row.outcomes = row.event.outcomes & left
-                left -= row.outcomes
-        self.left_out = [outcome for outcome in self.bet.possible if outcome.name in left]
-        covered = frozenset(self.nets) - left
-        is_winners_only = all(self.nets[name] >= 0 for name in covered) and bool(covered)
-        if is_winners_only:
-            self.left_out = [outcome for outcome in self.left_out if outcome.net > 0]
-        for row in self.rows:
-            if row.is_total:
-                row.outcomes = covered if is_winners_only else frozenset(self.nets)
-
-    def _share(self, outcomes: frozenset[str], rows: list[_Row]) -> None:
-        possible = sorted(
-            (o for o in self.bet.possible if o.name in outcomes), key=lambda o: o.combinations
-        )
-        if len(rows) == len(possible) > 1:  # nothing tells them apart, so they go by size
-            for row, outcome in zip(sorted(rows, key=_size), possible, strict=True):
-                row.outcomes = frozenset({outcome.name})
-        else:
-            rows[0].outcomes = outcomes
-
-    @property
-    def must_be_whole(self) -> bool:
-        """Whether it gives itself out as the whole paytable, and not as some of its rows."""
-        figures = {claim.facts["figure"] for row in self.rows for claim in row.claims}
-        has_pays = any(row.pay is not None for row in self.rows)
-        is_side_bet = self.bet.name in self.game.rules.side_bets
-        return self.is_whole and has_pays and (is_side_bet or bool(figures - set(PAYS)))
-
-    def meanings(self) -> Iterator[tuple[Claim, Meaning]]:
-        """Each cell, with what it measures."""
-        total = self._total_of_combinations()
-        for row in self.rows:
-            if not self.is_whole and len(row.outcomes) > 1:
-                for claim in row.claims:
-                    doubt = f"what {quoted(claim.label)} takes in depends on a row that is unread."
-                    self.submission.refuse(claim.place, claim.text, doubt, name="")
-                continue
-            names = [outcome.name for outcome in self.bet.possible if outcome.name in row.outcomes]
-            note = ""
-            if not row.outcomes:
-                pays = listed(dict.fromkeys(map(signed, self.nets.values())))
-                note = f"No outcome of the rules is left for this row; the bet pays {pays}."
-            elif not row.is_total and names and (row.event is None or len(names) > 1):
-                note = f"The row is taken as {listed(map(quoted, names))}."
-            for claim in row.claims:
-                if row.is_total and is_pay(claim):
-                    self.submission.pass_over(claim.place, claim.text, "pays have no total")
-                    continue
-                with self.submission.refusing(claim.place, claim.text):
-                    meaning = self._meaning(claim, row, total)
-                    options = tuple(
-                        replace(x, note=f"{note} {x.note}".strip()) for x in meaning.options
-                    )
-                    yield (
-                        (
-                            replace(
-                                claim, facts=claim.facts | {"pay": self.pay(claim, row.outcomes)}
-                            )
-                            if is_pay(claim)
-                            else claim
-                        ),
-                        replace(meaning, options=options),
-                    )
-                    note = "" if row.outcomes else note
-
-    def _meaning(self, claim: Claim, row: _Row, total: Rational) -> Meaning:
-        figure, bet, outcomes = str(claim.facts["figure"]), self.bet.name, row.outcomes
-        column = (
-            "pays"
-            if is_pay(claim)
-            else {"odds": "probability", "rtp": "return", "expected_value": "return"}.get(
-                figure, figure
-            )
-        )
-        name = f"{claim.label}: {'1 in' if claim.facts.get('unit') == 'one_in' else column}"
-        if not outcomes:
-            kind = {"pays": Kind.ODDS, "return": Kind.RATE}.get(column, Kind.PROBABILITY)
-            return Meaning((Quantity(name, kind, lambda _: None, claim.place),))
-        if column == "pays":
-            if len({self.nets[each] for each in outcomes}) > 1:
-                raise InputError(f"cannot tell which outcome {quoted(claim.label)} is.")
-            is_of_raise = "raise" in (*claim.facts.get("event", ()), claim.facts.get("of"))
-            return Meaning(
-                (
-                    replace(
-                        pay_of(self.game, bet, min(outcomes), is_of_raise), name=name, key=outcomes
-                    ),
+    def _rows(self) -> dict[Claim, Row]:
+        pays: dict[object, dict[object, Rational]] = defaultdict(dict)
+        for claim in self.pays:
+            if claim.facts.event != _TOTAL:
+                pays[claim.facts.event].setdefault(claim.row, self.pay(claim))
+        rows = {}
+        for claim in self.claims:
+            assert claim.facts.event
+            own = pays[event := claim.facts.event]
+            if len(set(own.values())) < len(own):
+                raise InputError(
+                    f"two rows have the name {quoted(claim.row_name)} and the same pay."
                 )
+            is_told_by_pay = len(own) > 1 or event.happening is Happening.SAME_PAY
+            rows[claim] = Row(event, own.get(claim.row) if is_told_by_pay else None)
+        return rows
+
+    def _check_rows(self, is_assumed: bool) -> None:
+        """Refuse a table that seems to be for another bet or play than the one assumed."""
+        for claim, row in self.rows.items():
+            rounds, name = self.shares.taken[row], quoted(claim.row_name or row.event)
+            is_pay = claim in self.pays and row.event != _TOTAL
+            may_be_a_bet = row.event.happening in (Happening.TIE, Happening.FOUR_OF_A_KIND)
+            if is_assumed and self.game.rules.side_bets:
+                is_odd = row.pay is not None and not rounds
+                if (
+                    is_odd
+                    or row.event.is_suited is not None
+                    or (is_pay and may_be_a_bet and row.event.ties == 1 and self.pay(claim) > 0)
+                ):
+                    raise InputError(
+                        f"its table does not name its bet, and {name} may be of a side bet."
+                    )
+            if not (rounds or is_pay or claim.facts.play) and self._under_other_play(row):
+                raise InputError(f"{name} never happens with {self.game.play}: name the strategy.")
+            if (
+                is_pay
+                and claim.value == "0"
+                and row.event.happening is Happening.LOSS
+                and not self._includes_stake
+            ):
+                raise InputError("a loss that pays 0 suggests that the pays include the stake.")
+
+    def _under_other_play(self, row: Row) -> Rounds:
+        games = map(self.game.with_strategy, offered(self.game.rules))
+        return next(filter(None, (self._shares(game).taken[row] for game in games)), frozenset())
+
+    def pay(self, claim: Claim) -> Rational:
+        """The net result that a cell of pays gives."""
+        unit = (
+            Form.FOR
+            if claim.facts.unit == "for" or (self._includes_stake and claim.value == "0")
+            else None
+        )
+        return read_pay(claim.text.unrounded or claim.value, unit, claim.mark)
+
+    def left_out(self) -> list[str]:
+        """The outcomes that have no row, if its rows have pays. It may list the wins alone."""
+        covered = self.shares.taken[Row(_TOTAL)]
+        if len(self.pays) < 2 and not (self.pays and self.pays[0].row_name and self.has_chances):
+            return []
+        lists_losses = self.has_chances and any(each.outcome.pays < 0 for each in covered)
+        missing = (x.outcome for x in self.shares.every - covered)
+        return sorted({x.name for x in missing if lists_losses or x.pays > 0})
+
+    def depends_on_other_rows(self, claim: Claim) -> bool:
+        """Whether one more row could change what this claim's row stands for."""
+        row = self.rows[claim]
+        return row.event == _TOTAL or len({x.outcome for x in self.shares.taken[row]}) > 1
+
+    def meaning(self, claim: Claim) -> Meaning:
+        """What one of its cells measures."""
+        row, column = self.rows[claim], column_of(claim)
+        heading = "1 in" if claim.facts.unit == "one_in" else "pays" if column == PAYOUT else column
+        name, key = f"{claim.row_name or row.event}: {heading}", (tuple(self.shares.named), row)
+        if column == PAYOUT:
+            return Meaning((self._pays(claim, name, key),))
+        if column == COMBINATIONS:
+            out_of = self._total_of_combinations()
+            count = self._mean(row, lambda _: out_of)
+            return Meaning((Quantity(name, Kind.NUMBER, count, (key, out_of), is_exact=True),))
+        if column == PROBABILITY:
+            return Meaning((self._measured(name, Kind.PROBABILITY, key, row, lambda _: 1),))
+        if claim.facts.base == "wagered" and self.bet.wagered.mean != 1:
+            raise InputError("an outcome's return is checked per initial bet only.")
+        net = self._measured(name, Kind.RATE, key, row, lambda outcome: outcome.net)
+        gross = self._measured(f"{name} with stake", Kind.RATE, key, row, lambda x: x.net + 1)
+        return (
+            Meaning((net,))
+            if claim.facts.figure == "expected_value"
+            else Meaning((net, gross), STAKE)
+        )
+
+    def _pays(self, claim: Claim, name: str, key: object) -> Quantity:
+        row = self.rows[claim]
+        outcomes = {x.outcome for x in self.shares.taken[row] or self._under_other_play(row)}
+        if row.pay is not None and not outcomes:
+            return Quantity(
+                name, Kind.ODDS, lambda _: None, key, is_exact=True, note="No outcome pays that."
             )
-        if column == "combinations":
-            count = partial(total_of, bet, outcomes, lambda _: total)
-            return Meaning(
-                (Quantity(name, Kind.NUMBER, count, (outcomes, total), is_exact=True, note=""),)
+        is_in_words = PAYS_IN_WORDS.get(claim.value.lower()) == -1 or (
+            self.pay(claim) == -1 and claim.value == "0"
+        )
+        # "Lose" is the loss of all that is staked, with any raise.
+        pays = {-1 if is_in_words and x.pays == -x.wagered else x.pays for x in outcomes}
+        if len(pays) != 1:
+            what = "has more than one pay" if pays else "is not an outcome"
+            raise InputError(
+                f"{quoted(claim.row_name or row.event)} {what} under the {self.bet.name} bet."
             )
-        if column == "probability":
-            whole = (
-                frozenset(self.nets)
-                if row.is_total
-                else row.event.outcomes
-                if row.event
-                else outcomes
+        pay, war = Rational(pays.pop()), self.game.rules.war
+        rivals: dict[str, Measure] = {}
+        if claim.facts.figure == "odds" and (ways := total(self.shares.taken[row])):
+            against = total(self.shares.every) / ways - 1
+            rivals["the true odds against"] = lambda _: against
+        if war and not self.has_chances and {x.event for x in outcomes} <= WARS:
+            rivals["the pay on the bet and the raise together"] = lambda _: pay / (1 + war.raise_)
+            if war.raise_:
+                rivals["the pay on the raise, if the bet is returned"] = lambda _: max(
+                    pay / war.raise_, -1
+                )
+                rivals["the pay on the raise, if the bet is lost"] = lambda _: (
+                    (pay + 1) / war.raise_
+                )
+        return Quantity(
+            name,
+            Kind.ODDS,
+            lambda _: pay,
+            (key, pay),
+            is_exact=True,
+            rivals=rivals,
+            printed=self.pay(claim),
+        )
+
+    def _mean(
+        self,
+        row: Row,
+        weight: Callable[[Outcome], Rational | int],
+        pick: Callable[[_Shares], Rounds] | None = None,
+    ) -> Measure:
+        def measure(game: Analysis) -> Rational | None:
+            shares = self._shares(game)
+            rounds = pick(shares) if pick else shares.taken[row]
+            return total(rounds, weight) / total(shares.every) if shares.every else None
+
+        return measure
+
+    def _measured(
+        self,
+        name: str,
+        kind: Kind,
+        key: object,
+        row: Row,
+        weight: Callable[[Outcome], Rational | int],
+    ) -> Quantity:
+        """A chance or a return, with the other things that the row's name may mean."""
+        rounds, rivals = self.shares.taken[row], {}
+        if row.event == _TOTAL or not self.pays:
+            rivals["the figure for all that it names"] = self._mean(
+                row, weight, lambda x: x.named[row]
             )
-            rivals = (
-                {"the chance of all that it can mean": chance_of(bet, whole, "").measure}
-                if not self.must_be_whole or row.is_total
-                else {}
+        if narrowest := _NARROWEST.get(row.event.happening):
+            only = frozenset(x for x in self.shares.named[row] if x.outcome.event == narrowest)
+            rivals[f"the figure for {quoted(narrowest)} alone"] = self._mean(
+                row, weight, lambda _: only
             )
-            return Meaning((replace(chance_of(bet, outcomes, name), rivals=rivals),))
-        meaning = returns_of(self.game, bet, outcomes, name, figure)
-        if row.is_total and outcomes != frozenset(self.nets):
-            rivals = {
-                "the bet's whole return": partial(total_of, bet, frozenset(self.nets), lambda x: x)
-            }
-            return replace(
-                meaning, options=tuple(replace(x, rivals=rivals) for x in meaning.options)
-            )
-        return meaning
+        at_war = total(frozenset(x for x in self.shares.every if x.outcome.event in WARS))
+        if rounds and all(x.outcome.event in WARS for x in rounds):
+            for words, measure in {"the figure": self._mean(row, weight), **rivals}.items():
+                share = measure(self.game) * total(self.shares.every) / at_war
+                rivals[f"{words}, given a war"] = lambda _, share=share: share  # type: ignore[misc]
+        names = sorted({x.outcome.name for x in rounds})
+        is_several = (
+            names[1:]
+            and row.event != _TOTAL
+            and kind is Kind.PROBABILITY
+            and len(self.shares.named) > 1
+        )
+        note = f"The row is taken as {listed(map(quoted, names))}." if is_several else ""
+        return Quantity(name, kind, self._mean(row, weight), key, note=note, rivals=rivals)
 
     def _total_of_combinations(self) -> Rational:
         """The total that most counts imply, so that one wrong count does not fail the others."""
-        votes: Counter[Rational] = Counter()
-        chances = [self.bet.chance(lambda o, row=row: o.name in row.outcomes) for row in self.rows]  # type: ignore[misc]
-        for row, chance in zip(self.rows, chances, strict=True):
-            for claim in row.claims:
-                if chance and claim.facts["figure"] == "combinations":
-                    with self.submission.refusing(claim.place, claim.text):
-                        votes[read_count(claim.text, claim.mark) / chance] += 1
-        pair = self.game.shoe.ways(self.game.shoe.size, 2)
+        chances = {row: total(x) / total(self.shares.every) for row, x in self.shares.taken.items()}
+        votes = Counter(self._implied_totals(chances))
+        shoe = self.game.shoe
         usual = [Rational(self.bet.total, order) for order in (1, 2, 4, factorial(self.bet.cards))]
-        usual += [Rational(pair), Rational(pair, 2)]
-        votes.update({total for total in usual if total in votes})
-        possible = [
-            total for total in votes if total and all((total * p).is_Integer for p in chances)
-        ]
-        agreed = sorted((total for total in possible if votes[total] > 1), key=lambda t: -votes[t])
-        return agreed[0] if agreed else usual[0]
+        usual += [Rational(shoe.ways(shoe.size, 2), order) for order in (1, 2)]
+        votes.update({each for each in usual if each in votes})
+        for each, count in votes.most_common():
+            if (
+                each
+                and count > 1
+                and all((each * chance).is_Integer for chance in chances.values())
+            ):
+                return each
+        if len(self.rows) == 1:
+            raise InputError("it does not say what the combinations are out of.")
+        return usual[0]
 
-
-def _vagueness(row: _Row, outcomes: frozenset[str]) -> tuple[int, int]:
-    """A row with no name is the vaguest; then one that spans the first card and the war."""
-    if row.event is None or row.event.is_rest:
-        return 2, len(outcomes)
-    return len(outcomes) > 1 and bool(outcomes & {settlement.WIN, settlement.LOSE}), len(outcomes)
-
-
-def _size(row: _Row) -> Rational:
-    for claim in row.claims:
-        if claim.facts["figure"] == "combinations":
-            return read_count(claim.text, claim.mark)
-        if claim.facts["figure"] == "probability":
-            printed = read_printed(claim.text, Kind.PROBABILITY, None, claim.mark)
-            return (
-                -printed.number
-                if printed.form is Form.ONE_IN or printed.number > 100
-                else printed.number
-            )
-    return Rational(0)
+    def _implied_totals(self, chances: dict[Row, Rational]) -> Iterator[Rational]:
+        for claim, row in self.rows.items():
+            if chances[row] and column_of(claim) == COMBINATIONS:
+                with suppress(InputError):  # the cell is refused when it is judged
+                    yield read_count(claim.value, claim.mark) / chances[row]

@@ -1,94 +1,76 @@
 """Claims for other decks or odds may stand beside those for the rules, but not in their place."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
+from functools import cache
 
 from warodds.engine.game import Analysis
-from warodds.engine.settlement import paytable
 from warodds.errors import listed
 from warodds.game.rules import DEALER, MAIN, Rules
-from warodds.game.varying import every_paytable
-from warodds.verify.claims import Submission
-from warodds.verify.judge.verdicts import Verdict
+from warodds.game.varying import approved_games
+from warodds.verify.judge.games import terms_of
+
+Judged = tuple[Analysis, str]  # a game and a bet that some claim is for
 
 
-def for_own_rules(
-    card: Analysis, verdicts: Sequence[Verdict], submission: Submission
-) -> list[Verdict]:
-    """The verdicts that are for the chosen rules or one of their paytables.
+class Standing:
+    """Which claims are for some rules, under any of their paytables and approved shoes."""
 
-    A preset is a starting point, so with one a claim may state its own decks and odds.
-    """
-    rules, is_file = card.rules, card.rules.source is not None
-    filed = [rules, *every_paytable(rules).values()]
-    shoes = {each.shoe for each in filed}
+    def __init__(self, rules: Rules, judged: Iterable[Judged]) -> None:
+        self.rules, self.judged = rules, list(dict.fromkeys(judged))
+        self.filed = [rules, *approved_games(rules)]
+        self._terms = cache(terms_of)
 
-    def is_filed(game: Analysis, bet: str) -> bool:
-        is_open = not is_file and bet not in (MAIN, DEALER)
+    def has_own_shoe(self, game: Analysis) -> bool:
+        """Whether the shoe is one that the rules have."""
+        return any(game.shoe == each.shoe for each in self.filed)
+
+    def has_own_terms(self, game: Analysis, bet: str) -> bool:
+        """Whether the main bet and this bet are paid as the rules have them."""
+        terms = self._terms
         return any(
-            _terms(game.rules, MAIN) == _terms(own, MAIN)
-            and (is_open or _terms(game.rules, bet) == _terms(own, bet))
-            for own in filed
+            all(terms(game.rules, each) == terms(own, each) for each in (MAIN, bet))
+            for own in self.filed
         )
 
-    pairs = dict.fromkeys((verdict.game, verdict.bet) for verdict in verdicts)
-    other_shoes = {pair for pair in pairs if is_file and pair[0].shoe not in shoes}
-    other_terms = {pair for pair in pairs if not is_filed(*pair)}
-    if other_shoes:
-        others = listed(
-            dict.fromkeys(str(game.shoe) for game, bet in pairs if (game, bet) in other_shoes)
-        )
-        _say(
-            submission,
-            len(other_shoes) == len(pairs),
-            f"{rules.label} is for {card.shoe}, but {{}} claims are for {others}",
-            "choose the decks",
-        )
-    for bet in dict.fromkeys(bet for _, bet in pairs):
-        own = [pair for pair in pairs if pair[1] == bet]
-        if labels := dict.fromkeys(
-            game.rules.label for game, _ in own if (game, bet) in other_terms
-        ):
-            is_all = all(pair in other_terms for pair in own) and (
-                bet == MAIN
-                or not any(b == MAIN and (g, b) not in other_terms for g, b in pairs)
-                or any(_terms(g.rules, MAIN) == _terms(rules, MAIN) for g, _ in own)
+    def other_games(self) -> list[Analysis]:
+        """The games that claims were judged under, and that the rules do not have."""
+        others: dict[object, Analysis] = {}
+        for game, bet in sorted(self.judged, key=lambda each: bool(each[0].rules.changes)):
+            if not self.has_own_terms(game, bet):
+                others.setdefault((game.rules.label, game.shoe), game)
+            elif not self.has_own_shoe(game):
+                others.setdefault(game.shoe, game)
+        return list(others.values())
+
+    def faults(self) -> Iterator[str]:
+        """Where others stand in their place. With a preset, decks and side odds may differ."""
+        rules, is_file = self.rules, self.rules.source is not None
+        if is_file and self.judged and not any(self.has_own_shoe(x) for x, _ in self.judged):
+            shoes = listed(dict.fromkeys(str(game.shoe) for game, _ in self.judged))
+            yield (
+                f"{rules.label} is for {rules.shoe}, but all the claims are for {shoes}: "
+                "correct one of them, or choose the decks."
             )
-            _say(
-                submission,
-                is_all,
-                f"{{}} claims for the {bet} bet are for other rules than {rules.label} "
-                f"({'; '.join(labels)})",
-                "set those rules",
-            )
-    return [
-        v
-        for v in verdicts
-        if (v.game, v.bet) not in other_shoes and (v.game, v.bet) not in other_terms
-    ]
+        for bet in dict.fromkeys(bet for _, bet in self.judged):
+            games = [game for game, own in self.judged if own == bet]
+            bound = bet if is_file or bet == DEALER else MAIN
+            if not any(self.has_own_terms(game, bound) for game in games):
+                others = "; ".join(dict.fromkeys(game.rules.label for game in games))
+                yield (
+                    f"all the claims for the {bet} bet are for other rules than {rules.label} "
+                    f"({others}): correct one of them, or set those rules."
+                )
 
-
-def _terms(rules: Rules, bet: str) -> object:
-    return bet in rules.bets and (rules.aces, paytable(rules, bet))
-
-
-def _say(submission: Submission, is_all: bool, fault: str, advice: str) -> None:
-    fault = fault.replace("{}", "all the" if is_all else "some", 1)
-    if is_all:
-        submission.faults.append(f"{fault}: correct one of them, or {advice}.")
-    else:
-        submission.notes.append(f"{fault}.")
-
-
-def unclaimed_paytables(card: Analysis, verdicts: Sequence[Verdict]) -> list[tuple[str, str]]:
-    """The wagers that a paytable changes, and that no claim is made for under it."""
-    judged = [
-        (bet, _terms(game.rules, bet), game.shoe)
-        for game, bet in {(v.game, v.bet) for v in verdicts}
-    ]
-    return [
-        (rules.label, bet)
-        for rules in every_paytable(card.rules).values()
-        for bet in rules.wagers
-        if (terms := (bet, _terms(rules, bet), rules.shoe)) not in judged
-        and terms != (bet, _terms(card.rules, bet), card.shoe)
-    ]
+    def unclaimed(self) -> Iterator[tuple[str, str]]:
+        """The rules and name of each wager with no claim, under each paytable that changes it."""
+        is_file = self.rules.source is not None
+        claimed = {
+            (bet, self._terms(game.rules, bet) if is_file else None)
+            for game, bet in self.judged
+            if not is_file or self.has_own_shoe(game)
+        }
+        for rules in self.filed:
+            for bet in rules.wagers:
+                if (key := (bet, self._terms(rules, bet) if is_file else None)) not in claimed:
+                    claimed.add(key)
+                    yield rules.label, bet

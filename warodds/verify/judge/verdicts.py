@@ -1,30 +1,31 @@
 """Judging one claimed value at the precision that it is printed with."""
 
-import re
 from dataclasses import dataclass, replace
 
 from sympy import Expr
 
+from warodds.amounts import Amount
 from warodds.engine.figures import Kind
 from warodds.engine.game import Analysis
 from warodds.engine.settlement import capped_above
 from warodds.errors import InputError, quoted
 from warodds.exact import plain
 from warodds.game.payouts import write_odds
+from warodds.game.rules import MAIN
 from warodds.values import Record
-from warodds.verify.claims import Claim
+from warodds.verify.facts import COMBINATIONS
 from warodds.verify.judge.diagnosis import Diagnoser
 from warodds.verify.judge.quantities import BASE, Meaning, Quantity, in_money
-from warodds.verify.numerals import MONEY_SIGNS, read_count, read_pay, read_printed
+from warodds.verify.numerals import ODDS, read_count, read_pay, read_printed
 from warodds.verify.printed import Fit, Form, Printed
+from warodds.verify.submission import Claim
 
 HOLDS, WRONG, TOO_COARSE, NO_BASE = "holds", "wrong", "too coarse", "base not stated"
 _TRUNCATED = "truncated rather than rounded"
-_UNITS = {"percent": Form.PERCENT, "one_in": Form.ONE_IN, "to": Form.TO, "for": Form.FOR}
-_UNITS_OF = {
-    Kind.RATE: (Form.PERCENT,),
-    Kind.PROBABILITY: (Form.PERCENT, Form.ONE_IN, Form.TO),
-    Kind.ODDS: (Form.TO, Form.FOR),
+_UNITS = {
+    Kind.RATE: {"percent": Form.PERCENT},
+    Kind.PROBABILITY: {"percent": Form.PERCENT, "one_in": Form.ONE_IN, "to": Form.TO},
+    Kind.ODDS: {"to": Form.TO, "for": Form.FOR},
 }
 
 
@@ -41,6 +42,10 @@ class Verdict(Record):
     correct: str  # the value as the claim should have printed it
     note: str = ""
     causes: tuple[str, ...] = ()  # possibilities, likeliest first
+    label: str = ""  # the figure in plain words
+    per: str = ""  # what the figure is per
+    table: str = ""  # the place of its table, sheet or file
+    spot: str = ""  # its place within that
 
     @property
     def holds(self) -> bool:
@@ -60,36 +65,25 @@ class Case:
 
     @classmethod
     def of(cls, claim: Claim, game: Analysis, bet: str, meaning: Meaning) -> "Case":
-        """The case for a claim, whose text must be a form that its figure can take."""
-        facts, first = claim.facts, meaning.options[0]
-        if first.kind is not Kind.MONEY and (
-            facts.get("unit") == "money" or re.search(f"[{MONEY_SIGNS}]", claim.text)
-        ):
+        """The case for a claim, whose value must be in a form that its figure can take."""
+        text, mark = claim.value, claim.mark
+        if not text[-1:].endswith("%") and Amount.of(text).currency:
+            if game.rules.is_foreign(text):
+                raise InputError(
+                    f"{quoted(text)} is not in the game's currency, {game.rules.currency}."
+                )
             meaning = replace(meaning, options=tuple(in_money(x, bet) for x in meaning.options))
-            first = meaning.options[0]
-        currency = game.rules.currency
-        if game.rules.is_foreign(claim.text):
-            raise InputError(f"{quoted(claim.text)} is not in the game's currency, {currency}.")
-        unit = _UNITS.get(facts.get("unit", ""))
-        unit = unit if unit in _UNITS_OF.get(first.kind, ()) else None
-        if facts["figure"] == "combinations":
-            printed = Printed(read_count(claim.text, claim.mark), None, Form.PLAIN)
-        elif first.is_exact and first.kind is Kind.ODDS and not first.rivals:
-            pay = (
-                facts["pay"]
-                if "pay" in facts
-                else read_pay(claim.unrounded or claim.text, unit, claim.mark)
-            )
-            printed = Printed(pay, None, Form.PLAIN)
+        first = meaning.options[0]
+        unit = _UNITS.get(first.kind, {}).get(claim.facts.unit or "")
+        if first.printed is not None:
+            printed = Printed(first.printed, None, Form.PLAIN)
+        elif claim.facts.figure == COMBINATIONS:
+            printed = Printed(read_count(text, mark), None, Form.PLAIN)
+        elif first.is_exact and first.kind is Kind.ODDS and claim.facts.figure != "odds":
+            printed = Printed(read_pay(claim.text.unrounded or text, unit, mark), None, Form.PLAIN)
         else:
-            printed = read_printed(claim.text, first.kind, unit, claim.mark)
-        is_whole_odds = facts["figure"] == "fair_payout" and printed.places == 0
-        if (
-            facts["figure"] == "minimum_rtp"
-            and facts.get("is_aside")
-            and (printed.form, printed.places) == (Form.PERCENT, 0)
-        ):
-            printed = replace(printed, bound=printed.bound or ">=")  # a floor, quoted from a rule
+            printed = read_printed(text, first.kind, unit, mark)
+        is_whole_odds = claim.facts.figure == "fair_payout" and printed.places == 0
         return cls(claim, game, bet, meaning, printed.exactly() if is_whole_odds else printed)
 
 
@@ -104,109 +98,112 @@ class Judge:
         """How a claim's number stands to one of the things that it may measure."""
         value, printed = self.diagnoser.value(case.game, case.bet, quantity), case.printed
         fit = (printed.exactly() if quantity.is_exact else printed).fit(value)
-        if (
-            quantity.is_rtp
-            and fit is not Fit.WRONG
-            and not printed.bound
-            and printed.places is not None
-        ):
-            is_coarse = printed.places < (0 if printed.form is Form.PERCENT else 2)
-            return Fit.TOO_COARSE if is_coarse and printed.convert(value) != printed.number else fit
-        return fit
+        if fit is Fit.WRONG or printed.bound or printed.places is None or not quantity.is_rtp:
+            return fit
+        is_coarse = printed.places < (0 if printed.form is Form.PERCENT else 2)
+        return Fit.TOO_COARSE if is_coarse and printed.convert(value) != printed.number else fit
 
     def verdict(self, case: Case, choice: int = 0) -> Verdict:
         """The verdict on a claim, under its table's choice of convention."""
-        claim, printed, options = case.claim, case.printed, case.meaning.options
-        quantity = options[min(choice, len(options) - 1)]
+        claim, options = case.claim, case.meaning.options
         values = [self.diagnoser.value(case.game, case.bet, each) for each in options]
-        if len(values) > 1 and values[0] == values[1]:
-            quantity = options[0]
-        value, fit = values[options.index(quantity)], self.fit(case, quantity)
-        status = {Fit.HOLDS: HOLDS, Fit.TOO_COARSE: TOO_COARSE}.get(fit, WRONG)
-        notes = [quantity.note, _cap_note(case, quantity)]
-        if printed.bound and claim.text[:1].isdigit():
-            notes.append("It is taken as a floor, for this bet alone.")
-        causes: tuple[str, ...] = ()
-        if fit is Fit.TRUNCATED and self.allow_truncated:
-            status = HOLDS
-            notes.append(f"It is {_TRUNCATED}.")
-        elif fit is Fit.TRUNCATED:
-            causes = (_TRUNCATED,)
-        elif fit is Fit.TOO_COARSE:
-            needs = (
-                "An RTP needs a whole per cent"
-                if quantity.is_rtp
-                else "A rounded figure needs two significant digits"
-            )
-            notes.append(f"{needs}.")
-        elif fit is Fit.WRONG:
-            _refuse_ambiguity(case, quantity)
-            causes = self.diagnoser.causes(printed, case.game, case.bet, options)
+        value = values[min(choice, len(values) - 1)]
+        quantity = options[values.index(value)]
+        status, notes, causes = self._status(case, quantity)
         if case.meaning.convention == BASE and len(set(values)) > 1:
-            this, other = ("per initial bet", "per amount wagered")[
-                :: 1 if quantity is options[0] else -1
-            ]
-            rival = printed.corrected(values[quantity is options[0]])
+            bases = ["per initial bet", "per amount wagered"]
+            this, other = bases if quantity is options[0] else reversed(bases)
+            rival = case.printed.corrected(values[quantity is options[0]])
             notes.append(f"No base is stated. This is the RTP {this}; {other} it is {rival}.")
             status = NO_BASE if self.strict and status == HOLDS else status
-        is_odds = (
-            quantity.is_exact
-            and value is not None
-            and value > 0
-            and re.search("to|for|:|even", claim.text)
-        )
+        place, figure = claim.text.place, quantity.figure
         return Verdict(
-            claim.place,
+            str(place),
             case.game,
             case.bet,
             quantity.name,
-            claim.text,
+            claim.value,
             status,
             None if quantity.is_approximate else value,
-            write_odds(value) if is_odds else _correct(case, value),
-            " ".join(filter(None, notes)),
+            _correct(case, quantity, value),
+            " ".join(filter(None, (quantity.note, _cap_note(case, quantity), *notes))),
             causes,
+            plain_name(case.bet, figure.label if figure else quantity.label or quantity.name),
+            figure.per_for(case.bet) if figure else "",
+            str(place._replace(spot="")),
+            place.spot,
         )
 
+    def _status(self, case: Case, quantity: Quantity) -> tuple[str, list[str], tuple[str, ...]]:
+        """The status, with any notes and causes."""
+        match self.fit(case, quantity):
+            case Fit.HOLDS:
+                return HOLDS, [], ()
+            case Fit.TRUNCATED if self.allow_truncated:
+                return HOLDS, [f"It is {_TRUNCATED}."], ()
+            case Fit.TRUNCATED:
+                return WRONG, [], (_TRUNCATED,)
+            case Fit.TOO_COARSE if quantity.is_rtp:
+                return TOO_COARSE, ["An RTP must be given to a whole per cent at least."], ()
+            case Fit.TOO_COARSE:
+                return TOO_COARSE, ["A rounded figure needs two significant digits."], ()
+        _refuse_ambiguity(case, quantity)
+        options = case.meaning.options
+        return WRONG, [], self.diagnoser.causes(case.printed, case.game, case.bet, options)
 
-def _correct(case: Case, value: Expr | None) -> str:
-    if value is not None and case.printed.form is Form.MONEY:
-        return case.game.rules.money(value)
-    is_grouped = case.claim.facts["figure"] == "combinations" and "," in case.claim.text
+
+def plain_name(bet: str, label: str) -> str:
+    """A bet's figure in words: "tie bet, house edge"."""
     return (
-        f"{int(value):,}"
-        if is_grouped and value and value.is_Integer
-        else case.printed.corrected(value)
+        label if bet == MAIN else f"{'player-dealer' if bet == 'dealer' else f'{bet} bet'}, {label}"
     )
+
+
+def _correct(case: Case, quantity: Quantity, value: Expr | None) -> str:
+    if value is None:
+        return "undefined"
+    if quantity.is_exact and value > 0 and ODDS.fullmatch(case.claim.value):
+        return write_odds(value)
+    if case.printed.form is Form.MONEY:
+        return case.game.rules.money(value)
+    is_grouped = case.claim.facts.figure == COMBINATIONS and "," in case.claim.value
+    return f"{int(value):,}" if is_grouped and value.is_Integer else case.printed.corrected(value)
 
 
 def _cap_note(case: Case, quantity: Quantity) -> str:
-    side_bet = case.game.rules.side_bets.get(case.bet)
-    if case.game.stake or quantity.kind not in (Kind.RATE, Kind.NUMBER) or not side_bet:
+    side_bet, rules = case.game.rules.side_bets.get(case.bet), case.game.rules
+    if not side_bet or case.game.stake or quantity.kind not in (Kind.RATE, Kind.NUMBER):
         return ""
+    if stake := case.game.stake_on(case.bet):
+        return f"It is for the least stake, {rules.money(stake)}."
     above = capped_above(side_bet)
-    return (
-        f"It is for a stake up to {case.game.rules.money(above)}, above which a cap applies."
-        if above
-        else ""
-    )
+    return f"It is for a stake up to {rules.money(above)}, where the cap starts." if above else ""
 
 
 def _refuse_ambiguity(case: Case, quantity: Quantity) -> None:
-    """A number that is wrong as read, but whose wording allows another reading, is not read."""
-    printed, text = case.printed, case.claim.text
+    """A number that is wrong as read is open, if its wording allows a reading that is right."""
+    printed, text = case.printed, case.claim.value
     is_share = quantity.kind in (Kind.RATE, Kind.PROBABILITY) and printed.form is Form.PLAIN
-    as_percent = replace(printed, form=Form.PERCENT)
-    # Among a column's other probabilities, it is more likely a slip than a percentage.
-    is_open = not case.claim.line or as_percent.fit(quantity.measure(case.game)) is Fit.HOLDS
-    if is_share and printed.places is not None and abs(printed.number) > 1 and is_open:
-        raise InputError(
-            f"{quoted(text)} is ambiguous: write {text}% or {plain(printed.number / 100)}, "
-            "or put % in the header."
+    if is_share and printed.places is not None:
+        holds_as_percent = (
+            replace(printed, form=Form.PERCENT).fit(quantity.measure(case.game)) is Fit.HOLDS
         )
-    for words, measure in quantity.rivals.items():
-        if printed.fit(measure(case.game)) is Fit.HOLDS:
+        # Among a column's other probabilities, a number above 1 is a slip and not a percentage.
+        if abs(printed.number) > 1 and (holds_as_percent or not case.claim.row_name):
             raise InputError(
-                f"{quoted(text)} is not the {quantity.name}, but it is {words}, which its name "
-                "may also mean: name it more closely."
+                f"{quoted(text)} is ambiguous: write {text}% or {plain(printed.number / 100)}, "
+                "or put % in the header."
             )
+    percent = printed.number if printed.form is Form.PERCENT else 100 * printed.number
+    if quantity.is_rtp and quantity.figure and quantity.figure.extreme and percent.is_Integer:
+        raise InputError(f"{quoted(text)} is not the figure, and may be a legal limit on it.")
+    for words, measure in quantity.rivals.items():
+        if _as_typed(case).fit(measure(case.game)) is Fit.HOLDS:
+            raise InputError(f"{quoted(text)} is not the figure as it was read, but it is {words}.")
+
+
+def _as_typed(case: Case) -> Printed:
+    """The number with its own precision. A pay is exact, but true odds are rounded."""
+    if case.claim.facts.figure == "odds":
+        return read_printed(case.claim.value, Kind.ODDS, mark=case.claim.mark)
+    return case.printed

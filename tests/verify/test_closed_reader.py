@@ -1,0 +1,172 @@
+"""What is read, what is wrong and what is open, for each kind of title, table and sentence."""
+
+import pytest
+
+from tests.support import EXAMPLES
+
+LIST = "Figure,Claimed\nHouse edge,2.88%\n"
+EIGHT = "Figure,Claimed\nHouse edge,2.90%\n"
+TABLE = "| Figure | Value |\n|---|---|\n| House edge | {} |\n"
+PAYTABLES = {"rules": EXAMPLES / "partypoker-nj.toml"}
+
+
+def cases(*each):
+    rows = [(x, {}) if isinstance(x, str) else x for x in each]
+    return pytest.mark.parametrize(("text", "options"), rows, ids=[repr(x)[:60] for x, _ in rows])
+
+
+@pytest.fixture
+def result(write, verified):
+    """A text that starts with # or has a full stop is Markdown."""
+
+    def read(text, options, **more):
+        is_markdown = text.startswith("#") or text.split("\n")[0].endswith(".")
+        return verified(write("c.md" if is_markdown else "c.csv", text), **options, **more)
+
+    return read
+
+
+@cases(
+    # Titles and settings
+    f"Casino War - eight 52-card decks\n{EIGHT}",
+    f"Number of decks,8\nCards per deck,52\nTotal cards,416\n\n{EIGHT}",
+    "Decks,6,Strategy,surrender\nFigure,Claimed\nHouse edge,3.70%\n",
+    "Figure,Claimed\n8 decks\nHouse edge,2.90%\n6 decks\nHouse edge,2.88%\n",
+    f"Decks: 8\nMain bet\n{EIGHT}\nTie bet\nFigure,Claimed\nHouse edge,17.83%\n",
+    f"Tie bet (pays 11 to 1)\nFigure,Claimed\nHouse edge,11.25%\n\nMain bet\n{LIST}",
+    "Side bet\nFigure,Claimed\nHouse edge,18.65%\n",
+    f"Version 1.2\nDate,12 November 2026\nGame ID,CW-014\n{LIST}6 decks\n",
+    f"{EIGHT}8 decks throughout\n",
+    f"Commission,1.75%\nAces are high\n{LIST}",
+    f"# 2. Tie bet\n\n## 2.1 Eight decks\n\n{TABLE.format('17.83%')}\n# 3. Summary\n\n"
+    + TABLE.format("2.88%"),
+    # Layouts
+    "Figure,Main,Tie\nDecks,8,6\nHouse edge,2.90%,18.65%\n",
+    "Figure,Main,Tie\nHouse edge,2.90%,18.65%\nDecks,8,6\n",
+    "House edge by decks,1,8\nMain,2.42%,2.90%\nTie,35.29%,17.83%\n",
+    "Tie bet house edge\nDecks,10 to 1,11 to 1\n6,18.65%,11.25%\n8,17.83%,10.36%\n",
+    "Tie bet\n,House edge\n10 to 1,18.65%\n11 to 1,11.25%\n",
+    "Tie pays,10,11\nHouse edge,18.65%,11.25%\n",
+    ",Main bet,,Tie bet,\nDecks,House edge,RTP,House edge,RTP\n6,2.88%,97.12%,18.65%,81.35%\n",
+    "Main bet,,,Tie bet\nFigure,Value,,Figure,Value\nHouse edge,2.88%,,House edge,18.65%\n",
+    'Bet\tFigure\tClaimed\nTie\tRTP\t81.35%\n"\tHouse edge\t18.65%\n',
+    "Bet,Figure,Claimed,Pays\nTie,House edge,11.25%,11 to 1\n",
+    "Bet,Pays,Probability\nMain,1 to 1,50.27%\nTie,10 to 1,7.40%\n",
+    "Pays,Probability\n1,0.502735\n-1,0.463023\n-2,0.034242\n",
+    "Outcome,Pays\nWin,even money\nLose,Lose\nSurrender,Lose half\nWar lost,Lose\nWar tied,1:1\n",
+    "Figure,Claimed,Notes\nHouse edge,2.90%,8 decks\nRTP,n/a,\n",
+    "House edge,2.88%\nTie bet RTP,81.35%\n",
+    "Figure,Claimed\nProbability of winning,50.27%\nProbability of a tie,7.40% (1 in 13.5)\n",
+    "Bet,Return\nMain,97.32%\nTie,81.35%\n",
+    "95% confidence\nRounds,Lower limit,Upper limit\n1000000,97.1295%,97.5124%\n",
+    ("Wager,Paytable,RTP\nTie,Bonus 11,88.75%\nTie,No Bonus 10,81.35%\n", PAYTABLES),
+    ("Wager,Paytable,Hit frequency\nTie,All,7.40%\n", PAYTABLES),
+    ("Outcome,Pays\nplayer higher by 10-12,10\nplayer higher by 6-9,2\n",
+     {"rules": EXAMPLES / "more-side-bets.toml", "bet": "margin"}),
+    # Footnotes and sentences
+    "Figure,Claimed\nHouse edge*,2.90%\nRTP,97.12%\n* Eight decks\n",
+    "The game is dealt from eight decks. The house edge is 2.90%.\n",
+    "The tie bet pays 10 to 1. At 11 to 1 the tie bet has a house edge of 11.25%.\n",
+    "The RTP is about 97.3% of the amount wagered.\n",
+)  # fmt: skip
+def test_right_and_known(result, text, options):
+    found = result(text, options)
+    assert (found.status, found.problems) == ("PASS", ())
+
+
+@cases(
+    f"Eight-deck shoe\n{LIST}",
+    f"Game: tie-bonus\n{LIST}",
+    f"Tie side bet (pays 10:1)\n{LIST}",
+    f"Surrender\nFigure,Claimed\nHouse edge,3.70%\n\nGoing to war\n{LIST.replace('2.88', '3.70')}",
+    "figure,claimed,Decks in shoe\nhouse edge,2.88%,8\n",
+    "figure,claimed,base\nRTP,97.32%,per initial bet\n",
+    "bet,figure,claimed,pays\ntie,house edge,18.65%,11 to 1\n",
+    ",Main bet,Tie bet\nDecks,House edge,House edge\n6,2.88%,2.88%\n",
+    "Figure,Claimed\nHouse edge,2.88%*\n* Eight decks\n",
+    "Figure,Claimed\nRTP,96.03% - 97.12%\n",
+    "Bet,Pays,Hit frequency\nTie,11 to 1,7.40%\n",
+    ("Wager,Paytable,RTP\nTie,All,81.35%\n", PAYTABLES),
+    ("Wager,Paytable,Pays,RTP\nTie,Bonus 11,12 to 1,88.75%\n", PAYTABLES),
+    "The tie bet pays 11 to 1.\n",
+)
+def test_wrong_and_known(result, text, options):
+    found = result(text, options)
+    assert (found.status, found.problems) == ("FAIL", ())
+
+
+@cases(
+    f"Huit jeux de cartes\n{LIST}",
+    "Figure,Claimed,Notes\nHouse edge,2.88%,croupier collects on a dead heat\n",
+    f"The house keeps a twentieth of every win.\n\n{TABLE.format('2.88%')}",
+    f"The dealer wins ties.\n\n{TABLE.format('2.88%')}",
+    f"The tie bet is a side bet.\n\n{TABLE.format('2.88%')}",
+    f"Aces are low\n{LIST}",
+    f"Commission,1.5%\n{LIST}",
+    f"6 or 8 decks\n{LIST}",
+    f"{LIST}Decks: 8\n",
+    "6 decks\nDecks,House edge\n8,2.90%\n",
+    "Tie bet\nBet,House edge\nMain,2.88%\n",
+    "Bet,RTP,Required\nTie,81.35%,85%\n",
+    "Figure,Claimed\nHouse edge,2.88%*\n",
+    "Figure,Claimed\nHouse edge,2.88%*\nRTP,97.12%\n* With luck\n",
+    f"# Summary\n\n~~8 decks~~\n\n{TABLE.format('2.88%')}",
+    f"# Summary\n\n<!-- Decks: 6 -->\n\n{TABLE.format('2.88%')}",
+    f"# Summary\n\n{TABLE.format('2.88%')}\n![Results](results.png)\n",
+    ("Wager,Paytable,RTP\nTie,Z,81.35%\n", PAYTABLES),
+)
+def test_what_is_not_known_never_passes(result, text, options):
+    found = result(text, options)
+    assert (found.status, bool(found.unread)) == ("INCOMPLETE", True)
+
+
+@cases(
+    f"{EIGHT}8 decks\n",
+    f"Tie bet,Optional\n{LIST}",
+    f"Minimum RTP,75%\n{LIST}",
+    "Figure,Claimed\nHouse edge,2.90%\nDecks,8\nRTP,97.10%\n",
+    f"Main bet, 8 decks\n{EIGHT}\nTie bet\nFigure,Claimed\nHouse edge,17.83%\n".replace(
+        ", 8", " 8"
+    ),
+    ",,,Tie bet\nDecks,House edge,RTP,House edge\n6,2.88%,97.12%,18.65%\n",
+    "Decks,Bet,House edge\n8,Main,2.90%\n,Tie,17.83%\n",
+    "Figure,8 decks,6 decks\nHouse edge,2.90%,2.88%\n\nRTP,97.10%\n",
+    "House edge,2.88%,2.90%\n",
+    "Bet,Outcome,Return\nTie,Tie,0.7395\n,Lose,-0.9260\nTotal,,-0.1865\n",
+    "Outcome,Pays,Probability\nTie,10,0.073955\nLose,-1,0.926045\n",
+    "Outcome,Pays,Probability\nTie,11,0.073955\nLose,0,0.926045\n",
+    "Outcome,Probability\nWin,0.463023\nLose,0.463023\nSurrender,0.073955\n",
+    "Outcome,Probability\nWin,0.502735\nLose,0.497265\nTie,0.073955\n",
+    "Figure,Claimed\nProbability of winning,46.30%\n",
+    "Figure,Claimed\nProbability of winning the war,46.30%\n",
+    "Figure,Claimed\nEV of going to war,-0.389\n",
+    "Figure,Claimed\nHouse edge with surrender,2.88%\n",
+    "Figure,Claimed\nInitial bet RTP,97.32%\n",
+    "Figure,Claimed\nMinimum RTP,81.35%\n",
+    "Figure,Theoretical,Simulated\nHouse edge,2.88%,2.91%\n",
+    "Bet,Odds\nTie,12.5 to 1\n",
+    ("Outcome,Pays\nWin,1 to 1\nTie,11 to 1\n", {"rules": "dragon-tiger"}),
+    "With eight decks the house edge is 2.90%. The RTP is 97.10%.\n",
+    "The tie bet pays 10 to 1. The house edge is 18.65%.\n",
+)
+def test_a_figure_that_is_right_in_one_of_two_readings_is_open_and_never_wrong(
+    result, text, options
+):
+    found = result(text, options)
+    assert found.status == "INCOMPLETE"
+    assert [verdict for verdict in found.verdicts if not verdict.holds] == []
+
+
+def test_an_unknown_header_is_one_item(result):
+    found = result("Decks,House edge,Hold\n1,2.42%,14%\n2,2.70%,15%\n6,2.88%,16%\n", {})
+    assert [(x.text, x.subject, x.values) for x in found.unread] == [("Hold", "label", 3)]
+
+
+def test_a_table_in_which_nothing_is_placed_is_one_item(result):
+    found = result(f"Rev,Author,Change\n1,AB,first draft\n2,CD,new shoe\n\n{LIST}", {})
+    assert [x.subject for x in found.unread] == ["table"]
+
+
+def test_a_paragraph_with_one_unknown_sentence_is_open_as_a_whole(result):
+    found = result("The house edge is 9.99%. Good luck.\n", {})
+    assert (found.verdicts, found.prose) == ((), 1)

@@ -1,0 +1,237 @@
+"""One run of the verifier: read the files, judge the claims, and apply the review."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from warodds import exact
+from warodds.engine.figures import MAIN_FIGURES, full_name
+from warodds.engine.game import Analysis
+from warodds.engine.limits import LimitCheck, check_limits
+from warodds.engine.strategy import BEST
+from warodds.engine.terms import fingerprint
+from warodds.errors import InputError, as_text, quoted, several
+from warodds.files import read_path
+from warodds.game.rules import COMBINED
+from warodds.meanings import read_meanings
+from warodds.reading.parts import Place
+from warodds.verify.interpret.files import Interpreter
+from warodds.verify.items import gather, merge_unplaced_tables
+from warodds.verify.judge.judging import Judging
+from warodds.verify.judge.standing import Standing
+from warodds.verify.judge.verdicts import HOLDS, WRONG, Judge, Verdict, plain_name
+from warodds.verify.request import Request
+from warodds.verify.review import AGREES, DIFFERS, Decision, Review, read_review
+from warodds.verify.submission import Item, Submission, Text, Use
+from warodds.verify.verification import Taken, Verification
+
+LIMIT = "RTP limit"
+
+
+class Examination:
+    """A submission, read and judged. The review page shows it, and `result` sums it up."""
+
+    def __init__(self, request: Request) -> None:
+        self.request, self.games, self.submission = request, request.games(), Submission()
+        self._limits = request.limits()
+        self.words, sources = read_meanings(request.read)
+        self.submission.sources += sources
+        self.review = self._read_review()
+        # Decisions count only once a person has put a name to them.
+        self._signed = self.review if self.review.reviewer.strip() else Review()
+        self._interpreter = self._make_interpreter()
+        self._judging = Judging(
+            self.games, Judge(request.strict, request.allow_truncated), self.is_decided
+        )
+        self._reports: list[Verdict] = []
+        self._typed: list[Text] = []
+        self._read_inputs()
+        self.judged = self._judging.verdicts(self.submission.claims)
+        merge_unplaced_tables(self.submission, self.is_decided)
+        self.items = gather(self.submission)
+        self.decisions = list(self._decisions())
+        self._judge_reviewers_claims()
+        self.result = self._result()
+
+    def is_decided(self, item: Item) -> bool:
+        """Whether the review settles an open item."""
+        return self._signed.decision_on(item) is not None
+
+    def _read_review(self) -> Review:
+        if self.request.review is None:
+            return Review()
+        stored, source = read_review(read_path(self.request.review))
+        self.submission.sources.append(source)
+        review = stored.under(fingerprint(self.games.own.rules))
+        if not stored.reviewer.strip() and not all(item.is_blank for item in stored.items):
+            self.submission.notes.append(
+                f"{source.path.name} names no reviewer, so its decisions do not count."
+            )
+        elif review.items != stored.items:
+            self.submission.notes.append(
+                f'{source.path.name} was made for other rules, so each "{AGREES}" is open again.'
+            )
+        return review
+
+    def _make_interpreter(self) -> Interpreter:
+        games, request = self.games, self.request
+        # A bad option is one fault, and not one for every row.
+        own = [games.own.rules] if games.is_chosen or not request.files else []
+        texts = {
+            text: x.means.strip() for text, x in self._signed.by_text.items() if x.means.strip()
+        }
+        interpreter = Interpreter(
+            self.submission, [games.chosen, *own], games.defaults, self.words, texts
+        )
+        for text, meaning in (self.words | texts).items():
+            interpreter.check_meaning(text, meaning)
+        return interpreter
+
+    def _read_inputs(self) -> None:
+        paths = list(map(read_path, self.request.files))
+        typed = list(map(as_text, several(self.request.claims)))
+        for path in paths:
+            try:
+                self._read_file(path, is_alone=len(paths) + len(typed) == 1)
+            except InputError as error:
+                self.submission.faults += error.problems
+        for text in typed:
+            self._typed += self._interpreter.read_typed(text, Place("claim"))
+        if not (paths or typed):
+            rules = self.games.own.rules
+            if not (rules.claims or self._limits):
+                raise InputError(
+                    f"{rules.label} carries no claims: give a file of claims, or a claim."
+                )
+            self._interpreter.read_carried(rules)
+
+    def _read_file(self, path: Path, is_alone: bool) -> None:
+        if path.suffix.lower() == ".toml":
+            self._interpreter.read_toml(path, is_alone)
+            return
+        from warodds.reading.formats import read_content
+
+        content, start = read_content(path), len(self.submission.blocks)
+        self.submission.sources.append(content.source)
+        self._interpreter.read_content(content)
+        added = (
+            x for b in self.submission.blocks[start:] for line in b.lines for x in line.values()
+        )
+        if all(text.use in (Use.NEUTRAL, Use.LABEL, Use.TITLE) for text in added):
+            raise InputError(
+                f'{path}: no claims were found: give it the header "figure, claimed" and a row.'
+            )
+
+    def _decisions(self) -> Iterator[Decision]:
+        """The entries that bear on this submission, each with the place where its text now is."""
+        for item, unread in self.items.items():
+            if entry := self._signed.decision_on(item):
+                yield entry.model_copy(update={"place": unread.place})
+        explained = {text: x for text, x in self._signed.by_text.items() if x.means.strip()}
+        for text in self.submission.texts() if explained else ():
+            if entry := explained.pop(text.shown, None):
+                yield entry.model_copy(update={"place": str(text.place)})
+
+    def _judge_reviewers_claims(self) -> None:
+        """Judge the claims that a reviewer found in items, whether or not those are decided."""
+        start, entries = len(self.submission.claims), self._signed.by_text
+        blocks = len(self.submission.blocks)
+        for item, unread in self.items.items():
+            for text in entries[item.text].claims if item.text in entries else ():
+                self._typed += self._interpreter.read_typed(text, Place(unread.place))
+        del self.submission.blocks[
+            blocks:
+        ]  # they are the reviewer's words, and not the submitter's
+        self.judged += self._judging.verdicts(self.submission.claims[start:])
+
+    def _result(self) -> Verification:
+        request, submission = self.request, self.submission
+        claims = (*(verdict for _, verdict in self.judged), *self._reports)
+        typed = {text.item for text in self._typed}
+        unread = [
+            x for item, x in self.items.items() if not (item in typed or self.is_decided(item))
+        ]
+        judged = [(verdict.game, verdict.bet) for verdict in claims if verdict.bet != COMBINED]
+        own = self.games.own.rules if self.games.is_chosen or not judged else self.games.chosen
+        standing, bound = Standing(own, judged), self._bound_games(claims)
+        checks = [check for game in bound for check in check_limits(game, self._limits)]
+        faults = [*submission.faults, *self._typed_faults()]
+        faults += standing.faults() if self.games.is_chosen else ()
+        is_waiting = faults or (unread and not request.allow_unread)
+        is_read = claims or any(each.decision in (AGREES, DIFFERS) for each in self.decisions)
+        if request.files and not (is_read or is_waiting):
+            faults.append("no claims were found that could be judged.")
+        texts = list(submission.texts())
+        return Verification(
+            claims=claims,
+            limits=tuple(map(_limit_verdict, checks)),
+            limit_checks=tuple(checks),
+            unread=tuple(unread),
+            faults=tuple(dict.fromkeys(faults)),
+            unclaimed=tuple(self._unclaimed(bound, claims)),
+            other_games=tuple(standing.other_games()),
+            notes=tuple(submission.notes),
+            sources=tuple(
+                dict.fromkeys(filter(None, [*submission.sources, *(x.rules.source for x in bound)]))
+            ),
+            strict=bool(request.strict),
+            allow_unread=bool(request.allow_unread),
+            meanings=tuple(self.words.items()),
+            explained=sum(text.is_explained and text.use is not Use.IGNORED for text in texts),
+            ignored=sum(text.use is Use.IGNORED and not text.is_value for text in texts),
+            dropped=sum(map(self._is_dropped, texts)),
+            reviewer=self._signed.reviewer.strip(),
+            decisions=tuple(self.decisions),
+            reading=tuple(self._reading(texts)) if request.show_reading else None,
+        )
+
+    def _typed_faults(self) -> Iterator[str]:
+        """A typed claim is mended by typing it again, so it is never reviewed or allowed."""
+        for text in self._typed:
+            if text.item:
+                yield f"{text.place}: {quoted(text.item.text)}. {text.item.problem}"
+
+    def _bound_games(self, claims: Sequence[Verdict]) -> list[Analysis]:
+        """The games that limits bind: the chosen one, or else each that a claim is judged under."""
+        if self.games.is_chosen or not claims:
+            return [self.games.own]
+        distinct: dict[object, Analysis] = {}
+        for game in dict.fromkeys(verdict.game for verdict in claims):
+            distinct.setdefault((game.rules.label, game.shoe), game)
+        return [game.with_strategy(self.games.strategy or BEST) for game in distinct.values()]
+
+    def _unclaimed(
+        self, bound: Sequence[Analysis], claims: Sequence[Verdict]
+    ) -> Iterator[tuple[str, str]]:
+        # The chance of a tie is about the cards, and says nothing of any wager.
+        judged = {(x.game, x.bet) for x in claims if x.figure != "tie_probability"}
+        for origin, rules in {x.rules.origin: x.rules for x in reversed(bound)}.items():
+            own = (each for each in judged if each[0].rules.origin == origin)
+            yield from Standing(rules, own).unclaimed()
+
+    def _is_dropped(self, text: Text) -> bool:
+        is_settled = text.waits_for is not None and self.is_decided(text.waits_for)
+        return text.is_value and (text.use is Use.IGNORED or is_settled)
+
+    def _reading(self, texts: Sequence[Text]) -> Iterator[Taken]:
+        figures = {claim.text: verdict.figure for claim, verdict in self.judged}
+        for text in texts:
+            item = text.item or text.waits_for
+            meaning = item.problem if item else figures.get(text) or str(text.facts or "")
+            yield Taken(str(text.place), text.shown, text.use.value, meaning)
+
+
+def _limit_verdict(check: LimitCheck) -> Verdict:
+    figure = MAIN_FIGURES[check.base]
+    return Verdict(
+        LIMIT,
+        check.game,
+        check.bet,
+        full_name(check.bet, check.base),
+        f"{check.sign}{exact.plain_rate(check.limit)}",
+        HOLDS if check.holds else WRONG,
+        check.rtp,
+        "undefined" if check.rtp is None else exact.percent(check.rtp, 4),
+        label=plain_name(check.bet, figure.label),
+        per=figure.per_for(check.bet),
+        table=LIMIT,
+    )

@@ -1,0 +1,100 @@
+"""The titles that are in force at a point in a file."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import reduce
+from typing import NamedTuple
+
+from warodds.verify.facts import NO_FACTS, Facts, over
+from warodds.verify.submission import Rival, Text
+
+SHEET, LINES = 0, 99  # the levels of a sheet's name, and of a section inside any heading's
+
+
+@dataclass(eq=False)
+class Title:
+    """A sheet's name, a heading, a caption, or a line that states facts and has no value."""
+
+    text: Text
+    facts: Facts
+    rivals: tuple[Rival, ...] = ()  # from a footnote of its own that is open
+    is_followed: bool = False  # by any row or sentence
+    governed: set[Facts] = field(default_factory=set)  # the facts of each value under it
+
+    def unused(self) -> Facts:
+        """What it states that no value under it takes. Naming a figure binds nothing."""
+        taken = {x for facts in self.governed for x in facts.stated.items()}
+        left = {name: x for name, x in self.facts.stated.items() if (name, x) not in taken}
+        return NO_FACTS._replace(**left)._replace(figure=None, extreme=None, reach=None)
+
+
+class InForce(NamedTuple):
+    """What the titles above a value say. `doubtful` ones may or may not still hold."""
+
+    facts: Facts = NO_FACTS
+    titles: tuple[Title, ...] = ()
+    doubtful: tuple[Title, ...] = ()
+
+
+@dataclass
+class _Section:
+    level: int
+    firm: dict[str, Title] = field(default_factory=dict)  # the latest title for each kind of fact
+    doubtful: dict[str, Title] = field(default_factory=dict)
+
+
+class Scope:
+    """A title holds for what follows it, to the end of its section."""
+
+    def __init__(self) -> None:
+        self._sections = [_Section(SHEET - 1)]
+        self._in_force: InForce | None = None
+
+    def start_section(self, level: int) -> None:
+        """End the sections of this level or lower, and start one."""
+        self._sections = [*(x for x in self._sections if x.level < level), _Section(level)]
+        self._in_force = None
+
+    @contextmanager
+    def within(self) -> Iterator[None]:
+        """A section for one table. A title that its rows took may or may not last beyond it."""
+        outer = self._sections
+        self._sections = [*outer, _Section(LINES, doubtful=dict(outer[-1].doubtful))]
+        self._in_force = None
+        yield
+        inner, self._sections, self._in_force = self._sections[-1], outer, None
+        for title in dict.fromkeys([*inner.doubtful.values(), *inner.firm.values()]):
+            if title.is_followed or title not in inner.firm.values():
+                self.doubt(title)
+            else:
+                self.add(title)
+
+    def add(self, title: Title) -> None:
+        """Put a title in force. If it replaces part of an earlier one, the rest is in doubt."""
+        section, stated = self._sections[-1], title.facts.stated
+        for old in {section.firm[name] for name in stated if name in section.firm}:
+            if old.is_followed:
+                section.firm = {name: x for name, x in section.firm.items() if x is not old}
+                self.doubt(old)
+        section.firm |= dict.fromkeys(stated, title)
+        self._in_force = None
+
+    def doubt(self, title: Title) -> None:
+        """Note facts that a reader might carry on to what follows, or might not."""
+        self._sections[-1].doubtful |= dict.fromkeys(title.facts.stated, title)
+        self._in_force = None
+
+    def in_force(self) -> InForce:
+        """The titles for a value that stands here."""
+        if self._in_force is None:
+            layers = [
+                NO_FACTS._replace(**{name: getattr(x.facts, name) for name, x in each.firm.items()})
+                for each in reversed(self._sections)
+            ]
+            titles = tuple(dict.fromkeys(x for each in self._sections for x in each.firm.values()))
+            doubtful = tuple(dict.fromkeys(self._sections[-1].doubtful.values()))
+            self._in_force = InForce(reduce(over, layers), titles, doubtful)
+            for title in titles:
+                title.is_followed = True
+        return self._in_force

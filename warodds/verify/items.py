@@ -1,0 +1,68 @@
+"""The open items of a submission, gathered from its texts."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from warodds.errors import plural
+from warodds.verify.submission import Item, Subject, Submission, Text, Use, row_text
+
+
+class Unread(NamedTuple):
+    """An open item. `values` wait for it, and it stands in `places` places."""
+
+    place: str
+    problem: str
+    text: str
+    subject: Subject
+    values: int = 0
+    places: int = 1
+
+    @property
+    def sentence(self) -> str:
+        """The item with its place."""
+        waiting = (
+            f" It keeps {plural(self.values, 'value')} from being checked." if self.values else ""
+        )
+        stop = "" if self.text.endswith(".") else "."
+        return f'{self.place}: "{self.text}"{stop} {self.problem}{waiting}'
+
+
+def merge_unplaced_tables(submission: Submission, is_decided: Callable[[Item], bool]) -> None:
+    """Make one item of each table in which nothing was placed, if it would raise several."""
+    for lines in submission.tables:
+        texts = [text for line in lines for text in line.values()]
+        if any(text.use is Use.CLAIM for text in texts):
+            continue
+        raised = [text for text in texts if text.item and not is_decided(text.item)]
+        items = dict.fromkeys(text.item for text in raised if text.item)
+        in_header = {text.item for text in lines[0].values()}
+        # An open header over values stays an item of its own, so that it can be given a meaning.
+        is_of_headers = all(x in in_header and x.subject is Subject.LABEL for x in items)
+        if not is_of_headers and len(items) > 1:
+            whole = " / ".join(row_text(list(line.values())) for line in lines)
+            problem = f"Nothing in this table could be checked. {next(iter(items)).problem}"
+            table = Item(Subject.TABLE, whole, problem)
+            for text in raised:
+                text.item = table
+            for text in texts:
+                text.waits_for = table if text.waits_for in items else text.waits_for
+
+
+def gather(submission: Submission) -> dict[Item, Unread]:
+    """Each item once, in order. A text that is a label anywhere is a label."""
+    raising: dict[str, list[Text]] = {}
+    waiting: dict[str, int] = {}
+    for text in submission.texts():
+        if text.item and not text.is_copy:
+            raising.setdefault(text.item.text, []).append(text)
+        if text.waits_for:
+            waiting[text.waits_for.text] = waiting.get(text.waits_for.text, 0) + 1
+    found = {}
+    for words, texts in raising.items():
+        items = [text.item for text in texts if text.item]
+        item = next((each for each in items if each.subject is Subject.LABEL), items[0])
+        is_whole = item.subject in (Subject.ROW, Subject.TABLE)
+        places = 1 if is_whole else len(texts)
+        place, values = str(texts[0].place), waiting.get(words, 0)
+        found[item] = Unread(place, item.problem, words, item.subject, values, places)
+    return found

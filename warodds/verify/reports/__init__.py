@@ -1,1 +1,0 @@
-"""Checking one of our own reports by making it again: it is too rich for the vocabulary."""

@@ -1,0 +1,146 @@
+"""A submission as it was read: every text in it, the claims among them, and what is open."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from warodds.files import Source
+from warodds.reading.parts import Kind, Place, Unreadable
+from warodds.verify.facts import Facts
+
+
+class Use(StrEnum):
+    """How a text was taken."""
+
+    NEUTRAL = "neutral"
+    LABEL = "label"
+    TITLE = "title"
+    CLAIM = "claim"
+    OPEN = "open"
+    IGNORED = "ignored"
+
+
+class Subject(StrEnum):
+    """What an open item is. A reviewer cannot merely agree with a label: values depend on it."""
+
+    PARAGRAPH = "paragraph"
+    ROW = "row"
+    LABEL = "label"
+    PICTURE = "picture"
+    TABLE = "table"
+
+
+class Item(NamedTuple):
+    """A question for a reviewer. It is found again by its text, wherever that stands."""
+
+    subject: Subject
+    text: str
+    problem: str
+
+
+@dataclass(eq=False, slots=True)
+class Text:
+    """A cell, a paragraph or a picture, and what became of it."""
+
+    place: Place
+    words: str
+    doubt: str = ""
+    marks: tuple[str, ...] = ()
+    own_mark: str = ""
+    unrounded: str = ""
+    is_copy: bool = False
+    use: Use = Use.NEUTRAL
+    facts: Facts | None = None  # what it was taken to say
+    item: Item | None = None  # the question that it raises
+    is_value: bool = False
+    is_explained: bool = False  # by --read
+    waits_for: Item | None = None  # of a value: the question that keeps it from being judged
+
+    @property
+    def shown(self) -> str:
+        """Its words with any doubt, so that a decision on plain text never covers hidden text."""
+        words = " ".join(self.words.split())
+        return f"{words} [{self.doubt}]".strip() if self.doubt else words
+
+    def open(self, subject: Subject, problem: str, text: str | None = None) -> Item:
+        """Make it an open item, unless it is one already."""
+        self.use, self.item = Use.OPEN, self.item or Item(subject, text or self.shown, problem)
+        return self.item
+
+    def wait_for(self, item: Item) -> None:
+        """Keep it, as a value, from being judged."""
+        self.use, self.is_value, self.waits_for = Use.OPEN, True, item
+
+
+Line = dict[int, Text]  # the cells of a row, by column
+
+
+@dataclass(eq=False)
+class Block:
+    """A paragraph, a picture or a grid, in the order of the files."""
+
+    lines: list[Line]
+    kind: Kind | None = None  # None for a grid
+    level: int = 0
+    picture: Unreadable | None = None
+    numbers: Sequence[int] = ()  # of a grid's rows
+
+
+class Rival(NamedTuple):
+    """Another way to read a value. It is judged only if both ways give the same odds."""
+
+    facts: Facts | None  # None where the other way is not known
+    source: str  # the text that gives it
+    item: Item | None = None  # where that text is open, so that a decision on it settles this
+
+
+@dataclass(eq=False, slots=True)
+class Claim:
+    """One claimed value, with all that its labels, footnotes and titles say of it."""
+
+    text: Text
+    value: str
+    facts: Facts
+    context: tuple[Text, ...] = ()  # its row and its headers, by which a reviewer knows it
+    named_by: Text | None = None  # the label that names its figure
+    row_name: str = ""  # where it is in a row of an outcome table
+    row: object = None
+    open_rows: Sequence[Item] = ()  # of its table, any of which may name an outcome
+    table: object = None  # claims with the same one share their conventions
+    rivals: tuple[Rival, ...] = ()
+    mark: str | None = None  # the file's decimal mark
+    folder: Path = Path()  # where a rules file that it names is looked for
+    is_advertised: bool = False  # by the rules themselves, so it may be for any decks or play
+
+    def refuse(self, problem: str) -> None:
+        """Make it an open item, together with the rest of its row."""
+        subject = Subject.ROW if self.context else Subject.PARAGRAPH
+        self.text.wait_for(self.text.open(subject, problem, row_text(self.context) or None))
+
+
+@dataclass
+class Submission:
+    """All that was read. `faults` are those that no review or option can waive."""
+
+    blocks: list[Block] = field(default_factory=list)
+    tables: list[list[Line]] = field(default_factory=list)
+    claims: list[Claim] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    sources: list[Source] = field(default_factory=list)
+
+    def texts(self) -> Iterator[Text]:
+        """Every text, in order."""
+        return (text for block in self.blocks for line in block.lines for text in line.values())
+
+
+def row_text(cells: Sequence[Text]) -> str:
+    """A row on one line."""
+    return " | ".join(cell.shown for cell in cells)
+
+
+def sentence(problem: str) -> str:
+    """The words of an error as a sentence of their own."""
+    return problem[:1].upper() + problem[1:]
