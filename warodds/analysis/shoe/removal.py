@@ -57,14 +57,16 @@ def removal(game: GameLike) -> Effects:
     """
     game = game_of(game)
     require_finite(game)
+    held = {rank: _sizes(count) for rank, count in enumerate(game.shoe.ranks) if count}
+    _require_quick(game, sum(len(sizes) - 1 for sizes in held.values()) + 1, max(held))
+    games = {rank: {n: _less(game, rank, n) for n in sizes} for rank, sizes in held.items()}
+    # One bet at a time, since the enumerator remembers the lines that each pair of cards meets.
+    jobs = [(bet, x) for bet in bets_of(game) for own in games.values() for x in own.values() if x]
+    for bet, after in track(jobs, len(jobs), "Removing"):
+        after.bet(bet)
     alike = defaultdict(list)
-    held = [(rank, count) for rank, count in enumerate(game.shoe.ranks) if count]
-    shoes = sum(len(_sizes(count)) - 1 for _, count in held) + 1
-    # A rank that is short is one more kind of card to tell apart.
-    uneven = _less(game, held[-1][0], 1) or game
-    require_affordable(uneven, f"removing cards from {shoes:,} shoes", shoes)
-    for rank, count in track(held, len(held), "Removing"):
-        alike[tuple((size, *_without(game, rank, size)) for size in _sizes(count))].append(rank)
+    for rank, own in games.items():
+        alike[tuple((size, *_edges(after)) for size, after in own.items())].append(rank)
     effects = (
         Effect(frozenset(ranks), size, play, dict(edges))
         for rows, ranks in alike.items()
@@ -73,14 +75,22 @@ def removal(game: GameLike) -> Effects:
     return Effects(effects, game)
 
 
+def _require_quick(game: Analysis, shoes: int, rank: int) -> None:
+    uneven = _less(game, rank, 1) or game  # a rank that is short is one more kind of card
+    # The lines are tried only once, so the more there are, the smaller a further shoe's share.
+    lines = min((len(bet.pays) for bet in game.rules.side_bets.values()), default=1)
+    times = 1 + shoes // 4 + 3 * shoes // (lines + 3)
+    require_affordable(uneven, f"removing cards from {shoes:,} shoes", times)
+
+
 def _sizes(count: int) -> list[int]:
     return sorted({0, count, *(2**power for power in range(count.bit_length()))})
 
 
-def _without(game: Analysis, rank: int, size: int) -> tuple[str, tuple[tuple[str, Rational], ...]]:
-    if not (after := _less(game, rank, size)):
+def _edges(game: Analysis | None) -> tuple[str, tuple[tuple[str, Rational], ...]]:
+    if game is None:
         return "shoe too short", ()
-    return after.play, tuple((bet, after.figure(f"{bet}.house_edge")) for bet in bets_of(game))
+    return game.play, tuple((bet, game.figure(f"{bet}.house_edge")) for bet in bets_of(game))
 
 
 def _less(game: Analysis, rank: int, size: int) -> Analysis | None:
