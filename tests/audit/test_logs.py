@@ -290,9 +290,19 @@ def test_by_finds_the_one_table_that_cheats(tmp_path):
         for row in casino.rows(1500, seed)
     )
     (tmp_path / "a").write_text("\n".join([f"table,round,shoe,seat,{HEADER[6:-1]}", *rows]))
-    whole, by_table = audit_files(tmp_path / "a"), audit_files(tmp_path / "a", by="table")
+    whole, by_table = (audit_files(tmp_path / "a", by=by) for by in (None, "table"))
     assert {each.part for each in by_table.findings} - {None} == {"B"}
     assert by_table.level == Rational(1, 100) / len(by_table.tests) < whole.level
     main, *parts = by_table.sections[0].returns
     assert sum(part.net for part in parts) == main.net
     assert "unknown label" in cli(f"audit {tmp_path / 'a'} --by net", 2)
+
+
+def test_a_count_that_may_only_number_the_rows_is_open(audit):
+    text = "count,player card,dealer card\n1,K,2\n2,3,9\n3,A,5\n"
+    assert '--read "count=count"' in audit(text).problems[0]
+    assert audit(text, read={"count": "count"}).passed
+
+
+def test_money_that_needs_a_war_is_no_mispay_if_no_war_is_ever_logged(asked):
+    assert "whether a war followed" in asked(f"{HEADER}1,5,0,9,9,,,,-10\n")

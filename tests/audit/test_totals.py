@@ -228,3 +228,15 @@ def test_a_turnover_that_needs_too_many_wars_may_hold_side_bets(audit):
     assert "main turnover" in audit(text).problems[0]
     (breach,) = audit(text, read={"turnover": "main turnover"}).findings
     assert "cannot turn over" in breach.words
+
+
+def test_a_turnover_without_raises_is_no_finding(audit):
+    text = "rounds,stake,turnover,win\n1000000,10,10000000,10451837\n"
+    assert "must include raises" in audit(text).problems[0]
+    assert audit(text, game=game(strategy="surrender")).result == "FAIL"
+
+
+def test_the_same_amounts_in_two_files_are_not_added_twice(write):
+    other = MILLION.replace("month", "site,month").replace("May", "A,2027-05")
+    result = audit_files(write("a.csv", MILLION), write("b.csv", other))
+    assert (result.result, result.sections[0].hands) == ("INCOMPLETE", 10**6)

@@ -5,13 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from sympy import Rational
 
 from warodds.analysis.volatility import read_confidence
-from warodds.audit.columns import CARD, UNKNOWN, Column, count_known, read_header
+from warodds.audit.columns import CARD, UNKNOWN, Column, header_scorer, read_header
 from warodds.audit.currencies import Currencies, in_headers
 from warodds.audit.database import Database, database, explained
 from warodds.audit.loading import Headed, Log, load
@@ -82,9 +81,7 @@ def audit_files(
     request = Request(game_of(game), readings, names, least, level, sharing, label, running)
     problems: list[str] = []
     with database() as db:
-        opener = Opener(
-            db, request, filled_cells if query else partial(count_known, request), problems
-        )
+        opener = Opener(db, request, filled_cells if query else header_scorer(request), problems)
         before, asked = list(map(_state, paths)), None
         if query is None:
             sheets = [sheet for path in paths for sheet in opener.sheets(path)]

@@ -26,11 +26,14 @@ from warodds.audit.seating import IMPOSSIBLE
 from warodds.engine import hands, settlement
 from warodds.engine.hands import Payment
 from warodds.engine.settlement import ONE, ZERO
+from warodds.engine.strategy import SURRENDER
 from warodds.errors import InputError, quoted
+from warodds.game.cards import Card
 from warodds.game.rules import MAIN
 
 WAGERS = "amounts wagered"
 WITH_RAISE = Column(WAGERED, MAIN)  # a stake that has the raise in it
+_ADD_OR_SURRENDER = "Add what is missing. If every tie was given up, give --strategy surrender."
 Bets = dict[str, tuple[Rational, Payment]]  # the stake, and what it should come to
 Amounts = Mapping[Column, Rational | None]
 
@@ -75,6 +78,9 @@ class Cashier:
         own = {column.bet for column in self.stakes}
         self.stated = {b: x for b, x in log.request.game.stakes.items() if x and b not in own}
         self.staked = own | self.stated.keys()
+        self.shows_wars = log.request.game.strategy == SURRENDER or any(
+            isinstance(value, Card) for field in log.cards[2:] for value in field.values
+        )
         self.payment = cache(self._payment)
 
     def settle(self, case: Case, row: Amounts, unit: Callable[[], Rational]) -> Settled:
@@ -91,8 +97,8 @@ class Cashier:
                 if row[column] is None:
                     raise self._blank(column)
             reads_war = settlement.pairs_read(self.rules, case.backed.bet) > 1
-            if case.is_inferred and case.backed.bet != MAIN and reads_war:
-                raise InputError("it does not show whether a war followed. Add the war cards.")
+            if case.is_inferred and reads_war and (case.backed.bet != MAIN or not self.shows_wars):
+                raise InputError(f"it does not show whether a war followed. {_ADD_OR_SURRENDER}")
         return best
 
     def _blank(self, column: Column) -> InputError:
@@ -147,10 +153,7 @@ class Cashier:
             elif paid.kind == OPEN and not self.money:
                 left_open[bet] = paid
             elif paid.kind == OPEN:
-                raise InputError(
-                    f"{paid.words} Add what is missing. If every tie was given up, give "
-                    "--strategy surrender."
-                )
+                raise InputError(f"{paid.words} {_ADD_OR_SURRENDER}")
             else:
                 return Settled({}, faults=(paid,))
         if left_open:

@@ -14,7 +14,7 @@ from warodds.engine.deals import HIGHER, LEVEL, LOWER
 from warodds.engine.strategy import SURRENDER, WAR
 from warodds.errors import InputError, listed, quoted, word
 from warodds.exact import read_decimal
-from warodds.game.cards import Card
+from warodds.game.cards import ACE, Card
 from warodds.game.rules import MAIN, Rules
 from warodds.game.spellings import RANK_OF, SUIT_OF, read_spelt, tidy
 from warodds.meanings import IGNORE
@@ -85,10 +85,10 @@ def renamed(known: Mapping[str, int], readings: Mapping[str, str]) -> dict[str, 
 
 
 def card_reader(texts: Collection[str], readings: Mapping[str, str]) -> Callable[[str], Card]:
-    """A reader for cards. 11 to 14 are court cards and the ace only if numbers start at 2."""
+    """A reader for cards. 11 to 14 are jack to ace only where no card suggests otherwise."""
     ranks, suits = renamed(RANK_OF, readings), renamed(SUIT_OF, readings)
-    numbers = {number for text in texts for number in re.findall(r"\d+", tidy(clean(text)))}
-    if "0" not in numbers and ranks.get("1", RANK_OF["a"]) == RANK_OF["a"]:
+    spelt = " ".join(tidy(clean(text)) for text in texts)
+    if not re.search(r"[jqk]|(?<!\d)0", spelt) and ranks.get("1", ACE) == ACE:
         ranks = _COURT | ranks
 
     def read(text: str) -> Card:

@@ -1,7 +1,8 @@
 """What the name of a column means. A name is known whole, or declared, or it is open."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from warodds.amounts import CODES
@@ -142,11 +143,15 @@ def examples(is_log: bool) -> str:
     return "stake, net, paid, choice or label" if is_log else "rounds, turnover, paid or label"
 
 
-def count_known(request: Request, names: Sequence[str]) -> int:
-    """How many of these could name a column."""
-    meant, rules = [request.readings.get(word(name), name) for name in names], request.game.rules
-    return max(
-        len({_meaning(name, rules, is_log)[0] for name in meant} - {Column(UNKNOWN)})
+def header_scorer(request: Request) -> Callable[[Sequence[str]], int]:
+    """A function that counts how many of some texts could name a column."""
+
+    @cache
+    def meaning(name: str, is_log: bool) -> Column:
+        return _meaning(request.readings.get(word(name), name), request.game.rules, is_log)[0]
+
+    return lambda names: max(
+        len({meaning(name, is_log) for name in names} - {Column(UNKNOWN)})
         for is_log in (True, False)
     )
 

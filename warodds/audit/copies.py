@@ -88,7 +88,7 @@ def _find_excess(log: Log, scope: str, is_named: str) -> bool:
         dealt = " UNION ALL ".join(
             f"SELECT hash({scope}) AS scope, row, {field.card(by_suit)} AS card, "
             f"(first, {column.pair}, {column.side}, {0 if column.side else 'hand'}) AS copy "
-            f"FROM hands WHERE card >= 0 AND NOT void AND {is_named} "
+            f"FROM hands WHERE {field.sql} > 0 AND card >= 0 AND NOT void AND {is_named} "
             f"AND {('lead', 'war_lead')[column.pair > 0] if column.side else 'true'}"
             for column, field in log.fields.items()
             if column.kind == CARD

@@ -69,28 +69,31 @@ class CardTests:
         self.tie = Rational(once.total(), sum(deals.values()))
         self.tie_again = {rank: Rational(twice[rank], ways) for rank, ways in once.items() if ways}
         self.ranks = [field.card(by_suit=False) for field in log.cards]
-        self.at_war = f"war_lead AND {self.ranks[0]} = {self.ranks[1]} AND {self.ranks[0]} >= 0"
+        shown = " AND ".join(x.where(lambda y: isinstance(y, Card)) for x in log.cards[2:4])
+        self.at_war = f"war_lead AND if({shown or 'false'}, {' = '.join(self.ranks[:2])}, false)"
 
     def _pairs(self, index: int, where: str, by: str = "NULL") -> dict[Any, Counter[Pair]]:
-        """How often each pair of cards was dealt in this place, for each value of `by`."""
+        """How often each pair was dealt first, or in one war of each round, by values of `by`."""
         found: dict[Any, Counter[Pair]] = defaultdict(Counter)
-        if cards := [field.card() for field in self.log.cards[2 * index : 2 * index + 2]]:
-            for value, p, d, count in self.log.db.rows(
-                f"SELECT {by}, {cards[0]} AS p, {cards[1]} AS d, sum(weight) FROM hands "
-                f"WHERE {where} AND p >= 0 AND d >= 0 GROUP BY ALL ORDER BY 1"
-            ):
-                found[value][CARDS[p], CARDS[d]] = count
+        if not (cards := self.log.cards[2 * index : 2 * index + 2]):
+            return found
+        where = f"{self.at_war} AND {where}" if index else where
+        for value, *codes, count in self.log.db.rows(
+            f"SELECT {by}, {cards[0].sql}, {cards[1].sql}, sum(weight) FROM hands "
+            f"WHERE {where} GROUP BY ALL ORDER BY 1"
+        ):
+            player, dealer = (field.values[code] for field, code in zip(cards, codes, strict=True))
+            if isinstance(player, Card) and isinstance(dealer, Card):
+                found[value][player, dealer] += count
         return found
 
     def of_cards(self) -> Iterator[Count]:
         """The tests of the first cards and of the war's."""
-        first, at_war = self._pairs(0, "lead AND NOT void")[None], f"{self.at_war} AND NOT void"
+        first = self._pairs(0, "lead AND NOT void")[None]
         yield from self._outcomes("first cards", first, self.tie)
         yield from self._faces("", first, Counter())
-        if wars := self._pairs(1, at_war)[None]:
-            tied = self._pairs(0, f"{at_war} AND {self.ranks[2]} >= 0 AND {self.ranks[3]} >= 0")[
-                None
-            ]
+        if wars := self._pairs(1, "NOT void")[None]:
+            tied = self._pairs(0, f"{self.at_war} AND NOT void")[None]
             again = sum(self.tie_again.get(card.rank, ZERO) * n for (card, _), n in tied.items())
             yield from self._outcomes("war cards", wars, again / tied.total())
             yield from self._faces("war ", wars, tied)
@@ -100,7 +103,7 @@ class CardTests:
     def of_parts(self) -> Iterator[Count]:
         """Ties and winners for each value of --by."""
         for index, name in enumerate(("first cards", "war cards") if self.log.request.by else ()):
-            where = f"{self.at_war if index else 'lead'} AND NOT void"
+            where = "NOT void" if index else "lead AND NOT void"
             for part, pairs in self._pairs(index, where, "part").items():
                 tests = self._outcomes(name, pairs, None if index else self.tie)
                 yield from (replace(test, part=part) for test in tests)
@@ -110,7 +113,7 @@ class CardTests:
         side, shown = self.log.fields.get(SIDE), 0
         swapped = side.where(lambda x: isinstance(x, Backed) and x.is_swapped) if side else "false"
         for index, name in enumerate(("voided rounds", "voided wars")):
-            by_side = self._pairs(index, f"void AND {self.at_war if index else 'lead'}", swapped)
+            by_side = self._pairs(index, "void" if index else "void AND lead", swapped)
             pairs = by_side[False] + Counter({(d, p): n for (p, d), n in by_side[True].items()})
             yield from self._outcomes(name, pairs, None if index else self.tie, "backed card")
             shown = shown if index else pairs.total()

@@ -70,6 +70,6 @@ class Currencies:
             return None
         return (
             f"some play is in {currency}, but the amounts in the rules are in {rules.currency}. "
-            f"If they hold in {currency}, give --set currency={currency}. To leave that play out, "
-            f'give --read "{currency}=ignore".'
+            f"If they hold in {currency}, give --set currency={currency}. If not, audit that play "
+            "apart under its own rules: --query can choose its rows."
         )

@@ -101,7 +101,10 @@ def _case(log: Log, bets: list[str], row: Mapping[Any, Any], raised: bool, has_s
             ends.append(VOID_AT_WAR)
         return Case(None, backed, tuple((x, *[VOID] * len(bets[1:])) for x in ends), is_void=True)
     if not pairs:
-        raise InputError("it lacks one of the first two cards. Mend the file.")
+        raise InputError(
+            'it lacks one of the first two cards. To leave out a row such as "Total", give '
+            "--read Total=ignore."
+        )
     # The dealer's war card may stand on the row of every seat, at war or not.
     if any(cards[2 * len(pairs) :: 2 if has_seats else 1]):
         raise InputError("it has a war card without the cards that go with it. Mend the file.")

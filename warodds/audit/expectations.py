@@ -24,6 +24,7 @@ STAKES = (
     '"stake sizes=equal". To allow for any mix within the limits, give --read "stake sizes=mixed".'
 )
 PLAY = "If every tie was played one way, give --strategy war or --strategy surrender."
+RAISES = "The turnover must include raises. If there were none, give --strategy surrender."
 SIDE_BETS = 'If no side bet is in the turnover, give --read "NAME=main turnover" for its column.'
 SEATS = "Say how many seats can share the dealer's card, as in --seats 1."
 TERMS = "Give the paytable and the shoe that were in force, with --paytable and --decks."
@@ -96,7 +97,8 @@ class Expectations:
         unit = partial(self.unit, theory, row.bet, stake=self._mean_stake(row))
         if (play := self.shown_play(row)) is not None:
             return unit(play=play)
-        if row.bet == MAIN and (wars := self.wars(row)) and strategy.offered(self.rules)[1:]:
+        wars = row.bet == MAIN and self.wars(row)
+        if wars and wars.most and strategy.offered(self.rules)[1:]:
             fought, given_up = (unit(play=play) for play in strategy.plays(self.rules))
             return given_up.mixed(fought, min(max(wars.needed / wars.most, ZERO), ONE))
         is_on_war = row.bet != MAIN and self.rules.side_bets[row.bet].is_on_war
@@ -133,6 +135,12 @@ class Expectations:
         is_shown = row.bet == MAIN and row.stake and not self.may_hold_side_bets(row)
         if self.game.strategy == strategy.BEST and not (is_shown or is_on_war):
             yield from ((PLAY, self.unit(self.theory, row.bet, play, stake)) for play in plays)
+        elif self.game.strategy == strategy.BEST and plays[1:] and self.shown_play(row) == plays[1]:
+            fought = self.unit(self.theory, MAIN, ALWAYS_WAR, stake)
+            yield (
+                RAISES,
+                fought._replace(wagered=own.wagered, net=fought.net + fought.wagered - own.wagered),
+            )
         if self.may_hold_side_bets(row):
             least = row.count * (row.stake or self.limits(MAIN).minimum or 0)
             share = max(1 - least / row.turnover, ZERO)

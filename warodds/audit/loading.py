@@ -143,7 +143,7 @@ def load(db: Database, pool: Sequence[Headed], request: Request, book: Notebook)
     distinct = ", ".join(f"list(DISTINCT {name}) AS {name}" for name in names)
     for number, scan in enumerate(scans):
         start = "INSERT INTO seen" if number else "CREATE TABLE seen AS"
-        db.rows(f"{start} SELECT {distinct} FROM {scan}")
+        db.rows(f"{start} SELECT {distinct} FROM {scan} WHERE shape = 0")
     texts = []
     for name, (column, header) in zip(names, coded, strict=True):
         members = f"SELECT '' UNION SELECT unnest({name}) FROM seen ORDER BY 1"
@@ -152,7 +152,7 @@ def load(db: Database, pool: Sequence[Headed], request: Request, book: Notebook)
             (column, Field(name, header, db.value(f"SELECT enum_range(NULL::{name}_text)")))
         )
     _read(log, texts)
-    codes = ", ".join(f"enum_code({name}::{name}_text) AS {name}" for name in names)
+    codes = ", ".join(f"ifnull(enum_code(TRY_CAST({x} AS {x}_text)), 0) AS {x}" for x in names)
     db.rows(f"CREATE TABLE log AS SELECT * REPLACE ({codes}) FROM {scans[0]} LIMIT 0")
     for (sheet, own), scan in zip(pool, scans, strict=True):
         rows = db.value(f"INSERT INTO log SELECT * REPLACE ({codes}) FROM {scan}")
@@ -233,6 +233,14 @@ def _account_for_rows(log: Log) -> None:
             log.book.unread(f"{log.place(first, count)}: {_MISSHAPEN[shape]}. Mend the file.")
         elif shape == sources.LEFT_OUT:
             log.book.notes.append(f"{plural(count, 'row')} left out, as --read asks.")
+    if (field := log.fields.get(columns.COUNT)) and log.cards:
+        name, counts = field.header, sorted(x for x in field.values if isinstance(x, int))
+        is_running = counts[2:] and len(counts) == counts[-1] - counts[0] + 1 >= log.starts[-1]
+        if (is_running or "round" in log.ids) and word(name) not in log.request.readings:
+            log.ask(
+                f"{quoted(name)} may only number the rows. If it counts the hands of each, give "
+                f'--read "{name}=count". If not, give --read "{name}={IGNORE}".'
+            )
     if log.request.by and log.db.value("SELECT count(DISTINCT part) FROM log") > MAX_PARTS:
         raise InputError(f"--by takes a label with at most {MAX_PARTS:,} values: choose another.")
 

@@ -113,9 +113,13 @@ class _Layout:
             for test in self.successions[-1:]
         )
         is_named = "round" in log.ids and COUNT not in log.fields
-        is_told = seats is not None and not self.has_seats
+        is_told = not self.has_seats and (seats is not None or self._has_several_players())
         self.may_hide_seats = seats != 1 and (self.seem_seated or is_told or not is_named)
         self.cards.seats = seats if seats and self.may_hide_seats else 1
+
+    def _has_several_players(self) -> bool:
+        several = (f"min({x}) <> max({x})" for x in ("seat", "player") if x in self.log.ids)
+        return any(self.log.db.value(f"SELECT {test} FROM hands") for test in several)
 
     @cached_property
     def is_in_order(self) -> bool:
@@ -137,7 +141,7 @@ class _Layout:
             return test
         if (reads_order or self.seem_seated) and not self.is_in_order:
             doubts.append(Doubt(_ORDER, Decimal(1)))
-        if self.may_hide_seats and not request.seats:
+        if not request.seats and (self.may_hide_seats or not (self.has_seats or self.is_in_order)):
             # If n rows count as one, the chance is at most about its nth root.
             shared = test.chance ** (Decimal(1) / most_seats(request.game.rules))
             doubts.append(Doubt(_SEATS, Decimal(1) if self.seem_seated else shared))

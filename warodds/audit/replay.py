@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import count
+from itertools import count, product
 from typing import Any
 
 from sympy import Rational
@@ -86,7 +86,7 @@ class Replay:
     def _check_columns(self) -> None:
         staked, money = self.cashier.staked, self.cashier.money
         for column in money:
-            name, bet, kind = self.fields[column].header, column.bet, _phrase(column.kind)
+            name, bet, kind = self.fields[column].header, column.bet, _phrase(column)
             if not (staked if bet in ("", ALL_BETS) else bet in staked):
                 raise InputError(
                     f"{quoted(name)} cannot be checked without its stake: name that column with "
@@ -206,25 +206,25 @@ class Replay:
         sample = [group for group in self.groups[:_SAMPLE] if group.settled.bets]
         if not (wrong := sum(group.hands for group in sample if group.settled.is_mispaid)):
             return
-        others = [(MAIN_STAKE, WITH_RAISE)] if MAIN_STAKE in self.fields else []
-        for column in self.cashier.money:
-            bets = [column.bet] if column.bet else ["", MAIN]
-            others += [(column, Column(kind, bet)) for bet in bets for kind in MONEY]
-        for column, other in others:
-            header = self.fields[column].header
-            if other in self.fields or word(header) in self.log.request.readings:
+        declared = self.log.request.readings
+        free = [column for column, x in self.fields.items() if word(x.header) not in declared]
+        others = [{MAIN_STAKE: WITH_RAISE}] if MAIN_STAKE in free else []
+        for old, new, bet in product(MONEY, MONEY, ("", MAIN)):
+            others.append({x: Column(new, x.bet or bet) for x in free if x.kind == old})
+        for other in others:
+            if not other or self.fields.keys() & other.values():
                 continue
-            cashier = Cashier(self.log, _renamed(self.fields, column, other), self.bets)
-            if 4 * sum(x.hands for x in sample if self._fails(x, cashier, column, other)) < wrong:
-                meant, own = (f"{x.bet} {_phrase(x.kind)}".strip() for x in (other, column))
-                self.log.ask(
-                    f"the mispays go if {quoted(header)} means {quoted(meant)}. Say which it is: "
-                    f'give --read "{header}={meant}" or --read "{header}={own}".'
+            cashier = Cashier(self.log, _renamed(self.fields, other), self.bets)
+            if 4 * sum(x.hands for x in sample if self._fails(x, cashier, other)) < wrong:
+                meant, own = (
+                    " ".join(f'--read "{self.fields[x].header}={_phrase(y)}"' for x, y in pairs)
+                    for pairs in (other.items(), zip(other, other, strict=True))
                 )
+                self.log.ask(f"the mispays go with {meant}. If that is wrong, give {own}.")
                 return
 
-    def _fails(self, group: Group, cashier: Cashier, column: Column, other: Column) -> bool:
-        row, unit = _renamed(self._row(group)[0], column, other), partial(self.unit, group.currency)
+    def _fails(self, group: Group, cashier: Cashier, other: Mapping[Column, Column]) -> bool:
+        row, unit = _renamed(self._row(group)[0], other), partial(self.unit, group.currency)
         with suppress(InputError):
             return cashier.settle(group.case, row, unit).is_mispaid
         return True
@@ -259,9 +259,10 @@ class Replay:
             book.notes.append(f"{plural(given_up, 'tie')} with no war cards: read as given up.")
 
 
-def _phrase(kind: str) -> str:
-    return _PHRASES.get(kind, kind)
+def _phrase(column: Column) -> str:
+    """A column of money as --read names it."""
+    return f"{column.bet} {_PHRASES.get(column.kind, column.kind)}".strip()
 
 
-def _renamed(by_column: Mapping[Column, Any], old: Column, new: Column) -> dict[Column, Any]:
-    return {new if column == old else column: each for column, each in by_column.items()}
+def _renamed(values: Mapping[Column, Any], new: Mapping[Column, Column]) -> dict[Column, Any]:
+    return {new.get(column, column): value for column, value in values.items()}

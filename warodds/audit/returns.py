@@ -72,18 +72,17 @@ class Theory:
         """Each outcome's chance once the bet is placed. Any `ties` stand in for the play."""
         has_prize = bet != MAIN and self.rules.side_bets[bet].has_prize
         counts = self._counts(bet, own := stake if has_prize else None, play)
+        ties = ties if self.rules.war else None
         weights = sum((x for (rank, _), x in counts.items() if rank is None or not ties), Counter())
-        if ties and self.rules.war:
+        if ties:
             ways = sum(x.total() for (rank, _), x in counts.items() if rank is not None)
+            scale = ONE * ways / sum(ties.values())
             for ((player, dealer), gave_up), weight in ties.items():
                 by_seen = self._counts(bet, own, ALL_RANKS if gave_up else ALWAYS_WAR).items()
                 of_rank = [(suits, x) for (rank, suits), x in by_seen if rank == player.rank]
                 alike = [x for suits, x in of_rank if (player.suit, dealer.suit) in suits]
                 after = sum(alike or (x for _, x in of_rank), Counter())
-                share = ONE * ways * weight / sum(ties.values())
-                weights.update({name: share * n / after.total() for name, n in after.items()})
-        elif ties:
-            return self.chances(bet, stake, play)
+                weights.update({x: scale * weight * n / after.total() for x, n in after.items()})
         del weights[""]
         return FrozenDict({name: ONE * x / weights.total() for name, x in weights.items() if x})
 

@@ -125,7 +125,8 @@ class Opener:
             rows = csv.reader(io.StringIO(text.opening), delimiter=separator)
             return list(islice(rows, _TITLE_ROWS))
 
-        separator = max(_SEPARATORS, key=lambda mark: self._header_at(opening(mark))[0])
+        marks = [mark for mark in _SEPARATORS if mark in text.opening] or [","]
+        separator = max(marks, key=lambda mark: self._header_at(opening(mark))[0])
         sheet, above = self._headed(place, rows := opening(separator))
         columns = _columns(max(len(sheet.header), *map(len, rows)))
         options = f"skip = {above}, null_padding = true, strict_mode = false"
@@ -236,10 +237,8 @@ def _columns(width: int) -> dict[str, str]:
 
 
 def _shaped(scan: str, header: list[str], cells: list[str]) -> str:
-    def is_blank(some: list[str]) -> str:
-        return " AND ".join(
-            f"({cell} IS NULL OR NOT regexp_matches({cell}, '\\S'))" for cell in some
-        )
+    def is_blank(some: list[str]) -> str:  # trimming is slow, and seldom needed
+        return " AND ".join(f"({x} IS NULL OR if({x} < '!', trim({x}) = '', false))" for x in some)
 
     named = cells[: len(header)]
     # Files that were joined end to end have the header again.

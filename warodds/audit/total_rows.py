@@ -90,7 +90,8 @@ class _Reader:
                     f"{quoted(field.header)} is blank. If that is 0, give --read blank=0."
                 )
         named = [x for x in (*cells.values(), *map(self._meaning, labels)) if isinstance(x, Backed)]
-        bet = next((backed.bet for backed in named if backed.bet in game.wagers), MAIN)
+        if (bet := named[0].bet if named else MAIN) not in game.wagers:
+            raise InputError("raises are part of the main bet. Add them to its row with --query.")
         amounts = {c.kind: x.value for c, x in cells.items() if isinstance(x, Money)}
         count, turnover, stake = cells[COUNT], amounts[WAGERED], amounts.get(MAIN_STAKE.kind)
         fees = count * self.rules.fee if bet == MAIN else 0
@@ -137,14 +138,14 @@ class _Reader:
 
 
 def without_repeats(rows: Sequence[Row], choice: str | None, book: Notebook) -> list[Row]:
-    """The rows, each once. Two with the same labels may be one period, reported twice."""
+    """The rows, each once. Two with the same labels or amounts may be one period."""
     kept, seen = [], dict[object, Row]()
     for row in rows:
         labels = row.label, row.bet, row.stake
-        copy, twin = (labels, volumes([row])), (labels, row.sheet)
-        earlier = seen.get(copy) or (seen.get(twin) if row.label else None)
-        is_copy = copy in seen
-        seen |= {copy: row, twin: row}
+        same = seen.get(amounts := volumes([row]))
+        is_copy = same and (same.sheet != row.sheet or word(same.label) == word(row.label))
+        earlier = same if is_copy else seen.get((labels, row.sheet)) if row.label else None
+        seen |= {amounts: row, (labels, row.sheet): row}
         if not earlier or choice == "add" or _SUM.search(row.label):
             kept.append(row)
         elif choice == "drop" and is_copy:
@@ -152,7 +153,7 @@ def without_repeats(rows: Sequence[Row], choice: str | None, book: Notebook) -> 
         else:
             drop = ' If it is a copy, give --read "repeated rows=drop".' if is_copy else ""
             book.problems.append(
-                f"{row.place}: it has the same labels as {earlier.place}, and was not added. If it "
+                f"{row.place}: it may repeat {earlier.place}, and was not added. If it "
                 f'is other play, give --read "repeated rows=add".{drop}'
             )
     return kept

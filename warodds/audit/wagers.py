@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import accumulate
 from math import isqrt
 
@@ -85,8 +86,11 @@ def _return(log: Log, theory: Theory, key: _Key, wager: _Wager, effect: Rational
     for (stake, _, _), count in wager.payments.items():
         stakes[stake] += count
     is_apart, moments = settlement.stake_matters(game.rules, bet), Moments()
+    has_prize = bet != MAIN and game.rules.side_bets[bet].has_prize
+    chances_at = cache(lambda stake: theory.chances(bet, stake, _play(log, bet), wager.ties))
     for alike in [{x: n} for x, n in stakes.items()] if is_apart else [stakes]:
-        chances = theory.chances(bet, stake := next(iter(alike)), _play(log, bet), wager.ties)
+        stake = next(iter(alike))
+        chances = chances_at(stake if has_prize else ONE)
         powers = (sum(x**power * n for x, n in alike.items()) for power in (1, 2, 3))
         moments = moments.plus(theory.unit(bet, chances, stake).staked(*powers))
     wagered, net = (sum(key[x] * n for key, n in wager.payments.items()) for x in (1, 2))
