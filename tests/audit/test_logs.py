@@ -270,6 +270,7 @@ def test_who_and_when(audit):
     header = "date,dealer,stake,tie stake,player card,dealer card,choice,net\n"
     days = {"14/11/2026": ("Ana", 9), "02/12/2026": ("Ben", 10), "16/11/2026": ("Ben", 10)}
     rows = "".join(f"{day} 21:05,{who},2,1,9,9,fold,{net}\n" for day, (who, net) in days.items())
+    rows += "14/11/2026,Ana,2,0,K,2,,2\n14/11/2026,Ana,2,0,3,9,,-2\n" * 4
     result = audit(header + rows, game=rules, by="date")
     pattern = result.findings[0]
     assert (pattern.first_date, pattern.last_date) == ("2026-11-16", "2026-12-02")
@@ -306,3 +307,14 @@ def test_a_count_that_may_only_number_the_rows_is_open(audit):
 
 def test_money_that_needs_a_war_is_no_mispay_if_no_war_is_ever_logged(asked):
     assert "whether a war followed" in asked(f"{HEADER}1,5,0,9,9,,,,-10\n")
+
+
+def test_two_faults_in_one_amount_are_told_apart(audit):
+    # The tie bet is paid 9 to 1, and a tied war a bonus.
+    hands = [*["5,9h,9s,war,Kc,2d,55"] * 5, *["5,9h,9s,war,2c,Kd,25"] * 5]
+    hands += [*["5,9h,9s,war,4c,4d,65"] * 2, *["0,9h,9s,war,4c,4d,20"] * 2]
+    section = audit(HEADER + "".join(f"{n},10,{x}\n" for n, x in enumerate(hands))).sections[0]
+    assert {each.setting: tuple(vars(each.owed).values()) for each in section.patterns} == {
+        "side_bets.tie.pays.1.odds=9": (12, 60, 0),
+        "war.tie=2": (4, 0, 40),
+    }

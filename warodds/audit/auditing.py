@@ -91,7 +91,7 @@ def audit_files(
         sections = tuple(_sections(db, _pools(sheets, request, problems), request, problems))
     changed = (path for path, state in zip(paths, before, strict=True) if _state(path) != state)
     problems += (f"{path} changed while it was read: audit a copy of it." for path in changed)
-    if not any(section.rows for section in sections):
+    if not any(section.hands for section in sections):
         raise InputError(*problems or ["no round was played, so there is nothing to audit."])
     inputs, least = (*opener.inputs, *meaning_files), least or min(x.unit for x in sections)
     audit = Audit(

@@ -54,6 +54,7 @@ class Expectations:
         self.others = cache(lambda: list(map(Theory, approved_games(self.rules))))
         self.unit, self.shown_play = cache(_unit), cache(self._shown_play)
         self.plain, self.readings = cache(self._plain), cache(self._readings)
+        self.raising = cache(self._raising)
 
     def limits(self, bet: str) -> Limits:
         """What may be staked on a bet."""
@@ -63,12 +64,16 @@ class Expectations:
         """What the turnover shows of the wars, if the stake is known."""
         if not row.stake:
             return None
-        wagers = {x.wagered for x in settlement.paytable(self.rules, row.bet, row.stake).values()}
-        base, raised = min(wagers), max(wagers) - min(wagers) or ONE
-        play = play if self.rules.war else self.game.given_up
-        chance = (self.unit(self.theory, row.bet, play, row.stake).wagered - base) / raised
+        base, raised, chance = self.raising(row.bet, row.stake, play)
         needed = (row.turnover / row.stake - base * row.count) / raised
         return Wars(needed, row.count * chance, row.count * chance * (1 - chance))
+
+    def _raising(self, bet: str, stake: Rational, play: Play) -> tuple[Rational, ...]:
+        """What one unit wagers without a war, how much a war adds, and the chance of one."""
+        wagers = {x.wagered for x in settlement.paytable(self.rules, bet, stake).values()}
+        base, raised = min(wagers), max(wagers) - min(wagers) or ONE
+        play = play if self.rules.war else self.game.given_up
+        return base, raised, (self.unit(self.theory, bet, play, stake).wagered - base) / raised
 
     def _shown_play(self, row: Row) -> Play | None:
         """The fixed play that the turnover bears out, with no room for side bets."""

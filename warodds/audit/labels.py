@@ -10,7 +10,7 @@ _DATES += ["%d %b %Y", "%d %B %Y", "%d %b %y", "%b %d %Y", "%B %d %Y"]
 
 def id_sql(cell: str) -> str:
     """SQL that makes one id of 1251, 1251.0 and 01251. Patterns are slow, and seldom needed."""
-    is_odd = f"{cell} < '1' OR suffix({cell}, ' ') OR '.' IN {cell}"
+    is_odd = f"{cell} < '1' OR suffix({cell}, ' ') OR contains({cell}, '.')"
     return rf"if({is_odd}, regexp_replace(trim({cell}), '^0*(\d+)(\.0*)?$', '\1'), {cell})"
 
 

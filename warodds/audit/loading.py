@@ -69,6 +69,12 @@ class Field:
             lambda x: CARDS.index(x if by_suit else Card(x.rank)) if isinstance(x, Card) else -1
         )
 
+    @property
+    def differs(self) -> str:
+        """SQL for whether a group of rows has two different values here, blanks aside."""
+        number = f"if({self.where(lambda value: value is None)}, NULL, {self.merged(str)})"
+        return f"coalesce(min({number}) <> max({number}), false)"
+
     def value(self, code: int) -> Any:
         """What a code stands for, if it can be read."""
         if isinstance(value := self.values[code], InputError):
@@ -137,6 +143,7 @@ def load(db: Database, pool: Sequence[Headed], request: Request, book: Notebook)
     named = sorted(zip(kinds, first.header, strict=True), key=lambda pair: pair[0])
     coded = [(c, name) for c, name in named if c.kind not in (*IDS, IGNORE, UNKNOWN, SUIT)]
     ids = {column.kind: name for column, name in named if column.kind in IDS}
+    ids.pop("label", None)  # it is kept only as the `part`, and to name a row of totals
     log = Log(db, request, book, [sheet for sheet, _ in pool], [0], {}, ids)
     scans = [_scan(sheet, own, request) for sheet, own in pool]
     names = [f"f{number}" for number in range(len(coded))]

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import combinations
 from typing import NamedTuple
 
 from sympy import Rational
@@ -22,6 +23,7 @@ from warodds.game.rules import MAIN, Rules
 from warodds.game.varying import vary
 
 _NO_BET = "no bet"
+_MOST_COMBINED = 8  # causes, of which two may explain one amount
 _KEYS = {WIN: "win", WAR_WON: "war.win", WAR_TIED: "war.tie", WAR_LOST: "war.lose"}
 _NOUNS = {WIN: "wins", settlement.LOSE: "losses", settlement.TIE: "ties", WAR_WON: "won wars"}
 _NOUNS |= {settlement.SURRENDER: "surrenders", WAR_TIED: "tied wars", WAR_LOST: "lost wars"}
@@ -69,7 +71,8 @@ def find_mispays(log: Log, groups: list[Group], unit: Rational) -> Mispays:
         return support[cause], (cause.bet, cause.paid) in usual, -ended[cause[:2]]
 
     alike, laid = defaultdict(list), defaultdict(list)
-    for group, gap, causes in wrong:
+    common = [cause for cause, count in support.most_common(_MOST_COMBINED) if count > 1]
+    for group, gap, causes in (x for each in wrong for x in _split(*each, common)):
         alike[cause := max(causes, key=merit)].append((group, gap))
         laid[group.number].append((gap, cause))
         excess[group.number, cause.bet] += gap.excess
@@ -119,6 +122,19 @@ def _causes(group: Group, gap: Gap, unit: Rational) -> Iterator[_Cause]:
         short = (unscale(rounded(rate, places), places) for places in range(7))
         rate = next((each for each in short if abs(each - rate) * stake < slack), rate)
         yield _Cause(bet, paid.outcome, due / stake, rate)
+
+
+def _split(
+    group: Group, gap: Gap, causes: list[_Cause], common: list[_Cause]
+) -> list[tuple[Group, Gap, list[_Cause]]]:
+    """A gap as two, if two common causes on different bets add up to it."""
+    bets = group.settled.bets
+    own = (x for x in common if x.bet in gap.bets and bets[x.bet][1].outcome == x.outcome)
+    shares = {x: (x.paid - x.due) * bets[x.bet][0] for x in own}
+    for pair in combinations(shares, 2):
+        if pair[0].bet != pair[1].bet and shares[pair[0]] + shares[pair[1]] == gap.excess:
+            return [(group, gap._replace(excess=shares[cause]), [cause]) for cause in pair]
+    return [(group, gap, causes)]
 
 
 def _pattern(rules: Rules, cause: _Cause, owed: Owed, out_of: int) -> Pattern:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from sympy import Rational
 
+from warodds.audit import tails
 from warodds.audit.deals import as_backed, whole_pairs
 from warodds.audit.labels import iso_dates
 from warodds.audit.loading import Log
@@ -19,6 +20,7 @@ from warodds.game.loading import load_rules
 from warodds.game.rules import MAIN, Rules
 from warodds.game.varying import with_paytables
 
+_BY_CHANCE = Rational(1, 20)  # no one is named for what is more likely than this
 _MOST_EXAMPLES = 300  # deals of a pattern that are paid again under each paytable
 
 
@@ -58,18 +60,20 @@ def _days(log: Log) -> dict[int, list[str]]:
 
 
 def _holders(log: Log) -> dict[int, list[Holder]]:
-    """Those who have over half of a pattern, and more of it than of all the play."""
+    """Those who have over half of a pattern, and more than their share of the play explains."""
     holders = defaultdict(list)
     for role in (each for each in ("dealer", "player", "table") if each in log.ids):
         own = f'SELECT pattern, "{role}" AS name, sum(weight) AS n FROM mispaid GROUP BY 1, 2'
         play = f'SELECT "{role}" AS name, sum(weight) AS played FROM hands GROUP BY 1'
-        for pattern, name, count, played, everyone in log.db.rows(
-            "SELECT pattern, name, n, played, everyone "
+        for pattern, name, count, whole, played, everyone in log.db.rows(
+            "SELECT pattern, name, n, whole, played, everyone "
             f"FROM (SELECT *, sum(n) OVER (PARTITION BY pattern) AS whole FROM ({own})) "
             f"JOIN (SELECT *, sum(played) OVER () AS everyone FROM ({play})) USING (name) "
-            "WHERE name <> '' AND n > 1 AND 2 * n > whole AND n * everyone > played * whole"
+            "WHERE name <> '' AND 2 * n > whole AND n * everyone > played * whole"
         ):
-            holders[pattern].append(Holder(role, name, count, Rational(played, everyone)))
+            share = Rational(played, everyone)
+            if tails.binomial_tail(count, whole, share)[0] < tails.real(_BY_CHANCE):
+                holders[pattern].append(Holder(role, name, count, share))
     return holders
 
 

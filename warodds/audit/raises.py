@@ -36,16 +36,18 @@ def merge_raises(log: Log, key: list[str]) -> None:
         same = [*key, *(kind for kind in ("seat", "player") if kind in log.ids), "void"]
         same += [field.card() for field in log.cards[:2]]
         is_main = side.where(lambda backed: backed == Backed(MAIN))
+        place = f"hash({', '.join(same)})"
+        is_near = f"{place} IN (SELECT {place} FROM named WHERE {is_raise})"
         shown = ", ".join(
             f"arg_max({x.sql}, {x.lookup(lambda y: y is not None)}) AS {x.sql}" for x in war
         )
         own = (f"any_value({x.sql}) FILTER ({is_raise}) AS {of_raise(x)}" for x in (side, *amounts))
-        agree = (f"count(DISTINCT nullif({x.card()}, -1)) < 2" for x in log.cards[2:])
+        agree = (f"NOT {x.differs}" for x in log.cards[2:])
         copied = [*(x.sql for x in war), *map(of_raise, (side, *amounts))]
         db.rows(
             f"CREATE TABLE raises AS SELECT any_value(row) FILTER ({is_main}) AS main_row, "
             f"any_value(row) FILTER ({is_raise}) AS raise_row, {', '.join(own)}, {shown} "
-            f"FROM named WHERE {is_main} OR {is_raise} GROUP BY {', '.join(same)} "
+            f"FROM named WHERE ({is_main} OR {is_raise}) AND {is_near} GROUP BY {', '.join(same)} "
             f"HAVING {' AND '.join(['count(*) = 2', f'count_if({is_raise}) = 1', *agree])}; "
             f"UPDATE log SET {', '.join(f'{name} = raises.{name}' for name in copied)} "
             "FROM raises WHERE log.rowid = main_row; "

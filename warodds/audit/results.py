@@ -248,9 +248,17 @@ class Audit(Record, Result, eq=False):
         """Whether a test is a finding under one reading of the file, and not under another."""
         return _is_below(test.chance, self.level) and not self.is_unlikely(test)
 
+    @cached_property
+    def _bands(self) -> dict[int, tuple[Rational, Rational]]:
+        return {id(x): x.band(1 - self.level) for each in self.sections for x in each.returns}
+
+    def band(self, test: Return) -> tuple[Rational, Rational]:
+        """The approximate band of one of its tests, at its level."""
+        return self._bands[id(test)]
+
     def shortfall(self, test: Return) -> Rational:
         """The smallest shortfall in RTP that would not have passed. It is approximate."""
-        return test.theoretical - test.band(1 - self.level)[0]
+        return test.theoretical - self.band(test)[0]
 
     @cached_property
     def problems(self) -> tuple[str, ...]:

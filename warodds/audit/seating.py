@@ -86,27 +86,23 @@ def _find_alike(log: Log, scope: list[str]) -> bool:
     if unnamed := log.db.value("SELECT count(*) FROM log WHERE shape = 0 AND round = ''"):
         log.book.not_made[f"{REPEATS} in {plural(unnamed, 'row')}"] = "the round is blank"
     # Hashes are far smaller than names, and only narrow the search.
+    columns = ", ".join([*(x.sql for x in log.fields.values()), *(f'"{x}"' for x in log.ids)])
     rows, key = "FROM log WHERE shape = 0 AND round <> ''", f"hash({', '.join([*scope, 'round'])})"
     log.db.rows(
         f"CREATE TABLE alike AS FROM (SELECT {key} AS h {rows} ORDER BY h) "
         "QUALIFY h = lag(h) OVER (); "
-        f"CREATE VIEW named AS SELECT rowid AS row, *, {log.is_void} AS void {rows} "
+        f"CREATE VIEW named AS SELECT rowid AS row, {columns}, {log.is_void} AS void {rows} "
         f"AND {key} IN (FROM alike)"
     )
     return bool(log.db.rows("FROM alike LIMIT 1"))
 
 
-def _differs(number: str) -> str:
-    return f"coalesce(min(nullif({number}, -1)) <> max({number}), false)"
-
-
 def _is_torn(log: Log) -> str:
     """SQL for whether rows differ in something that all the seats of a round share."""
-    shared = [log.cards[1].card()]
+    shared = [log.cards[1], *(log.fields[x] for x in (FACTOR, DRAWN_SUIT) if x in log.fields)]
     if SIDE in log.fields and log.request.game.rules.sides:  # every bet is on the same two cards
-        shared.append(log.cards[0].card())
-    shared += [log.fields[x].merged(str) for x in (FACTOR, DRAWN_SUIT) if x in log.fields]
-    return f"(NOT void AND ({' OR '.join(map(_differs, shared))}))"
+        shared.append(log.cards[0])
+    return f"(NOT void AND ({' OR '.join(field.differs for field in shared)}))"
 
 
 def _scope(log: Log, scope: list[str]) -> list[str]:
@@ -140,8 +136,8 @@ def _find_rounds(log: Log, key: list[str]) -> int:
         f"CREATE TABLE rounds AS SELECT {', '.join(key)}, void, min(row) AS first_row, "
         f"count(*) AS size, coalesce({blindly} FILTER (NOT ({is_late})), first_row) AS lead_row, "
         f"{blindly} FILTER ({war[0] if war else -1} >= 0) AS war_row, "
-        f"{is_torn} AS is_torn, {wagers} < size AS has_twins, {_differs(player)} AS differs, "
-        f"NOT void AND {_differs(war[1] if war else '-1')} AS is_redrawn "
+        f"{is_torn} AS is_torn, {wagers} < size AS has_twins, {log.cards[0].differs} AS differs, "
+        f"NOT void AND {log.cards[3].differs if war else 'false'} AS is_redrawn "
         f"FROM named GROUP BY {', '.join(key)}, void HAVING size > 1"
     )
     return int(log.db.value("SELECT coalesce(max(size), 1) FROM rounds"))

@@ -24,7 +24,7 @@ _SUM = re.compile(r"\b(sub|grand )?totals?\b|^sum\b|(^|, )all(,|$)", re.I)
 _Volumes = tuple[int, Rational, Rational]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Row:
     """A line of totals."""
 

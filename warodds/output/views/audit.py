@@ -173,7 +173,7 @@ def _returns(audit: Audit, section: Section, tests: list[Return], numbers: Numbe
     places = 2 if 1000 * min(map(audit.shortfall, tests)) > 1 else 4
     for x in tests:
         name = x.name if x.part is None else x.part or "(blank)"
-        rates = x.actual, x.theoretical, *x.band(1 - audit.level), audit.shortfall(x)
+        rates = x.actual, x.theoretical, *audit.band(x), audit.shortfall(x)
         actual, theory, low, high, shortfall = (numbers.percent(rate, places) for rate in rates)
         band = range_cell(low, high)
         band = Cell(band.replace("% to ", "-"), band.value, band.kind, band.plain, band.bounds)

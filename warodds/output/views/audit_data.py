@@ -59,7 +59,7 @@ def audit_data(audit: Audit, numbers: Numbers) -> dict[str, object]:
             return plain(item)
         own = plain(item, "variance", "lean", "running", "doubt")
         if isinstance(item, Return):
-            low, high, shortfall = map(rough, (*item.band(1 - audit.level), audit.shortfall(item)))
+            low, high, shortfall = map(rough, (*audit.band(item), audit.shortfall(item)))
             own |= {"actual": item.actual, "low": low, "high": high, "shortfall": shortfall}
         own["chance"] = {"exact": None, "decimal": str(item.chance)}
         return own | {"is_finding": audit.is_unlikely(item), "is_open": audit.is_open(item)}
