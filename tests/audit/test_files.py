@@ -11,6 +11,7 @@ import resource
 import signal
 import subprocess
 import sys
+from datetime import datetime
 from pathlib import Path
 
 import duckdb
@@ -264,3 +265,13 @@ def test_a_full_temporary_folder_is_one_sentence(tmp_path):
         said = run.communicate(b"K,2\n" * 10**5)[1].decode()
     assert (run.returncode, "TMPDIR" in said, said.count("\n")) == (2, True, 1)
     assert not any(tmp_path.iterdir())
+
+
+def test_a_workbooks_dates_and_hidden_rows_are_read(write):
+    book = openpyxl.Workbook()
+    book.active.append(["date", "player card", "dealer card", "stake", "net"])
+    book.active.append([datetime(2027, 3, 1, 20, 5), "K", 2, 5, 4])
+    book.active.row_dimensions[2].hidden = True
+    book.save("log.xlsx")
+    result = audit_files("log.xlsx")
+    assert (result.result, result.findings[0].first_date) == ("FAIL", "2027-03-01")

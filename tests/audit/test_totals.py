@@ -240,3 +240,11 @@ def test_the_same_amounts_in_two_files_are_not_added_twice(write):
     other = MILLION.replace("month", "site,month").replace("May", "A,2027-05")
     result = audit_files(write("a.csv", MILLION), write("b.csv", other))
     assert (result.result, result.sections[0].hands) == ("INCOMPLETE", 10**6)
+
+
+def test_many_small_rows_show_the_play_together(audit):
+    """One row cannot tell that 3 ties in 10 are given up, but their sum can."""
+    rows = (f"{day},10,{1000 + day},{10520 + 10.5 * day},{10206 + 10.2 * day}" for day in range(60))
+    *days, whole = audit("\n".join(["day,stake,rounds,turnover,win", *rows]), seats=2).tests
+    assert float(whole.theoretical) == pytest.approx(0.9703, abs=1e-4)
+    assert float(days[0].theoretical) == pytest.approx(0.9732, abs=1e-4)

@@ -1,7 +1,7 @@
 """How often `audit` accuses a fair game, and how much play it needs to catch each fault.
 
-Run it with `python -m tests.benchmarks.audit_power`. It is seeded, and takes about a quarter
-of an hour. `--fair` or `--power` runs one half.
+Run it with `python -m tests.benchmarks.audit_power`. It is seeded, and takes about six
+minutes. `--fair` or `--power` runs one half.
 """
 
 import sys
@@ -94,6 +94,6 @@ def power(logs):
 if __name__ == "__main__":
     if "--power" not in sys.argv:
         headers = ["fair game", "rounds", "files", "with a finding", "INCOMPLETE"]
-        print(tabulate(false_alarms(100), headers, "pipe", disable_numparse=True), flush=True)
+        print(tabulate(false_alarms(50), headers, "pipe", disable_numparse=True), flush=True)
     if "--fair" not in sys.argv:
-        print(tabulate(power(20), ["fault", "caught, of 20 logs", "", ""], "pipe"))
+        print(tabulate(power(10), ["fault", "caught, of 10 logs", "", ""], "pipe"))

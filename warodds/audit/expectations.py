@@ -25,7 +25,7 @@ STAKES = (
 )
 PLAY = "If every tie was played one way, give --strategy war or --strategy surrender."
 RAISES = "The turnover must include raises. If there were none, give --strategy surrender."
-SIDE_BETS = 'If no side bet is in the turnover, give --read "NAME=main turnover" for its column.'
+SIDE_BETS = 'If no side bet is in the turnover, give --read "{}=main turnover".'
 SEATS = "Say how many seats can share the dealer's card, as in --seats 1."
 TERMS = "Give the paytable and the shoe that were in force, with --paytable and --decks."
 _BELIEVABLE = 4  # standard deviations, in the number of wars
@@ -86,7 +86,7 @@ class Expectations:
 
     def may_hold_side_bets(self, row: Row) -> bool:
         """Whether part of the turnover may be that of side bets."""
-        return bool(self.rules.side_bets) and not row.is_bet_named and self.shown_play(row) is None
+        return bool(self.rules.side_bets and row.mixed_header) and self.shown_play(row) is None
 
     def _mean_stake(self, row: Row) -> Rational:
         if not settlement.stake_matters(self.rules, row.bet):
@@ -152,7 +152,7 @@ class Expectations:
             for bet in self.rules.side_bets:
                 side = self.unit(self.theory, bet, plays[0], self.limits(bet).minimum or ONE)
                 for main in (self.unit(self.theory, MAIN, play, stake) for play in plays):
-                    yield SIDE_BETS, main.mixed(side, share)
+                    yield SIDE_BETS.format(row.mixed_header), main.mixed(side, share)
         for theory in self.others():
             if row.bet in theory.rules.wagers and (other := self._as_played(row, theory)) != own:
                 yield TERMS, other

@@ -1,9 +1,10 @@
 """The rows of a file of totals, less those that only add up or repeat others."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sympy import Rational
@@ -33,7 +34,7 @@ class Row:
     label: str
     part: str | None
     bet: str
-    is_bet_named: bool  # otherwise side bets may be in its turnover
+    mixed_header: str | None  # of the turnover, if side bets may be in it
     count: int
     turnover: Rational
     net: Rational
@@ -107,10 +108,11 @@ class _Reader:
             raise InputError(
                 "its rounds, turnover and any stake must be above zero. Mend the file."
             )
+        whole = log.fields.get(Column(WAGERED))
         stated = [cells[columns.CURRENCY]] if cells.get(columns.CURRENCY) else self.headed
         yield Row(
             *(log.place(number), log.sheets[log.sheet_of(number)].place, label, part, bet),
-            bool(named) or Column(WAGERED, MAIN) in cells,
+            None if named or not whole else whole.header,
             *(count, turnover, min(nets), stake or game.stakes.get(bet)),
             self.currencies.of_row(cells.values(), stated),
             tuple(
@@ -185,6 +187,15 @@ def without_sums(rows: Sequence[Row], book: Notebook) -> list[Row]:
     if sums:
         book.notes.append(f"{plural(sums, 'row')} of sums: they add up, and are not counted again.")
     return kept
+
+
+def pooled(rows: Sequence[Row]) -> list[Row]:
+    """The rows of each stake as one, since a large turnover shows the play better."""
+    pools = defaultdict(list)
+    for row in rows:
+        pools[(row.bet, row.stake, row.mixed_header) if row.stake else row].append(row)
+    sums = ((own[0], *volumes(own)) for own in pools.values())
+    return [replace(row, count=n, turnover=x, net=net) for row, n, x, net in sums]
 
 
 def volumes(rows: Sequence[Row]) -> _Volumes:

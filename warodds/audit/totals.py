@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
 from itertools import accumulate
 
 from sympy import Rational
@@ -13,10 +14,10 @@ from warodds.audit.currencies import Currencies
 from warodds.audit.expectations import SIDE_BETS, Expectations
 from warodds.audit.results import Breach, Notebook, Request, Return, Section
 from warodds.audit.returns import Moments
-from warodds.audit.total_rows import Row, volumes, without_repeats, without_sums
+from warodds.audit.total_rows import Row, pooled, volumes, without_repeats, without_sums
 from warodds.engine import settlement, strategy
 from warodds.engine.settlement import ONE, ZERO
-from warodds.errors import InputError, plural, quoted
+from warodds.errors import InputError, plural, quoted, word
 from warodds.exact import percent, read_decimal, square_root, truncated, unscale
 from warodds.game.rules import MAIN
 from warodds.game.wording import limits_in_words
@@ -65,17 +66,18 @@ class _Judge:
             by_part[row.part, row.bet].append(row)
             by_bet[row.bet].append(row)
         for (part, bet), own in by_part.items() if self.request.by else ():
-            yield self._doubted(replace(self._compared(bet, own), part=part), own)
+            yield self._doubted(replace(self._compared(bet, sums := pooled(own)), part=part), sums)
         for own in by_bet.values():
             if own[1:]:
-                whole = self._doubted(self._refined(self._compared("all", own), own), own)
-                yield replace(whole, running=tuple(self._running(own)))
+                whole = self._refined(self._compared("all", sums := pooled(own)), sums)
+                yield replace(self._doubted(whole, sums), running=tuple(self._running(own)))
         if len(by_bet) > 1:  # the bets may share their rounds, so their deviations are added
-            parts, both = map(self.expected.total, by_bet.values()), self.expected.total(rows)
+            parts = [self.expected.total(pooled(own)) for own in by_bet.values()]
             spread = sum(unscale(truncated(square_root(x.second), 12), 12) for x in parts)
+            both = reduce(Moments.plus, parts)
             effect = spread**2 / both.second if both.second else ONE
             test = returns.compared("all", "all", *volumes(rows), both.shared(effect))
-            yield self._doubted(test, rows, ONE * len(by_bet))
+            yield self._doubted(test, pooled(rows), ONE * len(by_bet))
 
     def _compared(self, name: str, rows: Sequence[Row]) -> Return:
         return returns.compared(name, rows[0].bet, *volumes(rows), self.expected.total(rows))
@@ -124,7 +126,8 @@ class _Judge:
             self._breach(VOLUMES, f"A stake of {money(row.stake)} is outside {named}", row)
             self.breaks_limits = True
         elif is_over and self.expected.may_hold_side_bets(row):
-            self.book.problems.append(f"{row.place}: {words} on the main bet alone. {SIDE_BETS}")
+            advice = SIDE_BETS.format(row.mixed_header)
+            self.book.problems.append(f"{row.place}: {words} on the main bet alone. {advice}")
         elif is_over or row.turnover < row.count * low:
             self._breach(VOLUMES, words, row)
             self.breaks_limits |= not row.stake
@@ -137,25 +140,14 @@ class _Judge:
         for kind, header, text in row.stated:
             self.book.made.append(STATED)
             gain, amounts = row.net / row.turnover, [-row.net] if kind == "hold" else []
-            actual = 1 + gain if kind == "rtp" else -gain
+            actual = _as_stated(kind, gain)
             try:
                 if _is_written(text, actual, amounts):
                     continue
             except InputError:
                 self.book.unread(f"{row.place}: {quoted(text)} is not a rate. Mend the file.")
                 continue
-            plays = strategy.plays(self.rules)[: 1 if row.bet != MAIN else None]
-            units = [
-                self.expected.unit(self.expected.theory, row.bet, x, row.stake or ONE)
-                for x in plays
-            ]
-            theories = [1 + x.net / x.wagered for x in units] + [1 + x.net for x in units]
-            is_theory = any(_is_written(text, x if kind == "rtp" else 1 - x, []) for x in theories)
-            if (
-                is_theory
-                and not self.request.readings.get(header.lower())
-                and "actual" not in header.lower()
-            ):
+            if any(_is_written(text, _as_stated(kind, x), []) for x in self._theory(row, header)):
                 self.book.problems.append(
                     f"{row.sheet}: {quoted(header)} may be the theoretical figure. If it is, give "
                     f'--read "{header}=ignore". If not, give --read "{header}=actual {kind}".'
@@ -164,8 +156,19 @@ class _Judge:
                 words = f"{quoted(header)} is {text}, but its row gives {percent(actual, 4)}"
                 self._breach(STATED, words, row)
 
+    def _theory(self, row: Row, header: str) -> Iterator[Rational]:
+        """The theoretical gains that a column with this name could be stating."""
+        if "actual" not in word(header) and word(header) not in self.request.readings:
+            for play in strategy.plays(self.rules)[: None if row.bet == MAIN else 1]:
+                unit = self.expected.unit(self.expected.theory, row.bet, play, row.stake or ONE)
+                yield from (unit.net / unit.wagered, unit.net)
+
     def _breach(self, check: str, words: str, row: Row) -> None:
         self.book.breaches.append(Breach(check, words, 1, (row.place,)))
+
+
+def _as_stated(kind: str, gain: Rational) -> Rational:
+    return 1 + gain if kind == "rtp" else -gain
 
 
 def _is_written(text: str, rate: Rational, amounts: list[Rational]) -> bool:

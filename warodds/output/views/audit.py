@@ -40,9 +40,9 @@ def view(audit: Audit, numbers: Numbers) -> Document:
     if audit.query:
         lines = [[line] for line in audit.query.text.expandtabs().splitlines()]
         blocks.append(Table(["query"], lines, "l", bare=True, name="query"))
-    data, subject = audit_data(audit, numbers), f"{game.rules.label}; {game.shoe}"
+    data, charts = audit_data(audit, numbers), audit_charts(audit)
     verdict = _verdict(audit, numbers)
-    document = game_document(game, blocks, data, audit_charts(audit), subject, answer=verdict)
+    document = game_document(game, blocks, data, charts, details=str(game.shoe), answer=verdict)
     return replace(document, sources=[*document.sources, *audit.inputs])
 
 

@@ -58,8 +58,8 @@ def view(hand: Hand, numbers: Numbers) -> Document:
             for bet in hand.outside_limits
         ),
     ]
-    subject = f"{game.rules.label}; {game.shoe}{stakes_in_words(game)}"
-    return game_document(game, blocks, _data(hand), subject=subject, answer=" ".join(answer))
+    details = f"{game.shoe}{stakes_in_words(game)}"
+    return game_document(game, blocks, _data(hand), details=details, answer=" ".join(answer))
 
 
 def _cards(hand: Hand) -> str:
