@@ -52,7 +52,8 @@ def result_of(line):
 
 
 def test_no_command_is_left_out():
-    assert {line.split()[0] for line in CALLS} | {"report"} == {x.__name__ for x in COMMANDS}
+    write_files = {"report", "review"}
+    assert {line.split()[0] for line in CALLS} | write_files == {x.__name__ for x in COMMANDS}
 
 
 def test_a_result_writes_what_its_command_does(line):

@@ -128,7 +128,6 @@ def game_document(
     blocks: Iterable[Block],
     data: Mapping[str, object],
     charts: Sequence[Chart] = (),
-    subject: str = "",
     *,
     details: str = "",
     answer: str = "",
@@ -140,9 +139,7 @@ def game_document(
     The heading names the stakes of the `bets` that the figures count; None is every bet.
     """
     return Document(
-        f"{game.rules.name}: {subject}"
-        if subject
-        else game_title(game.rules, details or _details(game, bets)),
+        game_title(game.rules, details or _details(game, bets)),
         list(blocks),
         {**game_data(game), **data},
         game.warnings,
