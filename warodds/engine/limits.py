@@ -1,6 +1,6 @@
 """A regulator's floors and ceilings on the RTP, tested on all that the rules approve."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -70,12 +70,12 @@ def _split(item: object) -> tuple[str | None, object]:
     return None, item
 
 
-def check_limits(game: Analysis, limits: Iterable[RtpLimit]) -> list[LimitCheck]:
+def check_limits(game: Analysis, limits: Sequence[RtpLimit]) -> list[LimitCheck]:
     """A check for each paytable, approved shoe, wager and base, and each stake that matters.
 
     A floor is tested under the game's play, and a ceiling under the play best for that bet.
     """
-    games = approved_games(game.rules)
+    games = approved_games(game.rules) if limits else []
     rates: dict[str, dict[str | None, Rational]] = {}
     for limit in limits:
         bet = None if limit.bet is None else _wager(games, limit.bet)

@@ -12,9 +12,8 @@ from openpyxl.utils.datetime import CALENDAR_MAC_1904, CALENDAR_WINDOWS_1900, fr
 from warodds import exact
 from warodds.errors import quoted
 from warodds.reading.limits import check_length
-from warodds.reading.parts import HIDDEN, Cell
+from warodds.reading.parts import HIDDEN, SAVED_AS_DATE, Cell
 
-DATE_DOUBT = "It is saved as a date. If it is a figure, type it as text."
 _TIME_DOUBT = 'It is saved as a time. If it is odds, type it as text, such as "10 to 1".'
 _GENERAL = Context(prec=12, rounding=ROUND_HALF_UP)
 _STORED = Context(prec=15, rounding=ROUND_HALF_UP)  # all that a spreadsheet keeps of a number
@@ -82,7 +81,7 @@ def _date(saved: str, layout: str, from_1904: bool) -> Cell:
         text = str(from_excel(float(saved), epoch, timedelta=is_duration))
     except (OverflowError, ValueError):
         text = saved
-    return Cell(text, _TIME_DOUBT if is_duration or 0 <= Decimal(saved) < 1 else DATE_DOUBT)
+    return Cell(text, _TIME_DOUBT if is_duration or 0 <= Decimal(saved) < 1 else SAVED_AS_DATE)
 
 
 @lru_cache(maxsize=256)

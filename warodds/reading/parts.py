@@ -7,11 +7,13 @@ import hashlib
 import re
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from warodds.files import Source
 
 HIDDEN, STRUCK, TRACKED = "It is hidden.", "It is struck out.", "It has tracked changes."
+SAVED_AS_DATE = "It is saved as a date. If it is a figure, type it as text."
 _IMAGE_STARTS = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8")
 _LARGEST_IMAGE = 2 * 2**20
 
@@ -114,6 +116,7 @@ class Content:
     parts: tuple[Part, ...]
 
 
+@cache
 def column_letters(column: int) -> str:
     """A column's name in a spreadsheet: 0 is A, 26 is AA."""
     return (column_letters(column // 26 - 1) if column >= 26 else "") + chr(65 + column % 26)

@@ -23,6 +23,7 @@ from warodds.reading.limits import MAX_COLUMNS, Tally, check_length, check_size
 from warodds.reading.office import Archive, attribute, is_on, linked, settings, tag
 from warodds.reading.parts import (
     HIDDEN,
+    SAVED_AS_DATE,
     STRUCK,
     Cell,
     Grid,
@@ -154,7 +155,7 @@ class _Workbook:
             case "b":
                 return number_formats.shown_text(Cell(str(is_on(saved))), layout)
             case "d":
-                return Cell(saved.replace("T", " "), number_formats.DATE_DOUBT)
+                return Cell(saved.replace("T", " "), SAVED_AS_DATE)
         return number_formats.shown_text(plain_cell(unescaped(saved)), layout)
 
     def _fill_merges(self, cells: _Cells, layout: Element) -> None:

@@ -25,8 +25,9 @@ ODDS = re.compile(_ODDS, re.I)
 VALUE = re.compile(
     rf"(?:(?:{_ABOUT}|[<>]=?|[\u2264\u2265]) ?)?(?:(?<![\w%)])[-+])?(?:{_SIZE})(?!\w)", re.I
 )
-_ALONE = rf"{VALUE.pattern}|\((?:{_SIZE})\)%?|[-+] (?:{_SIZE})"
-_FORMS = re.compile(rf"'?({_ALONE})(?: ?[=\u2248] ?({_ALONE})| \(({_ALONE})\))?", re.I)
+_SIMPLE = re.compile(r"\d+\.\d+%|0\.\d+")  # most values, which need none of the patterns
+_TWO_FORMS = re.compile(r"(.+?)(?: ?[=\u2248] ?(.+)| \((.+)\))")
+_NEGATIVE = re.compile(r"\((.+)\)(%?)|- (.+)")
 _RANGE = re.compile(rf"({_NUMBER}) ?%? ?(?:-|to) ?({_NUMBER}) ?%")
 _PAIR = re.compile(r"(.+?)[ -]?(to|for|in|:|/)[ -]?(\d.*)")
 PAYS_IN_WORDS = {
@@ -57,8 +58,14 @@ def tidy(text: str) -> str:
 
 def forms_of(text: str) -> tuple[str, ...]:
     """The one or two forms of a value that are all of a tidy text: "7.40% (1 in 13.5)"."""
-    match = _FORMS.fullmatch(text)
-    return tuple(filter(None, match.groups())) if match else ()
+    if _SIMPLE.fullmatch(text):
+        return (text,)
+    text, two = text.removeprefix("'"), _TWO_FORMS.fullmatch(text)
+    for forms in [(text,), *([tuple(filter(None, two.groups()))] if two else [])]:
+        sizes = (_NEGATIVE.sub(r"\1\2\3", x) if _NEGATIVE.fullmatch(x) else x for x in forms)
+        if all(map(VALUE.fullmatch, sizes)):
+            return forms
+    return ()
 
 
 def ends_of(text: str) -> tuple[str, ...]:
@@ -69,7 +76,7 @@ def ends_of(text: str) -> tuple[str, ...]:
 
 def amounts_in(value: str) -> list[Amount]:
     """The numerals of a value, from which a file's decimal mark can be told."""
-    return [Amount.of(numeral) for numeral in re.findall(_NUMBER, value)]
+    return [Amount("", numeral, "") for numeral in re.findall(_NUMBER, value)]
 
 
 @lru_cache(maxsize=2**14)
@@ -77,6 +84,9 @@ def read_printed(
     text: str, kind: Kind, unit: Form | None = None, mark: str | None = None
 ) -> Printed:
     """A claimed value. `unit` comes from its header, and `mark` is the file's decimal mark."""
+    if _SIMPLE.fullmatch(text) and not unit and kind in (Kind.RATE, Kind.PROBABILITY):
+        form = Form.PERCENT if text.endswith("%") else Form.PLAIN
+        return Printed(*exact.read_decimal(text.removesuffix("%")), form)
     body = re.sub(f"^(?:{_ABOUT}) ?", "", text, flags=re.I)
     body = body.replace("\u2264", "<=").replace("\u2265", ">=")
     bound = next((sign for sign in BOUNDS if body.startswith(sign)), "")

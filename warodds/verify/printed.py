@@ -61,14 +61,12 @@ class Printed:
             return Fit.WRONG
         if self.bound:
             return Fit.HOLDS if BOUNDS[self.bound](shown.true, self.number) else Fit.WRONG
-        if shown.true == self.number:
-            return Fit.HOLDS
         if self.places is None:
-            return Fit.WRONG
+            return Fit.HOLDS if shown.true == self.number else Fit.WRONG
         units = exact.truncated(self.number, self.places)
         if units not in (shown.rounded, shown.truncated):
             return Fit.WRONG
-        if abs(units) < 10 and self.form is not Form.MONEY:
+        if abs(units) < 10 and self.form is not Form.MONEY and shown.true != self.number:
             return Fit.TOO_COARSE
         return Fit.HOLDS if units == shown.rounded else Fit.TRUNCATED
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from warodds.files import Source
-from warodds.reading.parts import Kind, Place, Unreadable
+from warodds.reading.parts import Kind, Place, Unreadable, address
 from warodds.verify.facts import Facts
 
 
@@ -44,19 +44,25 @@ class Item(NamedTuple):
 class Text:
     """A cell, a paragraph or a picture, and what became of it."""
 
-    place: Place
+    within: Place
     words: str
     doubt: str = ""
     marks: tuple[str, ...] = ()
     own_mark: str = ""
     unrounded: str = ""
     is_copy: bool = False
+    cell: tuple[int, int] | None = None  # its column and row, in a grid
     use: Use = Use.NEUTRAL
     facts: Facts | None = None  # what it was taken to say
     item: Item | None = None  # the question that it raises
     is_value: bool = False
     is_explained: bool = False  # by --read
     waits_for: Item | None = None  # of a value: the question that keeps it from being judged
+
+    @property
+    def place(self) -> Place:
+        """Where it is."""
+        return Place(*self.within[:2], address(*self.cell)) if self.cell else self.within
 
     @property
     def shown(self) -> str:

@@ -1,6 +1,7 @@
 """Verifying a whole submission."""
 
 from collections import Counter
+from functools import cached_property
 from typing import NamedTuple
 
 from warodds.engine.game import Analysis
@@ -49,7 +50,7 @@ class Verification(Record, Result):
     decisions: tuple[Decision, ...] = ()  # those that bear on this submission
     reading: tuple[Taken, ...] | None = None  # how each text was taken, if that was asked for
 
-    @property
+    @cached_property
     def verdicts(self) -> tuple[Verdict, ...]:
         """The verdicts on the claims, and then on the RTP limits."""
         return self.claims + self.limits
@@ -74,7 +75,7 @@ class Verification(Record, Result):
         """A sentence for each thing that keeps the verification from being complete."""
         return (*self.faults, *(x.sentence for x in self.unread if not self.allow_unread))
 
-    @property
+    @cached_property
     def status(self) -> str:
         """INCOMPLETE if anything is open, else FAIL if anything is wrong, else PASS."""
         if self.faults or (self.unread and not self.allow_unread):

@@ -17,8 +17,7 @@ from warodds.verify.verification import INCOMPLETE, Verification
 
 _GAMES_NAMED = 3
 _LONGEST_QUOTE = 150
-_OPEN_ITEMS_SHOWN = 100
-_JSON_KEYS = ("place", "bet", "figure", "claimed", "status", "value", "correct", "note", "causes")
+_OPEN_ITEMS_SHOWN, _VERDICTS_SHOWN = 100, 500  # in a terminal
 
 
 def view(result: Verification, numbers: Numbers) -> Document:
@@ -114,9 +113,21 @@ def verification_data(result: Verification) -> dict[str, object]:
         "strict": result.strict,
         "games": list(map(game_data, games)),
         "verdicts": [
-            {key: getattr(v, key) for key in _JSON_KEYS}
-            | {"game": games[v.game], "judged_under": names[v.game]}
-            | {"holds": v.holds, "is_limit": n >= len(result.claims)}
+            {
+                "place": v.place,
+                "game": games[v.game],
+                "bet": v.bet,
+                "figure": v.figure,
+                "claimed": v.claimed,
+                "status": v.status,
+                "value": v.value,
+                "correct": v.correct,
+                "note": v.note,
+                "causes": v.causes,
+                "judged_under": names[v.game],
+                "holds": v.holds,
+                "is_limit": n >= len(result.claims),
+            }
             for n, v in enumerate(result.verdicts)
         ],
         "unclaimed": [{"rules": rules, "bet": bet} for rules, bet in result.unclaimed],
@@ -156,19 +167,22 @@ def verdict_blocks(result: Verification, numbers: Numbers, level: int = 1) -> It
     groups: dict[tuple[Analysis, str], list[Verdict]] = defaultdict(list)
     for verdict in result.verdicts:
         groups[verdict.game, verdict.table].append(verdict)
+    is_long = len(result.verdicts) > _VERDICTS_SHOWN
+    shown = max(_VERDICTS_SHOWN // len(groups), 3) if is_long else None
     for (game, table), verdicts in groups.items():
         yield Paragraph(f"{table}, judged under {name_of(game)}:")
-        yield from _verdict_table(verdicts)
+        yield from _verdict_table(verdicts, shown)
     yield from _bases(result.verdicts)
     yield from _not_checked(result, level)
 
 
-def _verdict_table(verdicts: Sequence[Verdict]) -> Iterator[Block]:
+def _verdict_table(verdicts: Sequence[Verdict], shown: int | None) -> Iterator[Block]:
     rows = [
         [v.spot, v.figure, v.claimed, v.correct, v.status if v.holds else v.status.upper()]
         for v in verdicts
     ]
-    yield Table(["where", "figure", "claimed", "correct", "verdict"], rows, "llrrl", name="claims")
+    headers = ["where", "figure", "claimed", "correct", "verdict"]
+    yield Table(headers, rows, "llrrl", name="claims", shown=shown)
     notes = defaultdict(list)
     for verdict in verdicts:
         if verdict.holds and verdict.note:

@@ -50,10 +50,10 @@ class Columns(dict[int, Column]):
 
     def read(self, lines: Sequence[Line]) -> list[Title]:
         """Read the headers of these rows. Those over labels are titles for the whole table."""
-        for line in lines:
-            for at, text in line.items():
-                if not (self[at].has_values or self[at].role in ASIDE_ROLES):
-                    self[at].has_values = bool(self.phrase(at, text).values)
+        distinct = {(at, x.words, x.doubt): x for line in lines for at, x in line.items()}
+        for (at, _, _), text in distinct.items():
+            if not (self[at].has_values or self[at].role in ASIDE_ROLES):
+                self[at].has_values = bool(self.phrase(at, text).values)
         for header in self.headers:
             for at, (text, phrase) in header.items():
                 self._read_header(self[at], text, phrase)
@@ -61,7 +61,7 @@ class Columns(dict[int, Column]):
             self._spread(upper, self.headers[-1])
         if any(x.has_values and x.facts.figure in OUTCOME_COLUMNS for x in self.values()):
             self._find_outcomes(lines)
-        return list(self._titles({min(self), *(at for line in lines for at in line)}))
+        return list(self._titles({min(self), *(at for at, _, _ in distinct)}))
 
     def _read_header(self, column: Column, text: Text, phrase: Phrase) -> None:
         if self.reader.is_ignored(text):

@@ -1,16 +1,15 @@
 """A file's parts in their order: headings, paragraphs, captions, notes, pictures and grids."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from warodds.errors import word
-from warodds.reading.parts import Cell, Grid, Kind, Paragraph, Part, Place, Unreadable
+from warodds.reading.parts import Grid, Kind, Paragraph, Part, Place, Row, Unreadable
 from warodds.verify.interpret.layout import read_grid
 from warodds.verify.interpret.reader import Reader
 from warodds.verify.interpret.scope import SHEET
-from warodds.verify.submission import Block, Subject, Text, Use
+from warodds.verify.submission import Block, Line, Subject, Text, Use
 
-_TYPED_MARKS = re.compile(r"([*\u2020\u2021]*) ?(.*?) ?([*\u2020\u2021]*)", re.S)
+_TYPED_MARKS = "*\u2020\u2021"
 _DIGEST_SHOWN = 16
 
 
@@ -84,7 +83,8 @@ def _read_picture(reader: Reader, part: Unreadable, text: Text) -> None:
 
 def _blocks(part: Part) -> Iterator[Block]:
     if isinstance(part, Paragraph):
-        yield Block([{0: _text(part.place, part)}], part.kind, part.level)
+        text = Text(part.place, part.text, part.doubt, part.marks, part.own_mark)
+        yield Block([{0: text}], part.kind, part.level)
     elif isinstance(part, Unreadable):
         name = " ".join(filter(None, (part.what, part.digest[:_DIGEST_SHOWN])))
         words = f"[{name}] {part.wording}".strip()
@@ -93,30 +93,27 @@ def _blocks(part: Part) -> Iterator[Block]:
         if part.name:
             kind = Kind.HEADING if part.is_sheet else Kind.CAPTION
             yield Block([{0: Text(part.place, part.name, part.doubt)}], kind)
-        rows = part.rows
-        lines = [
-            {at: _text(part.place_of(row, at), x) for at, x in row.cells.items()} for row in rows
-        ]
-        yield Block(lines, numbers=[row.number for row in rows])
+        lines = [_line(row, row.place or part.place) for row in part.rows]
+        yield Block(lines, numbers=[row.number for row in part.rows])
 
 
-def _text(place: Place, read: Cell | Paragraph) -> Text:
-    """A cell or paragraph. A typed asterisk or dagger is a footnote's mark, like a raised one."""
-    text = Text(place, read.text, read.doubt, read.marks, read.own_mark)
-    if isinstance(read, Cell):
-        text.unrounded, text.is_copy = read.unrounded, read.is_copy
-    if not {read.text[:1], read.text[-1:]}.isdisjoint("*\u2020\u2021"):
-        own, words, mark = _TYPED_MARKS.fullmatch(read.text).groups()  # type: ignore[union-attr]
-        if words:
-            text.words, text.own_mark = words, text.own_mark or own
-            text.marks += (mark,) if mark else ()
-    return text
+def _line(row: Row, place: Place) -> Line:
+    return {
+        at: Text(
+            place, x.text, x.doubt, x.marks, x.own_mark, x.unrounded, x.is_copy, (at, row.number)
+        )
+        for at, x in row.cells.items()
+    }
 
 
 def _link_notes(reader: Reader, texts: Sequence[Text]) -> None:
-    """Give each mark the next note that starts with it."""
+    """Give each mark the next note that starts with it. A typed asterisk or dagger is a mark."""
     following: dict[str, Text] = {}
     for text in reversed(texts):
+        if (typed := text.words.strip(_TYPED_MARKS)) != text.words and typed.strip():
+            own, _, mark = text.words.partition(typed)
+            text.words, text.own_mark = typed.strip(), text.own_mark or own
+            text.marks += (mark,) if mark else ()
         for mark in text.marks:
             if mark in following:
                 reader.notes[text, mark] = following[mark]

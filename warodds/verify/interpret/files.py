@@ -19,7 +19,6 @@ from warodds.verify.interpret.language import OUTCOME, SETTING_ROLES, Language
 from warodds.verify.interpret.reader import Declared, Reader
 from warodds.verify.interpret.tables import Table
 from warodds.verify.interpret.words import Lexicon
-from warodds.verify.numerals import tidy
 from warodds.verify.submission import Block, Submission, Text
 
 _KEYS = ("rules", "decks", "strategy", "bet", "stake", "table", "outcome", "commission", "paytable")
@@ -46,7 +45,7 @@ class Interpreter:
     def check_meaning(self, text: str, meaning: str) -> None:
         """Refuse a meaning that could not be understood in any place."""
         language = self._language([meaning], Path())
-        said = [language.read(tidy(meaning), x) for x in ("", OUTCOME, PAYOUT, *SETTING_ROLES)]
+        said = [language.read(meaning, x) for x in ("", OUTCOME, PAYOUT, *SETTING_ROLES)]
         if meaning.lower() != IGNORE and all(phrase.problem for phrase in said):
             raise InputError(
                 f"the meaning {quoted(meaning)}, given for {quoted(text)}, is not understood. "

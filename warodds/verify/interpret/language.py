@@ -76,8 +76,8 @@ class Language:
 
     def __init__(self, lexicon: Lexicon, meanings: Mapping[str, str]) -> None:
         self.lexicon = lexicon
-        self._meanings = {word(numerals.tidy(text)): x for text, x in meanings.items()}
-        longest_first = map(re.escape, sorted(self._meanings, key=len, reverse=True))
+        self.meanings = {word(numerals.tidy(text)): x for text, x in meanings.items()}
+        longest_first = map(re.escape, sorted(self.meanings, key=len, reverse=True))
         self._explained = re.compile(
             rf"(?<![\w.,])(?:{'|'.join(longest_first)})(?!\w|[.,]\d)", re.I
         )
@@ -90,16 +90,18 @@ class Language:
         self.read = cache(self._read)
 
     def explained(self, text: str) -> str:
-        """A tidy text, with each word that the user has explained replaced by its meaning."""
+        """A text, with each word that the user has explained replaced by its meaning."""
 
         def meaning(match: re.Match[str]) -> str:
-            given = self._meanings.get(word(match[0]), match[0])
+            given = self.meanings.get(word(match[0]), match[0])
             return "" if given.lower() == IGNORE else given
 
-        return numerals.tidy(self._explained.sub(meaning, text)) if self._meanings else text
+        explained, count = self._explained.subn(meaning, numerals.tidy(text))
+        return explained if count and self.meanings else text
 
     def _read(self, text: str, role: str = "") -> Phrase:
-        """What a tidy text says. `role` is that of its column, or PAYOUT under a header of pays."""
+        """What a text says. `role` is that of its column, or PAYOUT under a header of pays."""
+        text = numerals.tidy(text)
         try:
             if (facts := self._bare(text, role)) is not None:
                 return Phrase(facts)

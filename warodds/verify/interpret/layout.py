@@ -168,8 +168,8 @@ class _Pane:
         name = self.reader.phrase(first)
         if not others[1:] or name.values:
             return None
-        is_headed = not (is_after_gap and self.table.rows) and self._headed()
-        if name.facts.figure == PAYOUT and not name.facts.event and not is_headed:
+        names_pays = name.facts.figure == PAYOUT and not name.facts.event
+        if names_pays and ((is_after_gap and self.table.rows) or not self._headed()):
             odds = {at: self.reader.odds_in(text, name.facts) for at, text in others}
             said = {at: Phrase(name.facts._replace(figure=None, odds=x)) for at, x in odds.items()}
             name, wanted = Phrase(), "odds"
@@ -184,10 +184,11 @@ class _Pane:
 
     def _header(self, line: Line, at: int, is_after_gap: bool) -> Header | None:
         """A row of words, or of words and odds, that stands above values."""
-        table, said = self.table, {at: self.reader.phrase(text) for at, text in line.items()}
+        table, cells = self.table, reversed(line.items())
         is_first = is_after_gap or not (table.rows or table.headers)
-        if not is_first and any(table.columns.phrase(*cell).values for cell in line.items()):
+        if not is_first and any(table.columns.phrase(*cell).values for cell in cells):
             return None
+        said = {column: self.reader.phrase(text) for column, text in line.items()}
         has_label = table.columns[min(line)].role and said[min(line)].facts.stated
         if (table.rows or has_label) and not is_after_gap:  # here a header must plainly be one
             is_plain = any(x.role or x.facts.figure for x in said.values())

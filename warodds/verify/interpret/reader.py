@@ -12,7 +12,7 @@ from sympy import Rational
 from warodds.amounts import decimal_mark
 from warodds.errors import InputError, quoted, word
 from warodds.meanings import IGNORE
-from warodds.reading.number_formats import DATE_DOUBT
+from warodds.reading.parts import SAVED_AS_DATE
 from warodds.verify import numerals
 from warodds.verify.facts import NO_FACTS, PAYOUT, Facts, over, together
 from warodds.verify.interpret.language import REFERENCE, Language, Phrase
@@ -33,8 +33,6 @@ class Declared:
 
     def ignores(self, text: Text) -> bool:
         """Whether this text, its place or its whole table is to be passed over."""
-        if not (self.ignored or self.meanings):
-            return False
         names = (text.shown, str(text.place), str(text.place._replace(spot="")))
         means = self.meanings.get(text.shown, "")
         return means.lower() == IGNORE or not self.ignored.isdisjoint(map(word, names))
@@ -51,21 +49,23 @@ class Reader:
         self.notes: dict[tuple[Text, str], Text] = {}  # for a text and a mark that it carries
         self.cited: set[Text] = set()
         self._folder = folder
+        self._declares_nothing = not (declared.meanings or language.meanings)
         self._titles: list[Title] = []
         self._claims: list[Claim] = []
 
     def words_of(self, text: Text) -> str:
         """What a text is read as saying."""
         if self.declared.meanings and (means := self.declared.meanings.get(text.shown)):
-            return numerals.tidy(means)
-        words = numerals.tidy(text.words)
-        explained = self.language.explained(words)
-        text.is_explained = explained != words
+            return means
+        explained = self.language.explained(text.words)
+        text.is_explained = explained != text.words
         return explained
 
     def phrase(self, text: Text, role: str = "") -> Phrase:
         """What a text says, with its footnotes. Text in doubt says nothing."""
-        is_date = role == REFERENCE and text.doubt == DATE_DOUBT
+        if self._declares_nothing and not (text.doubt or text.marks):
+            return self.language.read(text.words, role)
+        is_date = role == REFERENCE and text.doubt == SAVED_AS_DATE
         if text.doubt and not is_date and text.shown not in self.declared.meanings:
             return Phrase(problem=text.doubt)
         phrase = self.language.read(self.words_of(text), role)
@@ -119,7 +119,7 @@ class Reader:
         if self.is_ignored(text):
             return
         phrase = self.phrase(text).as_label()
-        unnumbered = re.sub(r"^\d+(\.\d+)*\.? (?=\D)", "", self.words_of(text))
+        unnumbered = re.sub(r"^\d+(\.\d+)*\.?\s+(?=\D)", "", self.words_of(text))
         if (phrase.problem or phrase.values) and not (text.doubt or text.marks):
             phrase = self.language.read(unnumbered).as_label()
         if phrase.values and is_in_force:
@@ -135,7 +135,10 @@ class Reader:
         """Read a paragraph: each sentence is a claim or a title, or else all of it is open."""
         if self.is_ignored(text):
             return
-        phrases, sentences = [self.phrase(text, role)], _SENTENCE_END.split(self.words_of(text))
+        phrases, sentences = (
+            [self.phrase(text, role)],
+            _SENTENCE_END.split(numerals.tidy(self.words_of(text))),
+        )
         if sentences[1:] and not (text.doubt or text.marks):
             phrases = list(map(self.language.read, sentences))
         if problem := next((each.problem for each in phrases if each.problem), None):
@@ -160,7 +163,7 @@ class Reader:
 
     def is_ignored(self, text: Text) -> bool:
         """Whether the user passes over this text, which is then marked so."""
-        if is_ignored := self.declared.ignores(text):
+        if is_ignored := not self._declares_nothing and self.declared.ignores(text):
             text.use = Use.IGNORED
         return is_ignored
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import pairwise
 
 from warodds.errors import InputError
@@ -26,7 +26,7 @@ from warodds.verify.interpret.reader import Reader
 from warodds.verify.interpret.scope import InForce, Title
 from warodds.verify.submission import Claim, Item, Line, Subject, Text, Use, row_text
 
-_DITTOS = ('"', "\u3003", "\u201d", "ditto")
+_DITTOS = {'"', "\u3003", "\u201d", "ditto", "Ditto"}
 _FREE_OF_PAYS = {PROBABILITY, COMBINATIONS, "hit_frequency", "true_odds", "fair_payout"}
 
 
@@ -99,16 +99,16 @@ class Table:
         titles, above = tuple(self.columns.read(lines)), Line()
         for row in self.rows:
             self._read_row(row, {} if row.is_apart else above)
-            # A line such as "Total" in the column of bets leaves the bet above it standing.
-            above = {at: x for at, x in above.items() if self._is_open_at(row, at)} | {
-                at: x for at, x in row.line.items() if not self._is_open_at(row, at)
-            }
+            start = self._start_of(row)
+            above = {at: x for at, x in above.items() if at < start}
+            above |= {at: x for at, x in row.line.items() if at >= start}
         distinct_pays = {(x.facts.bet, x.value) for row in self.rows for x in _pays_in(row)}
         pays, corner = Counter(bet for bet, _ in distinct_pays), _facts_of(titles)
         for row in self.rows:
             facts, outer, doubtful = row.in_force
             facts = over(corner, facts)
-            self._apply_pay(row, facts, pays)
+            if pays:
+                self._apply_pay(row, facts, pays)
             in_force = InForce(facts, outer + titles, (*doubtful, *row.doubtful, *self.doubtful))
             for claim, phrase in row.claims:
                 claim.open_rows = self._open_rows
@@ -117,14 +117,14 @@ class Table:
     def _fill_ditto_marks(self) -> None:
         for upper, lower in pairwise(row.line for row in self.rows):
             for at, text in lower.items():
-                is_ditto = text.words.lower() in _DITTOS and at in upper and not text.doubt
+                is_ditto = text.words in _DITTOS and at in upper and not text.doubt
                 if is_ditto and not self.columns.phrase(at, upper[at]).values:
                     text.words, text.doubt = upper[at].words, upper[at].doubt
 
     def _read_row(self, row: Row, above: Line) -> None:
-        columns, first = self.columns, min(row.line)
-        said = {at: columns.phrase(at, text) for at, text in row.line.items()}
-        if not columns[first].facts.figure and len(said) > 1:
+        columns, first, phrase = self.columns, min(row.line), self.reader.phrase
+        said = {at: phrase(text, columns[at].role) for at, text in row.line.items()}
+        if said[first].values and not columns[first].facts.figure and len(said) > 1:
             said[first] = said[first].as_label()
         values = [at for at, x in said.items() if x.values and columns[at].role not in ASIDE_ROLES]
         if not values:
@@ -134,9 +134,9 @@ class Table:
         for at, text in row.line.items():
             if at not in values:
                 self._read_label(row, at, text, said[at], is_left=at < values[0])
-        for at, text in above.items():
-            if self._is_open_at(row, at):
-                self._carry_down(row, at, text)
+        for at in range(self._start_of(row)):
+            if at in above:
+                self._carry_down(row, at, above[at])
         if values[1:] and (unheaded := [at for at in values if not columns[at].headers]):
             problem = "It has several values, and no header tells them apart."
             item = row.line[unheaded[-1]].open(Subject.ROW, problem, row.text)
@@ -152,12 +152,11 @@ class Table:
             text.use = Use.IGNORED
         return self.columns[at].is_ignored or self.reader.is_ignored(text)
 
-    def _is_open_at(self, row: Row, at: int) -> bool:
-        """Whether a row starts after this column, or starts in it with something else."""
-        if at != min(row.line):
-            return at < min(row.line)
+    def _start_of(self, row: Row) -> int:
+        """The column where a row starts. A line such as "Total" in the column of bets is no bet."""
+        at = min(row.line)
         facts, wanted = row.line[at].facts, SETTING_ROLES.get(self.columns[at].role)
-        return bool(facts and wanted and wanted not in facts.stated)
+        return at + 1 if facts and wanted and getattr(facts, wanted) is None else at
 
     def _carry_down(self, row: Row, at: int, text: Text) -> None:
         """A row that starts with blanks is for the bet or figure above it, and maybe the rest."""
@@ -178,14 +177,14 @@ class Table:
         names_row = (is_left or column.role) and column.role not in ASIDE_ROLES and not is_astray
         if self._is_dropped(at, text):
             row.is_ignored |= bool(names_row) and not column.is_ignored
+        elif not (phrase.problem or phrase.values or is_astray):
+            text.use, text.facts = Use.LABEL, phrase.facts
+            row.labels.append(text)
         elif phrase.problem and names_row:
             item = text.open(Subject.LABEL, phrase.problem)
             row.waits_for = row.waits_for or item
-        elif phrase.problem or phrase.values or is_astray:
-            text.open(Subject.ROW, phrase.problem or "It is not a value that is checked.", row.text)
         else:
-            text.use, text.facts = Use.LABEL, phrase.facts
-            row.labels.append(text)
+            text.open(Subject.ROW, phrase.problem or "It is not a value that is checked.", row.text)
 
     def _read_value(self, row: Row, at: int, phrase: Phrase, values: list[int]) -> None:
         column, text = self.columns[at], row.line[at]
@@ -215,11 +214,12 @@ class Table:
         except InputError as error:
             claim.refuse(str(error))
             return
-        stating = [(x, x.facts) for x in labels if x.facts]
-        claim.named_by = next((x for x, said in stating if said.figure), None)
-        name = next((x for x, said in stating if said.event), None)
-        if name and (name is not claim.named_by or facts.event == Event(Happening.TOTAL)):
-            claim.row_name = name.shown
+        for label in labels:
+            if label.facts and label.facts.figure:
+                claim.named_by = label
+            if label.facts and label.facts.event:
+                is_row = not label.facts.figure or facts.event == Event(Happening.TOTAL)
+                claim.row_name = label.shown if is_row else ""
         claim.rivals = self.reader.open_notes((*labels, text))
         row.claims.append((claim, phrase))
 
@@ -252,7 +252,12 @@ class Table:
 
 
 def _facts_of(labels: Sequence[Text | Title]) -> Facts:
-    return reduce(together, (label.facts or NO_FACTS for label in labels), NO_FACTS)
+    return _together(*[label.facts for label in labels])
+
+
+@lru_cache(maxsize=2**14)
+def _together(*each: Facts | None) -> Facts:
+    return reduce(together, filter(None, each), NO_FACTS)
 
 
 def _pays_in(row: Row) -> list[Claim]:

@@ -126,7 +126,11 @@ class Games:
             self._rules[key] = load_rules(base, decks=decks, **changes)
         rules = self._rules[key]
         bet = self._bet(rules, facts)
-        if named and any(terms_of(named, x) != terms_of(base, x) for x in (MAIN, bet)):
+        if (
+            named
+            and named is not base
+            and any(terms_of(named, x) != terms_of(base, x) for x in (MAIN, bet))
+        ):
             raise _disagreement("rules", quoted(facts.rules), base.label)
         if named and not decks and named.decks != base.decks:
             raise _disagreement("decks", write_decks(named.decks), write_decks(base.decks))

@@ -12,6 +12,7 @@ from warodds.errors import InputError, quoted
 from warodds.exact import plain
 from warodds.game.payouts import write_odds
 from warodds.game.rules import MAIN
+from warodds.reading.parts import Place
 from warodds.values import Record
 from warodds.verify.facts import COMBINATIONS
 from warodds.verify.judge.diagnosis import Diagnoser
@@ -47,6 +48,9 @@ class Verdict(Record):
     table: str = ""  # the place of its table, sheet or file
     spot: str = ""  # its place within that
 
+    def __post_init__(self) -> None:
+        """Nothing in it needs freezing, and a long list makes many."""
+
     @property
     def holds(self) -> bool:
         """Whether the claim stands."""
@@ -67,7 +71,7 @@ class Case:
     def of(cls, claim: Claim, game: Analysis, bet: str, meaning: Meaning) -> "Case":
         """The case for a claim, whose value must be in a form that its figure can take."""
         text, mark = claim.value, claim.mark
-        if not text[-1:].endswith("%") and Amount.of(text).currency:
+        if not text.endswith("%") and Amount.of(text).currency:
             if game.rules.is_foreign(text):
                 raise InputError(
                     f"{quoted(text)} is not in the game's currency, {game.rules.currency}."
@@ -130,7 +134,7 @@ class Judge:
             causes,
             plain_name(case.bet, figure.label if figure else quantity.label or quantity.name),
             figure.per_for(case.bet) if figure else "",
-            str(place._replace(spot="")),
+            str(Place(place.file, place.within)),
             place.spot,
         )
 
