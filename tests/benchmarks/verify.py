@@ -85,6 +85,7 @@ CASES = [
         "sd,1.05" + "," * 200,
         99_000,
     ),
+    ("99,000 rows of one word and 200 commas", 2, "csv", write_lines, "x" + "," * 200, 99_000),
     ("refusing a workbook with a column of links", 2, "xlsx", write_workbook, 1, 1, LINK),
     ("refusing 5 million cells of text", 2, "csv", write_lines, ",".join("1" * 100), 50_000),
     ("refusing 5 million cells in a workbook", 2, "xlsx", write_workbook, 100, 50_000),

@@ -1,6 +1,8 @@
 """One run of the verifier: read the files, judge the claims, and apply the review."""
 
+import gc
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from warodds import exact
@@ -27,9 +29,22 @@ from warodds.verify.verification import Taken, Verification
 LIMIT = "RTP limit"
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """A long list makes many objects and no garbage. Looking for it takes a fifth of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 class Examination:
     """A submission, read and judged. The review page shows it, and `result` sums it up."""
 
+    @_without_collecting()
     def __init__(self, request: Request) -> None:
         self.request, self.games, self.submission = request, request.games(), Submission()
         self._limits = request.limits()
