@@ -15,15 +15,16 @@ from warodds.errors import InputError, as_text, quoted, several
 from warodds.files import read_path
 from warodds.game.rules import COMBINED
 from warodds.meanings import read_meanings
-from warodds.reading.parts import Place
+from warodds.reading.parts import Kind, Place
 from warodds.verify.interpret.files import Interpreter
 from warodds.verify.items import gather, merge_unplaced_tables
 from warodds.verify.judge.judging import Judging
 from warodds.verify.judge.standing import Standing
 from warodds.verify.judge.verdicts import HOLDS, WRONG, Judge, Verdict, plain_name
+from warodds.verify.own_report import check_report
 from warodds.verify.request import Request
 from warodds.verify.review import AGREES, DIFFERS, Decision, Review, read_review
-from warodds.verify.submission import Item, Submission, Text, Use
+from warodds.verify.submission import Block, Item, Subject, Submission, Text, Use
 from warodds.verify.verification import Taken, Verification
 
 LIMIT = "RTP limit"
@@ -127,6 +128,12 @@ class Examination:
 
         content, start = read_content(path), len(self.submission.blocks)
         self.submission.sources.append(content.source)
+        if checked := check_report(content, self.request):
+            self._reports += checked.verdicts
+            for place, words, problem in checked.open:
+                (text := Text(place, words)).open(Subject.PARAGRAPH, problem)
+                self.submission.blocks.append(Block([{0: text}], Kind.TEXT))
+            return
         self._interpreter.read_content(content)
         added = (
             x for b in self.submission.blocks[start:] for line in b.lines for x in line.values()

@@ -7,11 +7,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from warodds.errors import visible
 from warodds.output.document import Block, Heading
 from warodds.output.formats import html_block, html_text
-from warodds.output.report.determination import title_block
+from warodds.output.report.determination import NOT_MET, title_block
 from warodds.output.report.filing import Filing, Listing, Notice
 from warodds.output.report.sections import sections
 
 _SHORT_CELL = re.compile("<td(?=[^>]*>[^<]{1,22}<)")  # headers should wrap before these do
+_HYPHENATED = re.compile(r"(?<!\S)(?=\S{2,60}(?!\S))\S*-\S*")
 _LONG_NUMBER = re.compile(r"<td(?=[^>]*>[^<]*\.\d{16})")  # it would run off a printed page
 
 
@@ -49,13 +50,12 @@ def _written(block: Block) -> str:
         case Listing(text):
             lines = "\n".join(map(html_text, text.split("\n")))
             # A line that broke after a hyphen could not be copied from paper.
-            return "<pre>{}</pre>".format(re.sub(r"(?<= )--[a-z-]+", r"<span>\g<0></span>", lines))
+            return "<pre>{}</pre>".format(_HYPHENATED.sub(r"<span>\g<0></span>", lines))
         case Notice(text, is_adverse):
             style = "notice adverse" if is_adverse else "notice"
             return f'<p class="{style}">{html_text(text)}</p>'
-    return _LONG_NUMBER.sub(
-        '<td class="long"', _SHORT_CELL.sub('<td class="short"', html_block(block))
-    )
+    html = html_block(block).replace(f">{NOT_MET}<", f"><strong>{NOT_MET}</strong><")
+    return _LONG_NUMBER.sub('<td class="long"', _SHORT_CELL.sub('<td class="short"', html))
 
 
 def _css_text(text: str) -> str:
