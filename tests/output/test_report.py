@@ -132,7 +132,7 @@ def test_claims_for_other_rules_are_refused_and_other_shoes_are_flagged(write):
     decks = write("decks.csv", "decks,house edge\n8,2.90%\n")
     assert "Nothing was checked for the rules" in cli(f"report --claims {decks} --format markdown")
     both = f"report --claims {decks} --claim rtp=97.12% --format markdown"
-    assert "Some claims are for other" in cli(both)
+    assert "judged under standard (8 decks)" in cli(both)
 
 
 def test_carried_claims_keep_their_own_stake():
@@ -140,7 +140,7 @@ def test_carried_claims_keep_their_own_stake():
 
 
 def test_a_failed_submission_is_hashed_and_protected_like_any_other(write):
-    claims = write("claims.md", "figure,claimed\nhouse edge,9.99%\n")
+    claims = write("claims.md", "The house edge is 9.99%.\n")
     assert "it is an input" in cli(f"report --claims {claims} --output {claims}", code=2)
     data = json.loads(cli(f"report --claims {claims} --format json", code=1))
     assert (data["verification"]["passed"], data["inputs"][0]["file"]) == (False, claims)
@@ -183,10 +183,44 @@ def test_the_determination_opens_with_the_verdict_and_then_the_note():
     assert "composite of two games" in note
 
 
-def test_a_pass_names_the_paytables_that_it_does_not_cover():
-    rules = load_rules(settings={"paytables": {"Same": {}, "Bonus": {"war.tie": 2}}})
-    page = page_of(analyse(rules), verification=verify_claims(claims=["rtp=97.12%"], rules=rules))
-    assert re.search("PASS.* No claim was checked for 6 decks under paytable Bonus.", page)
+def test_a_pass_names_the_paytables_that_it_does_not_cover(write):
+    paytables = {"Same": {}, "Bonus": {"war.tie": 2}}
+    rules = write("house.toml", to_toml(load_rules(settings={"paytables": paytables})))
+    text = cli(f"report --brief --rules {rules} --claim rtp=97.12% --format markdown")
+    assert "No claim was made for the main bet (house.toml, paytable Bonus)." in text
+
+
+def test_a_review_is_named_counted_quoted_and_reproduced(write, tmp_path, monkeypatch):
+    prose = "A surrender costs the whole wager.\n\nThe felt is green.\n\n"
+    write("par.md", f"{prose}| figure | claimed |\n|---|---|\n| house edge | 2.88% |\n")
+    assert "warodds review" in flat(cli("report --brief --claims par.md --output r.md", code=2))
+    assert "Nobody has reviewed 2 items" in Path("r.md").read_text()
+    cli("review par.md --rules standard --output review.toml")
+    review = Path("review.toml").read_text().replace('reviewer = ""', 'reviewer = "The examiner"')
+    for decision in ("differs", "irrelevant"):
+        review = review.replace('decision = ""', f'decision = "{decision}"', 1)
+    write("review.toml", review)
+    cli(f"report --brief --claims par.md --review {tmp_path}/review.toml --output r.md", code=1)
+    text = Path("r.md").read_text()
+    assert re.search("The examiner reviewed 2 items.* Differ: 1. Irrelevant: 1.", text)
+    assert '"A surrender costs the whole wager." differs from the rules.' in text
+    cli(command := re.search("warodds (report .*)", text)[1], code=1)
+    assert str(tmp_path) not in command
+    assert Path("report.md").read_text() == text
+
+
+def test_many_claims_take_a_line_for_each_table_and_no_internal_name_is_shown(write):
+    wrong = "".join(f"tie,element of risk,{n}.5%\n" for n in range(20, 32))
+    claims = write("c.csv", f"bet,figure,claimed\nmain,house edge,2.88%\n{wrong}")
+    line = f"report --claims {claims} --min-rtp 99%"
+    determination, rest = cli(f"{line} --format markdown", code=1).split("## Rules")
+    assert determination.count("tie bet, element of risk is given as") == 8
+    assert "lists all 12 claims" in determination
+    assert rest.count("tie bet, element of risk is given as") == 12
+    assert determination.count("and must be at least 99%") == 3  # a side bet has one RTP
+    assert not re.findall(r"[a-z]+\\?_[a-z]+", (determination + rest).partition("## Record")[0])
+    table = cli(f"{line} --only claims --format csv", code=1)
+    assert table.splitlines()[1:] == ["c.csv,main and tie,6 decks,13,1"]
 
 
 def test_the_grid_has_a_column_for_each_paytable_and_a_row_for_each_line():
@@ -218,9 +252,9 @@ def test_a_wager_that_paytables_share_has_one_row_which_names_them():
 
 
 def test_each_wager_stands_against_its_own_limit():
-    line = "report --brief --min-rtp 85% --only rtp-range --format csv"
+    line = "report --brief --min-rtp main=97% --min-rtp 85% --only rtp-range --format csv"
     assert [row[-3:] for row in csv.reader(cli(line, code=1).splitlines()[1:])] == [
-        ["at least 85%", "97.1229%", "met"],
+        ["at least 97%", "97.1229%", "met"],
         ["at least 85%", "81.3505%", "NOT MET"],
     ]
 

@@ -19,9 +19,10 @@ from warodds.cli.printing import (
     choose_format,
     read_digits,
 )
-from warodds.cli.verify import Standards
-from warodds.errors import InputError, visible
+from warodds.cli.verify import Standards, with_status
+from warodds.errors import InputError
 from warodds.game.loading import DEFAULT_RULES, presets
+from warodds.output.terminal import wrapped
 
 
 def report(
@@ -93,14 +94,16 @@ def report(
     elif output:
         result.save(output, format and form)
         verdict = "" if checked is None else f" {summary(checked)}"
-        reply = Reply(0, f"{visible(f'Wrote {output}.')}{verdict}\n", warnings=result.warnings)
+        if checked is not None and checked.unread and not checked.allow_unread:
+            verdict += ' Decide the open items with "warodds review", and then add --review.'
+        reply = Reply(0, wrapped(f"Wrote {output}.{verdict}") + "\n", warnings=result.warnings)
     elif form == "json":
         data = result.as_data()
         reply = Reply(0, to_json(data, result.numbers), (), result.warnings, data, result.numbers)
     else:
         reply = Reply(0, result.render(form).decode(), warnings=result.warnings)
     if checked is not None and (is_asked or checked.problems):
-        return reply.with_verdict(checked.passed, checked.problems)
+        return with_status(reply, checked)
     return reply
 
 

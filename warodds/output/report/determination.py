@@ -17,11 +17,10 @@ from warodds.output.report import claims
 from warodds.output.report.filing import Filing, Notice
 from warodds.output.views.game import bet_title, favour_notices, stakes_in_words
 
-SIGN_OFF = "sign-off"
+SIGN_OFF, NOT_MET = "sign-off", "NOT MET"
 _ROLES = ("Prepared by", "Reviewed by", "Authorised by")
 _COLUMNS_ACROSS = 6  # more would not fit a printed page
 _ABSENT = Cell("n/a")
-_BASES = {"rtp": "RTP per initial bet", "rtp_wagered": "RTP per amount wagered"}
 
 
 def title_block(filing: Filing) -> Table:
@@ -150,7 +149,8 @@ def _terms(rules: Rules, numbers: Numbers) -> Iterator[tuple[tuple[str, ...], st
 
 def _returns(filing: Filing) -> Iterator[Block]:
     wagers = filing.single_wagers
-    checks = checks_by_wager(wagers, claims.limit_checks(filing))
+    checked = filing.verification
+    checks = checks_by_wager(wagers, () if checked is None else checked.limit_checks)
     rows = {x: _range_cells(x, filing.numbers) for x in wagers}
     notes = [
         "A range runs from the worst play to the best for that wager. The amount wagered includes "
@@ -159,7 +159,7 @@ def _returns(filing: Filing) -> Iterator[Block]:
     notes += dict.fromkeys(filter(None, map(_stake_note, wagers)))
     if tested := [check for own in checks.values() for check in own]:
         rows = {x: rows[x] | _limit_cells(checks[x], filing.numbers) for x in wagers}
-        notes.append("Each limit is tested on both RTPs, and the nearest to failing is shown.")
+        notes.append("Each limit is tested on both RTPs, and the worst result is shown.")
         floors = (check.game for check in tested if check.sign == FLOOR)
         if plays := dict.fromkeys(game.play for game in floors if game.choices):
             notes.append(f"A minimum is tested with this play: {'; or '.join(plays)}.")
@@ -170,7 +170,7 @@ def _returns(filing: Filing) -> Iterator[Block]:
 
 
 def _range_cells(wager: Wager, numbers: Numbers) -> dict[str, str]:
-    ranges = {title: wager.rtp_range(base) for base, title in _BASES.items()}
+    ranges = {title: wager.rtp_range(base) for base, title in claims.BASES.items()}
     return {
         title: range_cell(*map(numbers.percent, ends)) if ends else UNDEFINED
         for title, ends in ranges.items()
@@ -180,12 +180,11 @@ def _range_cells(wager: Wager, numbers: Numbers) -> dict[str, str]:
 def _limit_cells(checks: Sequence[LimitCheck], numbers: Numbers) -> dict[str, str]:
     if not checks:
         return {"limit": "none", "RTP tested": Cell(""), "result": ""}
-    words = (f"{claims.LIMITS[x.sign]} {plain_rate(x.limit)}" for x in checks)
-    nearest = min(checks, key=claims.margin)
+    worst = min(checks, key=lambda x: ((x.rtp or 0) - x.limit) * (1 if x.sign == FLOOR else -1))
     return {
-        "limit": ", ".join(dict.fromkeys(words)),
-        "RTP tested": claims.tested_rtp(nearest, numbers),
-        "result": "met" if nearest.holds else "NOT MET",
+        "limit": ", ".join(dict.fromkeys(map(claims.limit_in_words, checks))),
+        "RTP tested": claims.tested_rtp(worst, numbers),
+        "result": "met" if all(check.holds for check in checks) else NOT_MET,
     }
 
 
