@@ -12,7 +12,6 @@ from warodds.analysis.work import MAX_WORK, counting_work
 from warodds.engine import settlement
 from warodds.errors import InputError, listed, plural
 from warodds.game.rules import MAIN
-from warodds.game.shoe import USUAL_DECKS
 
 # Measured, in the steps of `counting_work`.
 _ANY_WAGER, _ANY_LINE, _CUT_CARD, _ANY_LIABILITY = 12_000, 1_500, 150_000, 30_000
@@ -70,21 +69,22 @@ def _costs(wagers: Sequence[Wager], is_json: bool) -> Iterator[_Cost]:
         rules = first.game.rules
         bets = list(first.game.stakes) if wager.is_combined else [bet]
         sides = [rules.side_bets[name] for name in bets if name in rules.side_bets]
-        # A bet on the war is counted again for each play that tells suits apart.
-        count = counting_work(rules, bets) * (2 if any(x.is_on_war for x in sides) else 1)
+        count = counting_work(rules, bets)
         if (deals := (settlement.conditions(rules, bets), rules.shoe)) not in counted:
             counted.add(deals)  # other odds on the same cards need no new count
-            shoes = len(USUAL_DECKS) if first.has_own_shoe else 0
-            yield _Cost(first.paytable, bet, 2 * count, (shoes - 2) * count if shoes else 0)
-        tables = _ANY_WAGER + _ANY_LINE * sum(len(x.pays) for x in sides) + count // 3
+            other_decks = count if first.has_own_shoe else 0  # they share most of one count
+            yield _Cost(first.paytable, bet, count // 2, other_decks)
+        tables = _ANY_WAGER + _ANY_LINE * sum(len(x.pays) for x in sides) + count // 20
         for each in wager.offered_in:
             sizes[each] += count
             if each is first or is_json:  # the JSON repeats a wager under each paytable
-                yield _Cost(each.paytable, bet, tables if each is first else 0, 3 * tables + count)
-            yield _Cost(each.paytable, bet, tables // 4, count // 2)  # its limits and its cut card
+                yield _Cost(
+                    each.paytable, bet, tables if each is first else 0, 3 * tables + count * 3 // 5
+                )
+            yield _Cost(each.paytable, bet, tables // 4, count // 20)  # its limits and its cut card
     for each, size in sizes.items():
         rules = each.game.rules
         tables = len(rules.dealer.tables) if rules.dealer else 0
         searches = 2 * (max(tables, bool(rules.limits_of(MAIN).maximum)) + bool(each.game.stake))
-        search = min(worst.MAX_WORK, _ANY_LIABILITY + 3 * size * rules.max_pairs)
+        search = min(worst.MAX_WORK, _ANY_LIABILITY + 2 * size * rules.max_pairs)
         yield _Cost(each.paytable, MAIN, 0, _CUT_CARD + searches * search)
