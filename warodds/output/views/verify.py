@@ -7,6 +7,7 @@ from functools import cache
 from warodds.engine.game import Analysis
 from warodds.engine.limits import FLOOR
 from warodds.errors import listed, plural
+from warodds.output.cells import Cell
 from warodds.output.document import Block, Bullets, Document, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers, exact_cell
 from warodds.output.views.game import game_data, game_in_words
@@ -26,7 +27,7 @@ def view(result: Verification, numbers: Numbers) -> Document:
     names = {game: (game.rules.label, str(game.shoe), game.play) for game in games}
     headers = ["where", "rules", "shoe", "strategy", "bet", "figure", "claimed", "correct"]
     rows = [
-        [v.place, *names[v.game], v.bet, v.figure, v.claimed, v.correct, v.status, _remarks(v)]
+        [v.place, *names[v.game], v.bet, v.figure, v.claimed, _correct(v), v.status, _remarks(v)]
         for v in result.verdicts
     ]
     rows += (
@@ -178,7 +179,7 @@ def verdict_blocks(result: Verification, numbers: Numbers, level: int = 1) -> It
 
 def _verdict_table(verdicts: Sequence[Verdict], shown: int | None) -> Iterator[Block]:
     rows = [
-        [v.spot, v.figure, v.claimed, v.correct, v.status if v.holds else v.status.upper()]
+        [v.spot, v.figure, v.claimed, _correct(v), v.status if v.holds else v.status.upper()]
         for v in verdicts
     ]
     headers = ["where", "figure", "claimed", "correct", "verdict"]
@@ -193,11 +194,15 @@ def _verdict_table(verdicts: Sequence[Verdict], shown: int | None) -> Iterator[B
         )
 
 
+def _correct(verdict: Verdict) -> Cell:
+    return Cell(verdict.correct, verdict.value)
+
+
 def _bases(verdicts: Sequence[Verdict]) -> Iterator[Block]:
     """What each figure that was judged is per."""
-    names = defaultdict(list)
-    for per, name in dict.fromkeys((v.per, v.figure) for v in verdicts if v.per):
-        names[per].append(name)
+    names: dict[str, dict[str, None]] = defaultdict(dict)
+    for v in (v for v in verdicts if v.per):
+        names[v.per][f"the {v.bet} bet's pays and returns" if v.is_of_outcome else v.figure] = None
     if names:
         yield Paragraph(f"Bases: {'; '.join(f'{listed(x)} {per}' for per, x in names.items())}.")
 

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from math import factorial
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from sympy import Rational
 
 from warodds.engine import settlement
 from warodds.engine.bets import Outcome
-from warodds.engine.figures import Kind
+from warodds.engine.figures import MAIN_FIGURES, Kind
 from warodds.engine.game import Analysis
 from warodds.engine.strategy import offered
 from warodds.errors import InputError, listed, quoted
@@ -180,8 +181,9 @@ class OutcomeTable:
         row, column = self.rows[claim], column_of(claim)
         heading = "1 in" if claim.facts.unit == "one_in" else "pays" if column == PAYOUT else column
         name, key = f"{claim.row_name or row.event}: {heading}", (tuple(self.shares.named), row)
+        per = MAIN_FIGURES["expected_value"].per_for(self.bet.name)
         if column == PAYOUT:
-            return Meaning((self._pays(claim, name, key),))
+            return Meaning((replace(self._pays(claim, name, key), per=per),))
         if column == COMBINATIONS:
             out_of = self._total_of_combinations()
             count = self._mean(row, lambda _: out_of)
@@ -192,11 +194,9 @@ class OutcomeTable:
             raise InputError("an outcome's return is checked per initial bet only.")
         net = self._measured(name, Kind.RATE, key, row, lambda outcome: outcome.net)
         gross = self._measured(f"{name} with stake", Kind.RATE, key, row, lambda x: x.net + 1)
-        return (
-            Meaning((net,))
-            if claim.facts.figure == "expected_value"
-            else Meaning((net, gross), STAKE)
-        )
+        net, gross = replace(net, per=per), replace(gross, per=per)
+        is_net = claim.facts.figure == "expected_value"
+        return Meaning((net,)) if is_net else Meaning((net, gross), STAKE)
 
     def _pays(self, claim: Claim, name: str, key: object) -> Quantity:
         row = self.rows[claim]

@@ -29,6 +29,7 @@ class Quantity:
     note: str = ""
     rivals: Mapping[str, Measure] = field(default_factory=dict)  # what its name may also mean
     label: str = ""  # in plain words, where its name is not
+    per: str = ""  # what it is per, where it is not one of the catalogue
     figure: Figure | None = None  # where it is one of the catalogue
     printed: Rational | None = None  # the claimed number, where its table decides how that is read
 

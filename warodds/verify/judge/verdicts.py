@@ -47,6 +47,7 @@ class Verdict(Record):
     per: str = ""  # what the figure is per
     table: str = ""  # the place of its table, sheet or file
     spot: str = ""  # its place within that
+    is_of_outcome: bool = False  # and not of a whole bet
 
     def __post_init__(self) -> None:
         """Nothing in it needs freezing, and a long list makes many."""
@@ -133,9 +134,10 @@ class Judge:
             " ".join(filter(None, (quantity.note, _cap_note(case, quantity), *notes))),
             causes,
             plain_name(case.bet, figure.label if figure else quantity.label or quantity.name),
-            figure.per_for(case.bet) if figure else "",
+            figure.per_for(case.bet) if figure else quantity.per,
             str(Place(place.file, place.within)),
             place.spot,
+            is_of_outcome=not figure and claim.facts.event is not None,
         )
 
     def _status(self, case: Case, quantity: Quantity) -> tuple[str, list[str], tuple[str, ...]]:
