@@ -22,6 +22,7 @@ def failing(write):
         "Win,1,0.502735\n",
         "Win,+1,0.463023\nWin after war,1 to 1,0.039713\n",
         "War tied,1,0.005471\nWin,1,0.463023\nWar won,1,0.034242\n",
+        'Win,1,0.463023\n"Tie, win war",1,0.034242\n"Tie, tie war",1,0.005471\n',
     ],
 )
 def test_a_row_stands_for_one_outcome_or_all_with_its_pay(failing, wins):
