@@ -7,9 +7,10 @@ from decimal import Decimal
 from math import gcd, isqrt, lcm
 from typing import TypeAlias
 
+import gmpy2
 from sympy import Expr, Pow, Rational, S
 
-from warodds.amounts import SIGNS, Amount
+from warodds.amounts import Amount
 from warodds.errors import InputError, quoted
 
 Number: TypeAlias = int | str | Decimal | numbers.Rational | Rational
@@ -20,7 +21,6 @@ MAX_DIGITS = 100
 
 _DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?", re.ASCII | re.I)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", re.ASCII)
-CURRENCY = re.compile(f"[{SIGNS}]")
 _TOO_LARGE = (
     f"a number may have at most {MAX_NUMBER_LENGTH} characters "
     f"and an exponent of at most {MAX_EXPONENT}."
@@ -161,7 +161,7 @@ def rounded(value: Expr, places: int) -> int:
 
 def digits_of(integer: int) -> str:
     """An integer of any length as text; `str` refuses more than 4,300 digits."""
-    return str(Decimal(integer))
+    return str(gmpy2.mpz(integer))
 
 
 def fraction(value: Rational) -> str:
