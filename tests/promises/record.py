@@ -1,4 +1,4 @@
-"""What programs can rely on. `python -m tests.promises.record` notes it for a new release."""
+"""`python -m tests.promises.record` notes a new release's interface, and stores its files."""
 
 import inspect
 import json
@@ -30,6 +30,10 @@ LINES = {
     "removal": 0,
     "removal --left 26": 0,
     "seats 2": 0,
+    "seats --stakes 10,25 --side tie=1": 0,
+    "rounds 10 --streak 3": 0,
+    "bankroll 20 --rounds 10 --system martingale": 0,
+    "verify {filing}/filing.md --rules {filing}/house.toml --review {filing}/review.toml": 0,
     "rounds 10 --at-least 1 --at-most 1": 0,
     "rounds 1000000 --bet tie": 0,
     "odds --stake 10 --side tie=5": 0,
@@ -75,7 +79,8 @@ def keys(data, path=""):
 
 def json_keys(line, code):
     examples = shlex.quote((ROOT / "examples").as_posix())
-    printed = cli(f"{line.format(examples=examples)} --format json", code)
+    line = line.format(examples=examples, filing=f"{examples}/submission")
+    printed = cli(f"{line} --format json", code)
     return [] if code == 2 else sorted(keys(json.loads(printed)))
 
 
@@ -85,28 +90,36 @@ def edges(rules):
     return {name: str(game.figure(name)) for name in names}
 
 
+def write(path, parts):
+    """One line to an entry keeps the record short, and its differences readable."""
+    texts = (
+        f'"{part}": {{\n' + ",\n".join(f"  {json.dumps({k: v})[1:-1]}" for k, v in each.items())
+        for part, each in parts.items()
+    )
+    path.write_text("{" + "\n},\n".join(texts) + "\n}}\n")
+
+
 if __name__ == "__main__":
     folder = HERE / warodds.__version__
     folder.mkdir(exist_ok=True)
+    earlier = {path.read_text("utf-8") for path in HERE.glob("*/rules-*.toml")}
     for source in EVERY_GAME:
-        written = folder / f"rules-{Path(source).stem}.toml"
-        written.write_text(cli(f"rules {shlex.quote(str(source))} --format toml"), "utf-8")
-    promised = {
+        if (text := cli(f"rules {shlex.quote(str(source))} --format toml")) not in earlier:
+            (folder / f"rules-{Path(source).stem}.toml").write_text(text, "utf-8")
+    rules = {
+        path.name: [warodds.load_rules(path).to_dict(), edges(path)]
+        for path in sorted(folder.glob("rules-*.toml"))
+    }
+    claims = {
+        path.name: [v.figure for v in warodds.verify_claims(path).verdicts if v.holds]
+        for path in sorted(folder.glob("claims-*"))
+    }
+    write(
+        folder / "stored.json", {"rules": rules, "claims": claims} if claims else {"rules": rules}
+    )
+    interface = {
         "names": public_names(),
         "options": {command.__name__: options(command.__name__) for command in COMMANDS},
         "lines": {line: [code, json_keys(line, code)] for line, code in LINES.items()},
-        "rules": {
-            path.name: [warodds.load_rules(path).to_dict(), edges(path)]
-            for path in sorted(folder.glob("rules-*.toml"))
-        },
-        "claims": {
-            path.name: [v.figure for v in warodds.verify_claims(path).verdicts if v.holds]
-            for path in sorted(folder.glob("claims-*"))
-        },
     }
-    # One line to an entry keeps the record short, and its differences readable.
-    parts = (
-        f'"{part}": {{\n' + ",\n".join(f"  {json.dumps({k: v})[1:-1]}" for k, v in each.items())
-        for part, each in promised.items()
-    )
-    (folder / "promised.json").write_text("{" + "\n},\n".join(parts) + "\n}}\n")
+    write(HERE / "interface.json", interface)
