@@ -34,7 +34,11 @@ GOOD = {  # for each parameter that has no default
     "value": 1,
     "cut": 26,
 }
-NEEDED = {"verify_claims": {"claims": ["house_edge=2.8%"]}, "bankroll": {"balance": 5, "goal": 9}}
+NEEDED = {
+    "verify_claims": {"claims": ["house_edge=2.8%"]},
+    "bankroll": {"balance": 5, "goal": 9},
+    "seats": {"count": 2},
+}
 JUNK = [
     *(None, True, 0, -1, 10**5000, 1.5, float("nan"), 1j, Decimal("NaN"), Fraction(1, 10**5000)),
     *("", " ", ".", "junk", "\0", "\ud800", "9" * 5000, "1/0", b"standard", Path("none"), Path()),

@@ -8,9 +8,9 @@ from tests.support import ROOT
 LAYERS = [
     "errors",
     "progress",
-    "values",
     "amounts",
     "exact",
+    "values",
     "files",
     "meanings",
     "game",

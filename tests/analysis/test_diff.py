@@ -6,6 +6,7 @@ from sympy import Rational
 from tests.support import BONUS_BET, EXAMPLES, build, cli, cli_json, flat, full_rules, shoes
 from warodds import Rules, analyse, diff, load_rules, to_toml
 from warodds.game.fields import Section
+from warodds.game.rules import StatedClaim
 from warodds.game.side_bets import Line
 
 EVERY_KEY = {
@@ -87,7 +88,8 @@ def test_the_changes_above_cover_every_key():
     covered = {
         step for key in (*REAL_CHANGES, *RARER_CHANGES, *REWORDINGS) for step in key.split(".")
     }
-    sections = [each for each in Section.__subclasses__() if each.__name__ != "StatedClaim"]
+    sections = [x for x in Section.__subclasses__() if x.__module__.startswith("warodds.game")]
+    sections.remove(StatedClaim)
     keys = {key for section in (*sections, Line) for key in section.attributes()}
     assert keys - covered == {"format", "total", "pot", "net"}
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import EVERY_GAME, cli, cli_json, flat
-from warodds import __version__, progress
+from warodds import __version__, load_rules, progress
 from warodds.cli import progress_bar
 from warodds.output.formats import FORMATS
 
@@ -55,8 +55,8 @@ def test_json_holds_exact_strings_and_the_game():
 def test_dealer_tells_the_advertised_edge_straight():
     text = flat(cli("dealer --rules player-dealer --stake 300"))
     assert "That claim does not hold: the edge is 0.9977%" in text
-    assert "1.5% * 1.3771% 2735051/198604600" in text
-    assert text.count("* 1.") == 1
+    assert "1.5% 1.3771% 2735051/198604600" in text
+    assert "The claim fits a commission of 1.5% of the initial bet." in text
     assert "$5.25 +$294.75" in text
     assert "That claim holds" in flat(
         cli("dealer --rules player-dealer --commission 1.5% --commission-on initial")
@@ -66,15 +66,15 @@ def test_dealer_tells_the_advertised_edge_straight():
 @pytest.mark.parametrize(
     ("command", "words"),
     [
-        ("solve commission dealer.edge=1.4%", "The commission is a share of total bets."),
-        ("solve commission dealer.edge=1% --commission-on initial", "a share of the initial bet."),
-        ("solve win dealer.edge=0", "The commission is 1.75% of total bets."),
-        ("formula dealer.edge", "The commission is 1.75% of total bets."),
-        ("formula dealer.edge --keep commission", "The commission is a share of total bets."),
-        ("rounds 3 --bet dealer", "after a commission of 1.75% of total bets"),
-        ("removal --left 10", "The gain is in stakes per round"),
-        ("removal --left 10 --stake 5", "The gain is in money per round"),
-        ("shoe --rules dragon-tiger --decks 1 --cut 40", "gains are in stakes"),
+        ("solve commission dealer.edge=1.4%", "pays this share of total bets."),
+        ("solve commission dealer.edge=1% --commission-on initial", "share of the initial bet."),
+        ("solve win dealer.edge=0", "The player-dealer pays 1.75% of total bets."),
+        ("formula dealer.edge", "The player-dealer pays 1.75% of total bets."),
+        ("formula dealer.edge --keep commission", "pays this share of total bets."),
+        ("rounds 3 --bet dealer", "pays 1.75% of total bets"),
+        ("removal --left 10", "Gains are in stakes."),
+        ("removal --left 10 --stake 5", "Gains are in money."),
+        ("shoe --rules dragon-tiger --decks 1 --cut 40", "Gains are in stakes."),
         ("shoe --decks 1", '"pp" is percentage points'),
         ("bankroll --bet dealer --risk 5%", "Kelly stake, of the balance 0.009073"),
         ("diff standard player-dealer", '"RTP (wagered)" is per amount wagered'),
@@ -122,8 +122,15 @@ def test_one_call_prints_the_published_table():
     assert set(rows[6]) == {"6", "2.33%", "2.88%", "3.70%", "18.65%"}
 
 
-@pytest.mark.parametrize("rules", EVERY_GAME, ids=lambda r: Path(r).stem)
-@pytest.mark.parametrize("command", [*COMMANDS, "dealer --commission 2% --stake 1000"])
+ASKED = [
+    pytest.param(command, rules, id=f"{command}-{Path(rules).stem}")
+    for command in [*COMMANDS, "dealer --commission 2% --stake 1000"]
+    for rules in EVERY_GAME
+    if not (command.startswith(("seats", "dealer")) and load_rules(rules).multiplier)  # refused
+]
+
+
+@pytest.mark.parametrize(("command", "rules"), ASKED)
 def test_text_fits_80_columns(command, rules):
     assert 20 < max(map(len, cli(f"{command} --rules '{rules}'").splitlines())) <= 80
 
@@ -253,7 +260,7 @@ def test_a_comparison_gives_each_game_its_own_play():
 
 
 def test_dealer_does_not_skip_a_misspelt_claim():
-    assert "unknown figure" in cli(
+    assert 'Unknown word: "egde"' in cli(
         "dealer --rules player-dealer --set claims.2.figure=dealer.egde", code=2
     )
 

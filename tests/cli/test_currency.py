@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.support import cli
+from tests.support import cli, flat
 from warodds import InputError, load_rules, to_toml
 from warodds.cli.app import COMMANDS
 from warodds.exact import money
@@ -42,7 +42,7 @@ def assert_in_pounds(text):
 
 
 @pytest.mark.parametrize(
-    "name", sorted({each.__name__ for each in COMMANDS} - {"rules", "diff", "audit"})
+    "name", sorted({each.__name__ for each in COMMANDS} - {"rules", "diff", "audit", "review"})
 )
 def test_no_command_speaks_of_dollars_in_a_game_of_pounds(name, pounds):
     line = f"{name} {LINES.get(name, '')} --rules {pounds} --stake 10"
@@ -67,7 +67,7 @@ def test_a_stake_in_another_currency_is_refused():
 def test_a_heading_gives_the_stake_that_a_side_bet_is_held_to():
     limits = "--set side_bets.tie.limits.maximum=100 --set side_bets.tie.max_win=500"
     for command in ("rounds 5 --bet tie", "verify --claim tie.rtp=44.37%"):
-        assert "$200.00 ($100.00 on tie" in " ".join(cli(f"{command} {limits} --stake 200").split())
+        assert "($100.00 on tie, to keep" in flat(cli(f"{command} {limits} --stake 200"))
 
 
 @pytest.mark.parametrize(

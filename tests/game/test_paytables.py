@@ -38,7 +38,7 @@ def test_rules_and_odds_name_the_paytables():
         'Paytable "Bonus 10" changes 1 rule. '
         "War tied: the bet pushes and the raise pays 2 to 1 (net +2)."
     )
-    assert "for the rules as written" in cli(f"odds --rules '{PARTYPOKER}'")
+    assert "for the base rules" in cli(f"odds --rules '{PARTYPOKER}'")
     assert "second_tie bet" not in cli(
         f"odds --rules '{PARTYPOKER}' --set side_bets.second_tie=none"
     )

@@ -80,7 +80,7 @@ def test_each_table_alone_is_plain(line):
         page = BeautifulSoup(render(alone, "html", Numbers()), "html.parser")
         assert [tag.name for tag in page(recursive=False)] == ["table"]
         numeric = [x for x, side in zip(table.headers, table.align, strict=True) if side == "r"]
-        values = to_frame(whole).filter(numeric).to_numpy().flat
+        values = to_frame(whole).filter({*numeric} - {"claimed"}).to_numpy().flat  # it is a quote
         assert not [x for x in values if isinstance(x, str) and re.search(r"\d", x)], name
     assert result.as_text(only=name) == cli(f"{line} --only {shlex.quote(name)}")
     assert result.to_pandas(name).equals(to_frame(whole))

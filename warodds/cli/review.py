@@ -28,7 +28,7 @@ def review(
     The page saves a review file. Give that file to verify or report with --review. Give it to this
     command to keep its decisions for a revised submission.
 
-    Example: warodds review filing.docx --rules house.toml --output review.html
+    Example: warodds review filing.md --rules house.toml --output review.html
     """
     from warodds.output.review.page import review_page
     from warodds.output.review.worksheet import Worksheet, refuse_to_lose

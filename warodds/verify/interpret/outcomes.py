@@ -33,7 +33,9 @@ _NAMES = {
     _FIRST_LOSS: Event(Happening.FIRST_LOSS),
     _WAR_WON: Event(Happening.WAR_WON),
     _WAR_LOST: Event(Happening.WAR_LOST),
-    f"{_AT_WAR} tie|tie (after )?war|tie (then |after )tie|tie then tie war": Event(Happening.TIE, ties=2),
+    f"{_AT_WAR} tie|tie (after )?war|tie (then |after )tie|tie then tie war": Event(
+        Happening.TIE, ties=2
+    ),
     f"win or tie (after )?war|{_AT_WAR} win or tie": Event(Happening.WAR_NOT_LOST),
     "(tie then )?war|war after tie": Event(Happening.WAR),
     "(tie (then )?)?surrender( (after )?tie)?": Event(Happening.SURRENDER),
