@@ -146,3 +146,9 @@ def test_limits_by_wager():
     assert "It must be at least 82%" in flat(cli("verify --min-rtp main=97% --min-rtp 82%", code=1))
     assert '--min-rtp "main=97%"' in cli("verify --min-rtp 97% --bet main", code=2)
     assert "use main or tie" in cli("verify --min-rtp tei=97%", code=2)
+
+
+def test_the_limits_on_one_game_share_a_table():
+    text = cli("verify --min-rtp 75% --max-rtp 100%")
+    assert text.count("judged under") == 1
+    assert "no claim" not in text

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from warodds.engine.game import Analysis
 from warodds.engine.limits import FLOOR
 from warodds.errors import listed, plural
 from warodds.output.cells import Cell
@@ -165,13 +164,13 @@ def verdict_blocks(result: Verification, numbers: Numbers, level: int = 1) -> It
         yield Bullets(wrong)
     if result.verdicts:
         yield Heading("Verdicts", level)
-    groups: dict[tuple[Analysis, str], list[Verdict]] = defaultdict(list)
+    groups: dict[tuple[str, str], list[Verdict]] = defaultdict(list)
     for verdict in result.verdicts:
-        groups[verdict.game, verdict.table].append(verdict)
+        groups[name_of(verdict.game), verdict.table].append(verdict)
     is_long = len(result.verdicts) > _VERDICTS_SHOWN
     shown = max(_VERDICTS_SHOWN // len(groups), 3) if is_long else None
     for (game, table), verdicts in groups.items():
-        yield Paragraph(f"{table}, judged under {name_of(game)}:")
+        yield Paragraph(f"{table}, judged under {game}:")
         yield from _verdict_table(verdicts, shown)
     yield from _bases(result.verdicts)
     yield from _not_checked(result, level)
@@ -212,7 +211,7 @@ def _not_checked(result: Verification, level: int) -> Iterator[Block]:
         yield Heading("Meanings given with --read", level)
         yield Table(["text", "was read as"], result.meanings, "ll", name="meanings")
     unclaimed = defaultdict(list)
-    for rules, bet in result.unclaimed:
+    for rules, bet in result.unclaimed if result.claims or result.strict else ():
         unclaimed[rules].append(bet)
     wagers = [
         f"{x}: no claim was made for the {listed(y, 'or')} bet." for x, y in unclaimed.items()
