@@ -15,7 +15,8 @@ import warodds
 from warodds.cli.app import GROUPS, SHARED_OPTIONS
 from warodds.docs import console, figure, markdown, reply_to
 from warodds.engine import figures
-from warodds.game import dealer, fields, rules, side_bets, war
+from warodds.game import dealer, fields, multiplier, rules, side_bets, war
+from warodds.verify.interpret import words
 
 __all__ = [
     "answer",
@@ -31,6 +32,7 @@ __all__ = [
     "grid",
     "keys",
     "markdown",
+    "multiplier",
     "out",
     "rules",
     "say",
@@ -39,6 +41,7 @@ __all__ = [
     "signatures",
     "table_names",
     "value",
+    "vocabulary",
     "war",
     "warodds",
 ]
@@ -127,6 +130,9 @@ def figure_names():
     grid(["name", "of", "is the", "basis"], rows)
 
 
+_OPTION = r"\n  --.*(?:\n   .*)*"
+
+
 def _help(command):
     """The paragraphs and sections of a command's help."""
     return reply_to(f"{command} --help").output.strip().split("\n\n")
@@ -143,12 +149,18 @@ def shared_options():
 
 
 def commands():
-    """Each command with the options that are its own."""
+    """Each command with the options that are its own. Those of `verify` are listed only there."""
+    checks = re.findall(_OPTION, next(x for x in _help("verify") if x.startswith("Options:")))
     for title, names in GROUPS.items():
         out(f"## {title}")
         for name in names:
             own = "\n\n".join(part for part in _help(name) if not _is_shared(part))
-            out(f"### {name}", f"```text\n{own}\n```")
+            repeats = name != "verify" and all(option in own for option in checks)
+            for option in checks if repeats else ():
+                own = own.replace(option, "")
+            own = own.removesuffix("\n\nOptions:")
+            also = ["It also takes the options of [verify](#verify)."] if repeats else []
+            out(f"### {name}", f"```text\n{own}\n```", *also)
 
 
 def table_names(lines):
@@ -160,10 +172,43 @@ def table_names(lines):
 
 
 def signatures():
-    """Each public function with its parameters and docstring."""
+    """Each public function with its parameters, and the first line of its docstring."""
     for name in warodds.__all__:
         if inspect.isfunction(function := getattr(warodds, name)):
             own = inspect.signature(function).parameters.values()
             bare = inspect.Signature([each.replace(annotation=each.empty) for each in own])
             call = textwrap.fill(f"{name}{bare}", 80, subsequent_indent="    ")
-            out(f"### {name}", f"```text\n{call}\n```", inspect.getdoc(function))
+            out(f"### {name}", f"```text\n{call}\n```", inspect.getdoc(function).split("\n")[0])
+
+
+_KINDS_OF_WORD = {
+    "Figures": ["figure", "extreme"],
+    "Bets": ["bet", "is_side_bet"],
+    "Plays": ["play"],
+    "Bases and units": ["base", "unit"],
+    "Rules": ["bonus", "aces", "paytable", "reach"],
+    "Figures that are not checked": ["unchecked"],
+    "Headers of columns": ["role"],
+    "Cells under those headers": ["under"],
+    "Parts of an outcome's name": ["cue"],
+    "Neutral words": ["neutral"],
+    "Phrases with two meanings, which stay open": ["ambiguous"],
+}
+
+
+def _listings(table):
+    for entry in table.values():
+        yield from _listings(entry) if isinstance(entry, dict) else [entry]
+
+
+def vocabulary():
+    """Every phrase that a submission may use. Those on one line mean the same."""
+    known = words.vocabulary()
+    assert known.keys() == {kind for kinds in _KINDS_OF_WORD.values() for kind in kinds}
+    for title, kinds in _KINDS_OF_WORD.items():
+        groups = [", ".join(words.phrases_in(x)) for k in kinds for x in _listings(known[k])]
+        if kinds[0] == "figure":
+            names = (name.replace("_", " ") for name in known["figure"])
+            groups[: len(known["figure"])] = map("**{}:** {}".format, names, groups)
+        is_list = kinds[0] in ("figure", "bet", "play", "base")
+        out(f"## {title}", "\n".join(f"- {x}" for x in groups) if is_list else "; ".join(groups))
