@@ -52,6 +52,11 @@ def plain_page():
     return cli("report --format html")
 
 
+@cache
+def plain_workbook():
+    return make("plain.xlsx").read_bytes()
+
+
 @pytest.fixture
 def page(tmp_path):
     (file := tmp_path / "r.html").write_text(plain_page(), "utf-8")
@@ -61,7 +66,7 @@ def page(tmp_path):
 @pytest.mark.parametrize(
     ("rules", "ending"),
     [
-        pytest.param(rules, ending, marks=[LONG] if (n - at) % 3 else [], id=f"{n}-{ending}")
+        pytest.param(rules, ending, marks=[] if n == 3 * at + 1 else [LONG], id=f"{n}-{ending}")
         for n, rules in enumerate(EVERY_GAME)
         for at, ending in enumerate(["html", "md", "xlsx"])
     ],
@@ -71,7 +76,8 @@ def test_every_game_passes_with_every_wager_claimed(rules, ending):
     assert cli_json(f"verify {make(f'r.{ending}', option)} {option} --strict")["status"] == "PASS"
 
 
-@pytest.mark.parametrize("ending", ["html", "md", "xlsx"])
+# The tests of print and of LibreOffice read the other two formats with the same options.
+@pytest.mark.parametrize("ending", ["md", *(pytest.param(x, marks=LONG) for x in ("html", "xlsx"))])
 def test_the_options_come_from_the_report(ending):
     assert verify(make(f"r.{ending}", OPTIONS))
     assert verify(make(f"r.{ending}", f"{OPTIONS} --brief"), rules=None, decks=8, stake=25)
@@ -106,7 +112,7 @@ def test_a_workbook_passes_after_libreoffice_has_saved_it(tmp_path):
 
 
 @pytest.mark.parametrize("ending", ["html", "md"])
-@pytest.mark.parametrize("count", [6, pytest.param(60, marks=LONG)])
+@pytest.mark.parametrize("count", [3, pytest.param(60, marks=LONG)])
 def test_no_number_can_be_changed_deleted_or_swapped(ending, count):
     file, chance = make(f"r.{ending}", "--rules online-fold"), random.Random(ending)
     text = file.read_text("utf-8")
@@ -145,39 +151,57 @@ TAMPERINGS = {
     ),
     "hidden figure": (f"{ONE}0.463023", "<td hidden>0.463023"),
     "picture": ("<h2>Wagers</h2>", '<h2>Wagers</h2><img src="rtp.png">'),
+    "verdict": ("so this report has no verdict", "and the verdict is PASS"),
+    "reversed digits": (">0.463023<", '><bdo dir="rtl">0.463023</bdo><'),
     "contents": (">Wagers</a>", ">The RTP is 99%</a>"),
     "margin": ('content: "Math', 'content: "The RTP is 99%. Math'),
 }
 
 
+ADDITIONS = ("added claim", "picture", "contents")
+
+
 @pytest.mark.parametrize("name", TAMPERINGS)
-def test_a_changed_page_does_not_pass(page, name):
-    assert not verify(edited(page, *TAMPERINGS[name]))
+def test_a_changed_page_does_not_pass_and_only_an_addition_can_be_allowed(page, name):
+    result = verify(edited(page, *TAMPERINGS[name]), allow_unread=True)
+    if name in ADDITIONS:
+        assert len(result.unread) == 1
+    else:
+        assert not result
+        assert not any(verdict.holds for verdict in result.verdicts)
 
 
-def test_each_change_is_found_in_print_too(page):
-    for name in ("derivation", "blank cell", "added claim", "margin"):
+def test_a_wrong_number_and_added_text_are_found_in_print_too(page):
+    for name in ("derivation", "added claim", "margin"):
         page = edited(page, *TAMPERINGS[name])
     result = verify(printed(page))
     assert [verdict.claimed for verdict in result.verdicts] == ["0.073956"]
-    assert [each.text.split()[1] for each in result.unread] == ["RTP", "tie", "9,294,695,280"]
+    assert [each.text.split()[1] for each in result.unread] == ["tie", "RTP"]
+
+
+@LONG
+@pytest.mark.parametrize(
+    "name", ["blank cell", "heading", "added word", "missing row", "added style", "verdict"]
+)
+def test_no_other_change_passes_in_print(page, name):
+    assert not verify(printed(edited(page, *TAMPERINGS[name])), allow_unread=True)
 
 
 @pytest.mark.parametrize(
-    ("old", "new"), [(b"<v>0.46302250", b"<v>0.47302250"), (b"23/311", b"2/31")]
+    ("old", "new"),
+    [(b"<v>0.46302250", b"<v>0.47302250"), (b"23/311", b"2/31"), (b"<f>1/F", b"<f>2/F")],
 )
 def test_a_changed_workbook_does_not_pass(old, new):
-    repack(file := make("r.xlsx"), old, new)
-    assert not verify(file)
+    (file := Path("r.xlsx")).write_bytes(plain_workbook())
+    repack(file, old, new)
+    assert not verify(file, allow_unread=True)
 
 
 def test_a_signature_and_a_field_are_open_until_they_are_reviewed(write):
     file = make("r.html", "--brief --field 'House edge=1.00%'")
-    file = edited(file, f"Prepared by</td>{EMPTY}", "Prepared by</td><td>The examiner</td>")
-    assert [x.text for x in verify(file).unread] == [
-        "House edge: 1.00%",
-        "Prepared by The examiner",
-    ]
+    signed = EMPTY.replace("><", ">The examiner<")
+    file = edited(file, f"Prepared by</td>{EMPTY}", f"Prepared by</td>{signed}")
+    assert [x.text for x in verify(file).unread] == ["The examiner", "House edge: 1.00%"]
     cli(f"review {file} --output review.toml")
     review = Path("review.toml").read_text().replace('reviewer = ""', 'reviewer = "Someone"')
     write("review.toml", review.replace('decision = ""', 'decision = "irrelevant"'))
@@ -222,19 +246,38 @@ def test_its_claims_are_checked_only_if_the_verifier_gives_their_files(write):
     write("c.csv", "figure,claimed\nVorteil,2.88%\n")
     write("words.toml", 'Vorteil = "house edge"')
     file = make("r.md", "--brief --claims c.csv --read words.toml")
-    result = verify(file)
-    assert [each.text for each in result.unread[:2]] == ["c.csv", "words.toml"]
-    assert all(verdict.holds for verdict in result.verdicts)
+    assert 'rests on "c.csv" and "words.toml"' in verify(file).faults[0]
     assert verify(file, "c.csv", read=["words.toml"])
     assert not verify(edited(file, "1 of 1 claim", "2 of 2 claim"), "c.csv", read=["words.toml"])
 
 
-def test_another_version_is_refused(page):
-    assert "from warodds 0.9.1" in verify(edited(page, warodds.__version__, "0.9.1")).faults[0]
+def test_another_version_gets_no_verdict(page):
+    result = verify(edited(page, warodds.__version__, "0.9.1"))
+    assert not result.verdicts
+    assert "from warodds 0.9.1" in result.faults[0]
 
 
-def test_its_record_writes_no_file():
-    file = make("r.md", "--brief")
-    assert not verify(edited(file, "--output", "--plot p.png --output"))
-    assert not verify(edited(file, "--output report.md", "--output other.md"))
-    assert sorted(path.name for path in Path().iterdir()) == ["edited.md", "r.md"]
+@pytest.mark.parametrize(
+    "option",
+    [
+        *(f"--{name} secret.toml" for name in ("rules", "claims", "review", "read", "plot")),
+        *("--claims secret", "--read secret", "--read Game=secret.toml", "--output secret.md"),
+        *("--claim rules=secret.toml", "--claim 'house edge, secret.toml=2.88%'"),
+        *("--set rules=secret.toml", "--paytable secret.toml", "--format 'The RTP is 99%'"),
+        *("--digits 'The RTP is 99%' --digits 4", "--field 'RTP=99%' --field RTP=x"),
+    ],
+)
+def test_a_changed_record_does_not_pass_and_touches_no_file(option, write, monkeypatch):
+    def spy(path, *arguments, **options):
+        opened.add(path.stem)
+        return open_file(path, *arguments, **options)
+
+    file = edited(make("r.md", "--brief --digits 4"), "--output", f"{option} --output")
+    for name in ("secret", "secret.toml"):
+        write(name, warodds.to_toml("standard"))
+    opened, open_file, before = set(), Path.open, set(Path().iterdir())
+    monkeypatch.setattr(Path, "open", spy)
+    assert not verify(file, rules=None, allow_unread=True)
+    assert "edited" in opened
+    assert "secret" not in opened
+    assert set(Path().iterdir()) == before

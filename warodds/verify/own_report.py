@@ -1,10 +1,14 @@
-"""Checking one of our own reports: make it again, and compare the two."""
+"""Checking one of our own reports: make it again, and compare the two.
+
+A number that differs is wrong. Text that was added after a line is open, since it may be a
+signature. Any other difference is a fault, which no review or option can accept.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from difflib import SequenceMatcher
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,20 +17,21 @@ from warodds.errors import InputError, quoted
 from warodds.files import decode, read_file
 from warodds.game.rules import MAIN
 from warodds.reading.limits import MAX_BYTES
+from warodds.reading.office import Archive, linked, tag
 from warodds.reading.parts import Content, Grid, Kind, Paragraph, Part, Place, Unreadable
 from warodds.verify.judge.verdicts import HOLDS, WRONG, Verdict
 from warodds.verify.remaking import remake
 from warodds.verify.request import Request
 
-MAX_DIFFERENCES = 200
-_MOST_PAIRS = 250_000  # of words in a difference that is looked into
+_MOST_FAULTS = 5  # that are listed
+_MOST_PAIRS = 4_000_000  # of lines or words that are compared with full care
 _TITLE_LINES = 200  # the most that can come before the end of a title block
 _FIGURE = "reported figure"
 _VERSION = re.compile(r"exact enumeration, by warodds (\d[\w.]*\w)")
 _NUMBER = re.compile(r"\W*\d[\W\de]*")
 _BREAKABLE = re.compile(r"\w[-/]\w|\S{20}")
 _VAST = re.compile(r"\d{16,400}|\d\.\d{10,}e\+?\d{1,3}", re.I)
-_STYLING = re.compile(r'<style[^<]*|<(?:script|link)|\sstyle\s*=\s*"?[^"<>]*', re.I)
+_MARKUP = re.compile(r"<style[^<]*|<(?!/?p>|img )[^<>]*>")  # a paragraph or a picture is read
 # What a browser adds in print: the page's number, the time, and the file's address.
 _PRINTED = re.compile(
     r"(Page )?\d* ?(of|/) ?\d*|\d+[-/.]\d+[-/.]\d+,? \d+:\d\d(\s[AP]M)?|(file|https?)://\S+"
@@ -58,9 +63,12 @@ def check_report(content: Content, request: Request) -> Checked | None:
     if not (version := _VERSION.search(_text(chain(*islice(_lines(content.parts), _TITLE_LINES))))):
         return None
     if version[1] != warodds.__version__:
-        raise InputError(f"{path} is a report from warodds {version[1]}: check it with that one.")
+        raise InputError(
+            f"{path} is a report from warodds {version[1]}, and this is {warodds.__version__}. "
+            "Check it with that version, or make it again with this one."
+        )
     found = list(_lines(content.parts))
-    report, form, unchecked = remake(path, _text(chain(*found)), request)
+    report, form = remake(path, _text(chain(*found)), request)
     made, given = report.render(form), read_file(path, MAX_BYTES)[0]
     ours, is_printed = read_parts(Path(f"report.{form}"), made), given.startswith(b"%PDF")
     wanted = list(_lines(x for x in ours if not (is_printed and isinstance(x, Unreadable))))
@@ -70,28 +78,47 @@ def check_report(content: Content, request: Request) -> Checked | None:
         # A sentence that happens to start several pages is read as a running header.
         known |= {report.title, *map(_text, wanted)}
         wanted, found = ([x for x in side if _text(x) not in margins] for side in (wanted, found))
-    elif form == "html":
-        added = sorted(_styles(given) - _styles(made))
-        unchecked |= dict.fromkeys(added, "This may change what the page shows.")
-    added = [text for text in margins if text not in known and not _PRINTED.fullmatch(text)]
-    unchecked |= dict.fromkeys(added, "It was added to the margin of a page.")
-    result = Checked([], [(whole, *item) for item in unchecked.items()])
-    keys = ([tuple(word[:3] for word in line) for line in side] for side in (wanted, found))
-    for a, b in _changes(*keys):
-        mine, theirs = tuple(chain(*wanted[a])), tuple(chain(*found[b]))
-        if _shape(mine) == _shape(theirs):
-            pairs = list(zip(mine, theirs, strict=True))
-            result.verdicts.extend(_wrong(report, x, y) for x, y in pairs if x.text != y.text)
-            moved = (y for x, y in pairs if _has_moved(x, y, is_printed))
-            problem = " ".join(f"{quoted(word.text)} is in another column." for word in moved)
-        else:
-            problem = " ".join(_problems(mine, theirs, is_printed))
-        if problem:
-            text = _text(theirs) or f"[missing] {_text(mine)}"
-            result.open.append((theirs[0].place if theirs else whole, text, problem))
-    if len(result.verdicts) + len(result.open) > MAX_DIFFERENCES:
-        raise InputError(f"{path} differs in over {MAX_DIFFERENCES} places from the true report.")
+    result, faults = _compare(report, wanted, found, whole, is_printed)
+    if not (faults or is_printed) and _workings(given) != _workings(made):
+        faults.append("Its markup, its styles or its formulas were changed.")
+    if faults:
+        heading = f"{path} is not what this version of warodds writes, so it gets no verdict."
+        more = [f"Other differences: {len(rest):,}."] if (rest := faults[_MOST_FAULTS:]) else []
+        raise InputError(heading, *faults[:_MOST_FAULTS], *more)
+    for text in dict.fromkeys(margins):
+        if text not in known and not _PRINTED.fullmatch(text):
+            result.open.append((whole, text, "It was added to the margin of a page."))
+    for field in map(": ".join, report.fields.items()):
+        result.open.append((whole, field, "The maker of the report wrote this."))
     return result._replace(verdicts=result.verdicts or list(_holding(report, path.name)))
+
+
+def _compare(
+    report: "warodds.Report", wanted: list[_Line], found: list[_Line], file: Place, is_printed: bool
+) -> tuple[Checked, list[str]]:
+    """The wrong numbers and the added text, and a sentence for each other difference."""
+    result, faults, moved = Checked([], []), [], list[_Word]()
+    keys = ([tuple(word[:3] for word in line) for line in side] for side in (wanted, found))
+    for is_same, a, b in _steps(*keys):
+        if is_same:
+            continue
+        mine, theirs = tuple(chain(*wanted[a])), tuple(chain(*found[b]))
+        line_ends = {0, *accumulate(map(len, wanted[a]))}
+        steps = [(True, slice(None), slice(None))]
+        if _shape(mine) != _shape(theirs):
+            steps = _steps([x[:2] for x in mine], [x[:2] for x in theirs])
+        for is_paired, c, d in steps:
+            old, new = mine[c], theirs[d]
+            place = (new or theirs)[0].place if theirs else file
+            if is_paired:
+                pairs = list(zip(old, new, strict=True))
+                result.verdicts.extend(_wrong(report, x, y) for x, y in pairs if x.text != y.text)
+                moved += (y for x, y in pairs if _has_moved(x, y, is_printed))
+            elif not old and c.start in line_ends:
+                result.open.append((place, _text(new), "This was added to the report."))
+            elif not (is_printed and _is_broken(_text(old), _text(new))):
+                faults.append(f"{place}: {_difference(_text(old), _text(new))}")
+    return result, faults or [f"{x.place}: {quoted(x.text)} is in another column." for x in moved]
 
 
 def _wrong(report: "warodds.Report", ours: _Word, theirs: _Word) -> Verdict:
@@ -110,9 +137,14 @@ def _margins(parts: Iterable[Part]) -> list[str]:
     return [x.text for x in parts if isinstance(x, Paragraph) and x.kind is Kind.MARGIN]
 
 
-def _styles(page: bytes) -> set[str]:
-    """The readers apply little of a style sheet, and run no script."""
-    return {" ".join(each.split()) for each in _STYLING.findall(decode(page))}
+def _workings(data: bytes) -> list[str]:
+    """What can change the look of a file, unseen by its reader: markup, or formulas."""
+    if not data.startswith(b"PK"):
+        return [" ".join(each.split()) for each in _MARKUP.findall(decode(data))]
+    book = Archive(data)
+    sheets = map(book.tree, linked(book.links(book.main_part()), "worksheet"))
+    cells = (cell for sheet in sheets for cell in sheet.iterfind(".//{*}c"))
+    return sorted(f"{cell.get('r')}={x.text}" for cell in cells for x in cell if tag(x) == "f")
 
 
 def _text(words: Iterable[_Word]) -> str:
@@ -154,22 +186,21 @@ def _has_moved(ours: _Word, theirs: _Word, is_printed: bool) -> bool:
     return ours.column != theirs.column and bool(is_sure or not is_printed)
 
 
-def _changes(ours: Sequence[object], theirs: Sequence[object]) -> Iterator[tuple[slice, slice]]:
-    for step, a, b, c, d in SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes():
-        if step != "equal":
-            yield slice(a, b), slice(c, d)
+def _steps(ours: Sequence[object], theirs: Sequence[object]) -> list[tuple[bool, slice, slice]]:
+    """Each run of the two, and whether it is the same in both."""
+    is_long = len(ours) * len(theirs) > _MOST_PAIRS  # difflib is then fast, but less thorough
+    found = SequenceMatcher(None, ours, theirs, autojunk=is_long).get_opcodes()
+    return [(step == "equal", slice(a, b), slice(c, d)) for step, a, b, c, d in found]
 
 
-def _problems(ours: _Line, theirs: _Line, is_printed: bool) -> Iterator[str]:
-    """A sentence for each difference in a passage. In print, a line's end may break a word."""
-    if len(ours) * len(theirs) > _MOST_PAIRS:
-        yield "This passage is not as warodds writes it."
-        return
-    for a, b in _changes([x[:2] for x in ours], [x[:2] for x in theirs]):
-        mine, given = _text(ours[a]), _text(theirs[b])
-        if mine == given:
-            yield f"{quoted(given)} was marked or hidden."
-        elif not (mine and given):
-            yield f"{quoted(mine or given)} {'is missing' if mine else 'was added'}."
-        elif not (is_printed and _BREAKABLE.search(mine) and mine == given.replace(" ", "")):
-            yield f"{quoted(given)} should be {quoted(mine)}."
+def _is_broken(ours: str, theirs: str) -> bool:
+    """Whether it is one word, which the end of a printed line has cut in two."""
+    return bool(_BREAKABLE.search(ours)) and ours != theirs and ours == theirs.replace(" ", "")
+
+
+def _difference(ours: str, theirs: str) -> str:
+    if ours == theirs:
+        return f"{quoted(theirs)} was marked or hidden."
+    if ours and theirs:
+        return f"{quoted(theirs)} should be {quoted(ours)}."
+    return f"{quoted(ours)} is missing." if ours else f"{quoted(theirs)} was added."

@@ -10,7 +10,7 @@ from typing import Any
 import warodds
 from warodds.engine.game import analyse
 from warodds.engine.strategy import BEST
-from warodds.errors import InputError, located, quoted, several
+from warodds.errors import InputError, listed, located, quoted, several
 from warodds.game.loading import DEFAULT_RULES, load_rules, presets, read_setting
 from warodds.game.rules import Rules
 from warodds.verify.judge.games import Games
@@ -22,6 +22,8 @@ _RECORD = re.compile(
 _FORMATS = {"html": "html", "md": "markdown", "markdown": "markdown", "xlsx": "xlsx"}
 _STANDARD_FLAGS = ("strict", "allow_truncated", "allow_unread", "show_reading")
 _STANDARDS = {"claims", "claim", "read", "review", "bet", "min_rtp", "max_rtp", *_STANDARD_FLAGS}
+_PAIRS = ("side", "field", "set")
+_REPEATABLE = ("claims", "claim", "read", "min_rtp", "max_rtp", "paytable", "remove")
 _CHANGES = ("decks", "tie_pays", "commission", "commission_on")
 _KNOWN = {
     *("rules", "paytable", "remove", "set", "strategy", "stake", "side", "field", "confidence"),
@@ -29,8 +31,8 @@ _KNOWN = {
 }
 
 
-def remake(path: Path, text: str, request: Request) -> tuple["warodds.Report", str, dict[str, str]]:
-    """The report under the verifier's rules, its format, and why each of some texts is open."""
+def remake(path: Path, text: str, request: Request) -> tuple["warodds.Report", str]:
+    """The report under the verifier's rules, and its format."""
     with located(f"{path} is a warodds report, but it cannot be made again"):
         options, arguments = _read_record(text)
         last: dict[str, Any] = defaultdict(lambda: None, {k: x[-1] for k, x in options.items()})
@@ -54,19 +56,9 @@ def remake(path: Path, text: str, request: Request) -> tuple["warodds.Report", s
             brief="brief" in options,
         )
         report.require_feasible()
-        # No file is opened because a report names it.
-        given = (*request.files, request.review or "", *map(str, several(request.read)))
-        at_hand = {Path(file).name: file for file in given if Path(file) != path}
-        texts = [x for key in ("claim", "read") for x in options.get(key, [])]
-        named = [*options.get("claims", []), *options.get("review", [])]
-        named += (x for x in texts if ".toml" in x.lower())
-        missing = [name for name in named if name.removeprefix("./") not in at_hand]
         checked = None
-        if last["output"] and not missing and (options.keys() & _STANDARDS or game.rules.claims):
-            own: dict[str, Any] = {
-                key: [at_hand[x.removeprefix("./")] if x in named else x for x in values]
-                for key, values in (dict.fromkeys(_STANDARDS, ()) | options).items()
-            }
+        if last["output"] and (options.keys() & _STANDARDS or game.rules.claims):
+            own: dict[str, Any] = defaultdict(list, options | _files(options, path, request))
             try:
                 checked = warodds.verify_claims(
                     *own["claims"],
@@ -80,12 +72,23 @@ def remake(path: Path, text: str, request: Request) -> tuple["warodds.Report", s
                 )
             except warodds.IncompleteError as error:
                 checked = error.verification
-    unchecked = dict.fromkeys(missing, "The report's verdicts need this file: give it too.")
-    for field in map(": ".join, report.fields.items()):
-        unchecked[field] = "The maker of the report wrote this, so it has not been checked."
     numbers = replace(report.numbers, chances_in_percent="percent" in options)
-    report = replace(report, verification=checked, numbers=numbers, arguments=arguments)
-    return report, form, unchecked
+    return replace(report, verification=checked, numbers=numbers, arguments=arguments), form
+
+
+def _files(options: dict[str, list[str]], path: Path, request: Request) -> dict[str, list[Any]]:
+    """The verifier's own file for each that the record names. No other file is opened."""
+    given = (*request.files, request.review or "", *map(str, several(request.read)))
+    at_hand = {Path(file).name: file for file in given if Path(file) != path}
+    named = [*options.get("claims", []), *options.get("review", [])]
+    texts = (x for key in ("claim", "read") for x in options.get(key, []))
+    named += (x for x in texts if ".toml" in x.lower())  # meanings, or the rules of a claim
+    if missing := [quoted(name) for name in named if name.removeprefix("./") not in at_hand]:
+        raise InputError(f"its verdict rests on {listed(missing)}. Give the same files here.")
+    return {
+        key: [at_hand[x.removeprefix("./")] if x in named else x for x in options.get(key, [])]
+        for key in ("claims", "review", "read")
+    }
 
 
 def _read_record(text: str) -> tuple[dict[str, list[str]], tuple[str, ...] | None]:
@@ -104,6 +107,13 @@ def _read_record(text: str) -> tuple[dict[str, list[str]], tuple[str, ...] | Non
         raise InputError("the options in its record are cut short.") from None
     if strange := options.keys() - _KNOWN:
         raise InputError(f"its record has {quoted(min(strange))}, which is no option of a report.")
+    # An option that a later one overrules is never read, so it could say anything.
+    for name, values in options.items():
+        keys = _pairs(values) if name in _PAIRS else values[:1]
+        if len(keys) < len(values) and name not in _REPEATABLE:
+            raise InputError(f"its record repeats the option {quoted(name)}.")
+    if options.keys() >= {"output", "format"}:
+        raise InputError("its record gives its format twice.")
     return dict(options), tuple(arguments) if "output" in options else None
 
 
