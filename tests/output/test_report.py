@@ -15,7 +15,6 @@ from tests.support import BONUS_BET, EVERY_GAME, EXAMPLES, cli, cli_json, flat, 
 from warodds import InputError, analyse, load_rules, report, to_toml, verify_claims
 
 PARTYPOKER = EXAMPLES / "partypoker-nj.toml"
-PARTY = report(PARTYPOKER)  # its wagers are worked out once for every test
 CLAIMS = "figure,claimed\nhouse edge,2.88%\n"
 CAPPED = {"side_bets.tie.max_win": 500, "side_bets.tie.limits": {"minimum": 1, "maximum": 100}}
 
@@ -65,15 +64,16 @@ def test_the_command_in_the_report_gives_the_same_bytes_in_another_folder(
 
 def test_a_file_named_like_a_preset_stays_a_file_in_the_command(write, tmp_path):
     write("standard", to_toml("tie-bonus"))
-    assert "./standard" in shlex.split(cli_json(f"report --rules {tmp_path}/standard")["command"])
+    line = f"report --brief --rules {tmp_path}/standard"
+    assert "./standard" in shlex.split(cli_json(line)["command"])
 
 
 def test_no_command_is_given_where_none_would_be_true(write):
-    assert "same bytes" not in page_of(game(decks=2))
+    assert "same bytes" not in page_of(game(decks=2), brief=True)
     Path("other").mkdir()
     files = write("a.csv", CLAIMS), write("other/a.csv", "figure,claimed\nhouse edge,2.9%\n")
-    assert cli_json("report --claims {} --claims {}".format(*files))["command"] is None
-    assert cli_json("report --field 'Lab=a\tb'")["command"] is None
+    assert cli_json("report --brief --claims {} --claims {}".format(*files))["command"] is None
+    assert cli_json("report --brief --field 'Lab=a\tb'")["command"] is None
 
 
 def test_the_page_has_every_section_and_needs_no_other_file():
@@ -132,7 +132,7 @@ def test_claims_for_other_rules_are_refused_and_other_shoes_are_flagged(write):
     decks = write("decks.csv", "decks,house edge\n8,2.90%\n")
     assert "Nothing was checked for the rules" in cli(f"report --claims {decks} --format markdown")
     both = f"report --claims {decks} --claim rtp=97.12% --format markdown"
-    assert "judged under standard (8 decks)" in cli(both)
+    assert "claims are for standard with 8 decks. The tables above do not cover" in cli(both)
 
 
 def test_carried_claims_keep_their_own_stake():
@@ -146,6 +146,13 @@ def test_a_failed_submission_is_hashed_and_protected_like_any_other(write):
     assert (data["verification"]["passed"], data["inputs"][0]["file"]) == (False, claims)
 
 
+def test_an_approved_shoe_is_not_called_uncovered(write):
+    decks = write("decks.csv", "decks,house edge\n6,2.88%\n8,2.90%\n")
+    line = f"report --brief --set 'approved_decks=[6, 8]' --claims {decks} --format markdown"
+    assert "checked 2 claims" in (text := cli(line))
+    assert "do not cover" not in text
+
+
 def test_checks_of_another_game_are_no_verdict_on_this_one(write):
     checked = verify_claims(rules="standard", max_rtp="100%")
     page = report(write("bonus.toml", BONUS_BET), checked).render().decode()
@@ -157,7 +164,11 @@ def test_a_field_cannot_stand_in_for_what_the_report_finds():
         report("standard", fields={"Verdict": "PASS"})
 
 
-@pytest.mark.parametrize("rules", EVERY_GAME, ids=lambda rules: Path(rules).stem)
+@pytest.mark.parametrize(
+    "rules",
+    [pytest.param(x, marks=[pytest.mark.long] if n % 4 else []) for n, x in enumerate(EVERY_GAME)],
+    ids=lambda rules: Path(rules).stem,
+)
 def test_every_game_has_a_report_in_every_format(rules):
     made = pickle.loads(pickle.dumps(report(rules)))
     assert {row["wager"] for row in rows(replace(made, brief=True), "pays")} >= {*made.game.wagers}
@@ -241,7 +252,7 @@ def test_the_grid_shows_prizes_surcharges_and_multipliers():
 
 
 def test_a_wager_that_paytables_share_has_one_row_which_names_them():
-    found = rows(replace(PARTY, brief=True), "rtp-range")
+    found = rows(report(PARTYPOKER, brief=True), "rtp-range")
     found = {(row.pop("wager"), row.pop("paytables")): list(row.values()) for row in found}
     assert found["main", "No Bonus 10, No Bonus 11, No Bonus 12"] == [
         "96.3023% to 97.1229%",
@@ -270,11 +281,12 @@ def test_each_approved_shoe_is_covered_under_each_paytable():
     settings = {"approved_decks": [6, 8], "side_bets": {"suited": suited}}
     analysis = game(settings=settings | {"paytables": {"Rich": {}, "Poor": poor}})
     made = report(analysis)
-    found = {tuple(row.values())[:3]: row["RTP per initial bet"] for row in rows(made, "rtp-range")}
+    short = replace(made, brief=True)
+    found = {tuple(x.values())[:3]: x["RTP per initial bet"] for x in rows(short, "rtp-range")}
     assert len(found) == 6
     assert found["suited", "Rich", "6 decks"] == "96.4630%"  # 60 x 5/311
     assert found["suited", "Rich", "8 decks"] == "101.2048%"  # 60 x 7/415
-    (notice,) = re.findall('"notice adverse">(.*)</p>', made.render().decode())
+    (notice,) = re.findall('"notice adverse">(.*)</p>', short.render().decode())
     assert notice.startswith("With 8 decks under paytable Rich, the suited bet favours the player")
     assert rows(made, "Poor-8-decks-suited")[0]["combinations"] == str(416 * 7)
     data = made.as_json()
@@ -324,16 +336,20 @@ def test_the_liability_of_each_bet_of_a_seat_and_of_a_table():
     settings = {"limits.maximum": 500, "side_bets.tie": tie}
     rules = load_rules("tie-bonus", settings=settings)
     made = report(analyse(rules, stake=10, side_stakes={"tie": 1}))
-    assert column(made, "liability", "won by", "liability") == {
-        "one main bet": "1000.00",
-        "one tie bet": "2000.00",
-        "one seat, with all bets": "3000.00",
-        "one seat, with the stakes given": "40.00",
+    text = flat(made.as_text("markdown"))
+    owed = {
+        "one main bet": 1000,
+        "one tie bet": 2000,
+        "one seat, with all bets": 3000,
+        "one seat, with the stakes given": 40,
         # Six decks hold only five more copies of the dealer's card, so two seats tie unsuited.
-        "a table of 7 seats, with all bets": f"{5 * 3000 + 2 * 1800}.00",
-        "a table of 7 seats, with the stakes given": f"{5 * 40 + 2 * 28}.00",
+        "a table of 7 seats, with all bets": 5 * 3000 + 2 * 1800,
+        "a table of 7 seats, with the stakes given": 5 * 40 + 2 * 28,
     }
-    assert rows(made, "combined")[-1]["return"] == "-0.037448"  # 23138/993023 + 44/311 / 10
+    assert " ".join(f"| {who} | ${amount:,}.00 |" for who, amount in owed.items()) in text.replace(
+        "\\", ""
+    )
+    assert "| -0.037448 |" in text  # the bets combined: 23138/993023 + 44/311 / 10
 
 
 def test_rules_with_no_limits_are_said_to_have_none():

@@ -16,8 +16,13 @@ CHANGES = {"fee": "0.1", "war.raise": "1.5", "war.tie": 0, "side_bets.tie.max_wi
 GAME = game(TIERED, strategy="war", stake=3, settings=CHANGES)
 
 
-def opened(made, **options):
-    return openpyxl.load_workbook(io.BytesIO(made.render("xlsx")), **options)
+def opened(made):
+    return openpyxl.load_workbook(io.BytesIO(made.render("xlsx")))
+
+
+def live_and_saved(made):
+    file = io.BytesIO(made.render("xlsx"))
+    return openpyxl.load_workbook(file), openpyxl.load_workbook(file, data_only=True)
 
 
 def formulas(book):
@@ -32,7 +37,7 @@ def test_probabilities_are_formulas_over_the_counts():
 
 
 def test_every_formula_of_the_catalogue_is_saved_with_its_value():
-    live, saved = opened(report(GAME)), opened(report(GAME), data_only=True)
+    live, saved = live_and_saved(report(GAME))
     rows = {f"{row[0].value} per {row[3].value}": row[1] for row in live["main bet"].rows}
     for figure in (each for each in catalogue("main").values() if each.formula):
         cell = rows[f"{figure.label} {figure.per_for('main')}"]
@@ -51,7 +56,7 @@ def test_every_formula_of_the_catalogue_is_saved_with_its_value():
 )
 def test_libreoffice_calculates_the_value_that_was_saved_with_every_formula(analysis, tmp_path):
     made = report(analysis, confidence="99%")
-    live, saved = opened(made), opened(made, data_only=True)
+    live, saved = live_and_saved(made)
     live.save(tmp_path / "bare.xlsx")  # openpyxl drops the values, so all must be calculated
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     convert = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "out"]
@@ -68,29 +73,29 @@ def test_libreoffice_calculates_the_value_that_was_saved_with_every_formula(anal
 )
 def test_users_text_stays_text(text):
     bet = {"pays": [{"on": "tie", "odds": 9}]}
-    rules = load_rules(settings={"name": text, "side_bets": {text: bet}})
+    rules = load_rules(decks="inf", settings={"name": text, "side_bets": {text: bet}})
     book = opened(report(analyse(rules), fields={text: text}))
     cells = [cell for row in book["Determination"].rows for cell in row if cell.value == text]
     assert [(cell.data_type, cell.hyperlink) for cell in cells] == [("s", None)] * 4
 
 
 def test_an_ampersand_is_no_code_in_the_footer():
-    sheet = opened(report(game(), fields={"Report": "R&G&P"}))["Determination"]
+    sheet = opened(report(game(), fields={"Report": "R&G&P"}, brief=True))["Determination"]
     assert "R&&G&&P" in sheet.oddFooter.left.text.replace("&B&B", "")
 
 
 def test_names_that_shorten_alike_get_sheets_of_their_own():
     bets = {f"{'long ' * 7}{n}": {"pays": [{"on": "tie", "odds": n}]} for n in (7, 8, 9)}
-    names = opened(report(game(settings={"side_bets": bets}))).sheetnames
+    names = opened(report(game(decks=1, settings={"side_bets": bets}))).sheetnames
     assert len([name for name in names if name.startswith("long")]) == 3
 
 
 def test_tabs_are_named_for_their_paytables_and_shoes():
     paytables = {"A": {}, "B": {"side_bets.tie.pays.1.odds": 11}, "C": {"war.tie": 2}}
-    names = opened(report(game(settings={"paytables": paytables}))).sheetnames
+    names = opened(report(game(decks=1, settings={"paytables": paytables}))).sheetnames
     assert names[3:7] == ["A, B - main bet", "C - main bet", "A, C - tie bet", "B - tie bet"]
-    names = opened(report(game(settings={"approved_decks": [6, 8]}))).sheetnames
-    assert names[3:5] == ["main bet 6D", "main bet 8D"]
+    names = opened(report(game(decks=1, settings={"approved_decks": [1, 2]}))).sheetnames
+    assert names[3:5] == ["main bet 1D", "main bet 2D"]
 
 
 def test_a_figure_on_any_sheet_is_a_number():

@@ -55,17 +55,17 @@ class Wager(Record, eq=False):
         return Analysis(rules, game.strategy, game.stake_on(bet), FrozenDict(), play)
 
     @cached_property
-    def at_each_stake(self) -> list[Analysis]:
+    def at_each_stake(self) -> tuple[Analysis, ...]:
         """The game at its own stake, and at the limits if the stake changes this wager's odds."""
-        return self.game.across_stakes(self.bet)
+        return tuple(self.game.across_stakes(self.bet))
 
     @cached_property
-    def shown(self) -> list[Analysis]:
+    def shown(self) -> tuple[Analysis, ...]:
         """The game under a play that places the wager, and under any other that beats it."""
         game, bet = self.at_each_stake[0], self.bet
         game = game if game.bet(bet).total else game.with_strategy(WAR)
         best = self.game.beatable.get(bet, game)
-        return [game] if best.bet(bet).net == game.bet(bet).net else [game, best]
+        return (game,) if best.bet(bet).net == game.bet(bet).net else (game, best)
 
     def rtp_range(self, base: str) -> list[Rational]:
         """The least and the greatest "rtp" or "rtp_wagered". Empty if the bet is never placed."""

@@ -56,9 +56,13 @@ def _parts_that_fit(games: Sequence[Approved], costs: list[_Cost], brief: bool) 
         bisect_right([*accumulate(x.values())], MAX_WORK) for x in (by_paytable, by_bet)
     )
     if paytables:
-        yield f"the first {plural(paytables, 'paytable')} (--paytable chooses one)"
+        yield f"{_first(paytables, 'paytable')} (--paytable chooses one)"
     if bets > 1:
-        yield f"the first {plural(bets - 1, 'side bet')}"
+        yield _first(bets - 1, "side bet")
+
+
+def _first(count: int, noun: str) -> str:
+    return f"the first {plural(count, noun) if count > 1 else noun}"
 
 
 def _costs(wagers: Sequence[Wager], is_json: bool) -> Iterator[_Cost]:

@@ -95,8 +95,8 @@ def _breaches(filing: Filing, checked: Verification) -> Iterator[str]:
             words = (
                 f"The {bet_title(check.bet)}'s {found_to_be}, and must be {limit_in_words(check)}"
             )
-            changes = ", ".join(check.game.rules.changes)
-            found[words, _setting(check.game, check.bet)][changes] = None
+            paytable = ", ".join(check.game.rules.changes)
+            found[words, _setting(check.game, check.bet)][paytable] = None
     for (words, setting), changes in found.items():
         yield f"{words} ({'; '.join(filter(None, [setting, *changes]))})."
 
@@ -108,6 +108,10 @@ def _checks(filing: Filing, checked: Verification) -> Iterator[str]:
         yield f"The program checked {plural(len(checked.claims), 'claim')}.{read}"
     if checked.limit_checks:
         yield "The program tested the RTP limits."
+    covered = {(x.game.rules.label, x.game.shoe) for x in filing.games}
+    for label, shoe in dict.fromkeys((x.rules.label, x.shoe) for x in checked.other_games):
+        if (label, shoe) not in covered:
+            yield f"Some claims are for {label} with {shoe}. The tables above do not cover that."
     if checked.decisions:
         counts = (
             f"{_DECIDED[name]}: {n:,}." for name, n in sorted(checked.decision_counts.items())
@@ -153,7 +157,8 @@ def appendix(filing: Filing) -> Iterator[Block]:
         "Claims that do not hold": wrong if wrong[_MOST_CLAIMS_LISTED:] else [],
         "How the claims were read": [*dict.fromkeys(notes), *checked.notes],
     }.items():
-        yield from [Heading(title, 2), Bullets(items)] if items else []
+        if items:
+            yield from (Heading(title, 2), Bullets(items))
     yield from open_blocks(checked, level=2)
     if checked.reading is not None:
         yield Table(

@@ -115,7 +115,7 @@ def _pays(filing: Filing) -> Iterator[Block]:
     if any(bet.pays[1:] for rules in every for bet in rules.side_bets.values()):
         notes = ["A side bet is paid on the best of its own lines that applies.", *notes]
     if len(set(map(frozenset, columns.values()))) > 1:
-        notes.append(f'"{_ABSENT}" means that the paytable has no such line.')
+        notes.append(f'"{_ABSENT}" means that there is no such line, but another line may pay.')
     yield Paragraph(" ".join(notes))
 
 

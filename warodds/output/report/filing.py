@@ -20,7 +20,7 @@ from warodds.game.shoe import write_decks
 from warodds.output.cells import Cell
 from warodds.output.document import Block, Paragraph, Table
 from warodds.output.numbers import Numbers
-from warodds.values import Record
+from warodds.values import FrozenDict, Record
 from warodds.verify.verification import Verification
 
 AS_WRITTEN = "as written"
@@ -69,24 +69,24 @@ class Filing(Record):
         return shorten(visible(". ".join([*own, self.title])), _LONGEST_RUNNING_TITLE)
 
     @cached_property
-    def games(self) -> list[Approved]:
+    def games(self) -> tuple[Approved, ...]:
         """The game under each paytable, with each approved shoe."""
-        return approved(self.game)
+        return tuple(approved(self.game))
 
     @cached_property
-    def paytables(self) -> dict[str, Analysis]:
+    def paytables(self) -> Mapping[str, Analysis]:
         """The game under each paytable, with its own shoe."""
-        return {each.paytable: each.game for each in self.games if each.has_own_shoe}
+        return FrozenDict({x.paytable: x.game for x in self.games if x.has_own_shoe})
 
     @cached_property
-    def shoes(self) -> list[str]:
+    def shoes(self) -> tuple[str, ...]:
         """Each shoe that is covered, in words."""
-        return list(dict.fromkeys(str(each.game.shoe) for each in self.games))
+        return tuple(dict.fromkeys(str(each.game.shoe) for each in self.games))
 
     @cached_property
-    def wagers(self) -> list[Wager]:
+    def wagers(self) -> tuple[Wager, ...]:
         """Each distinct wager, and the bets combined if there are side stakes."""
-        return wagers_of(self.games)
+        return tuple(wagers_of(self.games))
 
     @property
     def single_wagers(self) -> list[Wager]:

@@ -38,7 +38,7 @@ def odds_and_liability(filing: Filing) -> Iterator[Block]:
     yield Paragraph(
         "Each amount is the most that can be won, with any stakes that the rules allow. It does "
         "not include the stakes or any fee. A seat or a table wins what one deal can pay, so its "
-        'amount can be less than the sum of its bets. "At most" marks an upper bound.'
+        "amount can be less than the sum of its bets."
     )
 
 

@@ -56,7 +56,6 @@ def bands_note(filing: Filing) -> Paragraph:
 
 def wagers(filing: Filing) -> Iterator[Block]:
     """Each wager's outcomes, figures and bands, and what the play and the stake do to it."""
-    yield bands_note(filing)
     for wager in filing.wagers:
         numbers = filing.numbers_for(wager.game)
         for game in wager.shown:
@@ -71,6 +70,7 @@ def wagers(filing: Filing) -> Iterator[Block]:
             title = f"{heading.text} ({_setting(filing, wager, game)})"
             yield WagerHeading(title, 2, wager=wager, game=game, blocks=blocks)
             yield from filing.named_for(wager.offered_in, blocks)
+    yield from (Heading("How to read these tables", 2), bands_note(filing))
 
 
 def _volatility(game: Analysis, name: str, numbers: Numbers, confidence: Rational) -> list[Table]:
@@ -157,10 +157,12 @@ def deck_count(filing: Filing) -> Iterator[Block]:
                 for decks, game in games.items()
             }
     if any(columns.values()):
+        has_dealer = any(game.rules.dealer for game in filing.paytables.values())
+        own_edge = " The figure for a player-dealer is the player-dealer's own edge."
         yield Paragraph(
             "This is each wager's house edge with other numbers of decks. It is per initial bet, "
             "or per unit staked on a side bet. The strategy and the stake are those of the wager's "
-            "own section. The figure for a player-dealer is the player-dealer's own edge."
+            f"own section.{own_edge if has_dealer else ''}"
         )
         yield from grids("decks", ["decks"], columns)
 
