@@ -107,11 +107,6 @@ def best_first(lines: Iterable[Line], stake: Rational | None = None) -> list[Lin
     return sorted(lines, key=lambda line: line_odds(line, stake), reverse=True)
 
 
-def best_line(applying: Iterable[Line], stake: Rational | None = None) -> Line | None:
-    """The one line that is paid, where there is no multiplier."""
-    return next(iter(best_first(applying, stake)), None)
-
-
 def line_pairs(bet: SideBet, line: Line) -> int:
     """The pairs of cards that it takes to decide a line."""
     return 2 if line.is_four_of_a_kind else bet.is_on_war + line.in_a_row

@@ -4,14 +4,8 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
-from pydantic import (
-    AfterValidator,
-    Field,
-    ModelWrapValidatorHandler,
-    PlainValidator,
-    PrivateAttr,
-    model_validator,
-)
+from pydantic import AfterValidator, Field, PlainValidator, PrivateAttr, model_validator
+from pydantic.functional_validators import ModelWrapValidatorHandler
 from sympy import Rational
 
 from warodds.amounts import Amount as Written
