@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support import EXAMPLES
+from warodds import load_rules
 
 LIST = "Figure,Claimed\nHouse edge,2.88%\n"
 EIGHT = "Figure,Claimed\nHouse edge,2.90%\n"
@@ -170,3 +171,12 @@ def test_a_table_in_which_nothing_is_placed_is_one_item(result):
 def test_a_paragraph_with_one_unknown_sentence_is_open_as_a_whole(result):
     found = result("The house edge is 9.99%. Good luck.\n", {})
     assert (found.verdicts, found.prose) == ((), 1)
+
+
+@pytest.mark.parametrize("in_rules", ["\u00e9galit\u00e9", "e\u0301galite\u0301"])
+@pytest.mark.parametrize("in_file", ["\u00e9galit\u00e9", "e\u0301galite\u0301"])
+def test_an_accent_is_the_same_however_it_is_encoded(result, in_rules, in_file):
+    rules = load_rules(settings={"side_bets.tie.also_called": [in_rules]})
+    text = f"Bet,House edge\n{in_file},18.65%\n"
+    assert result(text, {"rules": rules}).passed
+    assert result(text, {"read": {in_rules: "tie"}}).passed

@@ -52,8 +52,10 @@ _PUNCTUATION = str.maketrans(
 
 
 def tidy(text: str) -> str:
-    """Text with single spaces, and one spelling of each dash and quote. Superscripts stay."""
-    return " ".join((text if text.isascii() else text.translate(_PUNCTUATION)).split())
+    """Text with single spaces, and one spelling of each accent, dash and quote."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).translate(_PUNCTUATION)  # superscripts stay
+    return " ".join(text.split())
 
 
 def forms_of(text: str) -> tuple[str, ...]:

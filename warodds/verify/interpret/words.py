@@ -15,7 +15,7 @@ from warodds.game.loading import presets
 from warodds.game.rules import COMBINED, MAIN, Rules
 from warodds.game.shoe import read_decks, write_decks
 from warodds.verify.facts import NO_FACTS, Event, Facts, Happening, over
-from warodds.verify.numerals import ODDS, VALUE, read_count, read_pay
+from warodds.verify.numerals import ODDS, VALUE, read_count, read_pay, tidy
 
 Key = tuple[str, ...]
 
@@ -72,7 +72,7 @@ def _words(text: str) -> list[tuple[str, int, int]]:
 
 def key_of(phrase: str) -> Key:
     """A phrase as it is looked up."""
-    return tuple(word for word, _, _ in _words(phrase.replace("_", " ")))
+    return tuple(word for word, _, _ in _words(tidy(phrase).replace("_", " ")))
 
 
 def read_rate(digits: str) -> Any:
