@@ -5,6 +5,7 @@ from sympy import Rational
 
 from tests.support import BONUS_BET, cli, cli_json, flat, game
 from warodds import InputError, analyse, formula, load_rules, rounds, solve
+from warodds.engine.limits import check_limits, read_limits
 from warodds.exact import decimal, percent
 
 CAPPED = "--set side_bets.tie.max_win=500"
@@ -146,3 +147,26 @@ def test_a_bet_is_flagged_just_when_a_stake_that_is_allowed_beats_it(options, wo
 def test_a_bet_is_valued_at_each_limit_that_changes_its_odds(settings, stake, bet, expected):
     games = game(stake=stake, settings=settings).across_stakes(bet)
     assert [each.stake_on(bet) for each in games] == expected
+
+
+def with_a_richer_paytable():
+    """At $1 the prize returns 79.83% as written and 115.50% under "big". At $10, far less."""
+    pays = [{"on": "four of a kind", "prize": 1000}, {"on": "tie", "odds": 5}]
+    settings = {"side_bets.tie.pays": pays, "paytables.big": {"side_bets.tie.pays.1.prize": 2000}}
+    return analyse(load_rules(settings=settings), stake=10, side_stakes={"tie": 1})
+
+
+def test_an_rtp_limit_is_tested_at_the_bets_own_side_stake():
+    checks = check_limits(with_a_richer_paytable(), read_limits(None, "100%"))
+    assert {(x.bet, x.rtp) for x in checks if not x.holds} == {("tie", Rational(5734544, 4965115))}
+    capped = load_rules(settings={"side_bets.tie.max_win": 500})
+    staked = analyse(capped, stake=10, side_stakes={"tie": 100})
+    checks = check_limits(staked, read_limits("tie=80%", None))
+    assert {x.rtp for x in checks if not x.holds} == {Rational(138, 311)}
+
+
+def test_a_paytable_is_flagged_at_the_bets_own_side_stake():
+    assert (
+        "Under paytable big the tie bet favours the player with always war: its RTP is 115.4967%"
+        in flat(with_a_richer_paytable().as_text())
+    )

@@ -8,7 +8,7 @@ from sympy import Rational
 
 from warodds.engine.figures import full_name
 from warodds.engine.game import Analysis
-from warodds.engine.settlement import capped_above
+from warodds.engine.settlement import capped_above, stake_matters
 from warodds.engine.strategy import WAR
 from warodds.errors import InputError, located, quoted, several, unknown
 from warodds.exact import Number, read_proportion
@@ -88,8 +88,14 @@ def check_limits(game: Analysis, limits: Sequence[RtpLimit]) -> list[LimitCheck]
         for rules in games
         for bet in rules.wagers
         if (rate := by_bet.get(bet, by_bet.get(None))) is not None
-        for check in _checks(replace(game, rules=rules, side_stakes=FrozenDict()), bet, sign, rate)
+        for check in _checks(_alone(game, rules, bet), bet, sign, rate)
     ]
+
+
+def _alone(game: Analysis, rules: Rules, bet: str) -> Analysis:
+    """One wager under these rules, at its own side stake where that changes its odds."""
+    own = game.side_stakes.get(bet) if stake_matters(rules, bet) else None
+    return replace(game, rules=rules, stake=own or game.stake, side_stakes=FrozenDict())
 
 
 def _wager(games: list[Rules], name: str) -> str:

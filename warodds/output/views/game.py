@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from warodds.engine.figures import MAIN_FIGURES
 from warodds.engine.game import Analysis, analyse
-from warodds.engine.settlement import ONE, capped_above
+from warodds.engine.settlement import ONE, capped_above, stake_matters
 from warodds.engine.terms import is_same_game
 from warodds.errors import InputError, listed
 from warodds.game.cards import write_cards
@@ -86,14 +86,24 @@ def paytable_findings(game: Analysis, numbers: Numbers) -> tuple[list[Block], li
     for name in names:
         try:
             rules = with_paytables(game.rules, [name])
-            stake = game.stake or (ONE if rules.fee else None)
             if not is_same_game(rules, game.rules):
-                there = analyse(rules, stake=stake and rules.limits_of(MAIN).nearest(stake))
+                there = _staked_alike(game, rules)
                 notices += favour_notices(there, numbers, f"Under paytable {name} the")
                 favourable += favour_data(there, name)
         except InputError as error:  # other options may leave a paytable no game to change
             notices.append(Paragraph(f"Paytable {name} was not checked: {error}"))
     return notices, favourable
+
+
+def _staked_alike(game: Analysis, rules: Rules) -> Analysis:
+    """Other rules, with each stake of this game that bears on their odds, within their limits."""
+    stake = game.stake or (ONE if rules.fee else None)
+    sides = {
+        bet: rules.limits_of(bet).nearest(own)
+        for bet, own in game.side_stakes.items()
+        if stake_matters(rules, bet)
+    }
+    return analyse(rules, stake=stake and rules.limits_of(MAIN).nearest(stake), side_stakes=sides)
 
 
 def favour_data(game: Analysis, paytable: str | None = None) -> list[object]:
