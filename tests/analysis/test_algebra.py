@@ -283,3 +283,10 @@ def test_a_change_of_play_far_from_the_decks_sampled_is_found(ties):
     first, last = (game(decks=n, settings=settings).play for n in (299, 300))
     assert first != last
     assert formula(game(settings=settings), "rtp").best_plays[-1] == (300, last)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_solving_for_a_prize_asks_for_a_stake_wherever_its_line_stands(order):
+    pays = [{"on": "tie", "odds": 5}, {"on": "four of a kind", "prize": 1000}][::order]
+    with pytest.raises(InputError, match="give a stake"):
+        solve(game(settings={"side_bets.tie.pays": pays}), "prize", "tie.rtp", "100%")

@@ -38,8 +38,8 @@ class Unknown(Record):
         own = bet.pays[self.line[1]]
         factors = game.rules.multiplier.by_factor if game.rules.multiplier else {}
         level = set()
-        for other in bet.pays:
-            odds = settlement.line_odds(other, stake)
+        paid = [settlement.line_odds(line, stake) for line in bet.pays]  # a prize needs the stake
+        for other, odds in zip(bet.pays, paid, strict=True):
             if other is not own:
                 level.add(odds if own.prize is None else (odds + 1) * stake)
             if other.cards_read != own.cards_read and odds > 0:  # one may be multiplied more
