@@ -170,3 +170,13 @@ def test_a_paytable_is_flagged_at_the_bets_own_side_stake():
         "Under paytable big the tie bet favours the player with always war: its RTP is 115.4967%"
         in flat(with_a_richer_paytable().as_text())
     )
+
+
+def test_a_tie_that_pushes_is_not_the_bets_payout():
+    push, higher = {"on": "tie", "odds": "push"}, {"on": "player higher", "odds": "0.9 to 1"}
+    one_win = game(settings={"side_bets.lead.pays": [push, higher]})
+    assert one_win.figure("lead.payout") == Rational(9, 10)
+    assert one_win.figure("lead.fair_payout") == 1
+    wide = {"on": "player higher", "margin": "10-12", "odds": 5}
+    two_wins = game(settings={"side_bets.lead.pays": [push, higher, wide]})
+    assert two_wins.figure("lead.payout") is None

@@ -198,8 +198,8 @@ class SideBet(Section):
 
     @property
     def base_line(self) -> int | None:
-        """The index of the line whose odds stand for the bet: its plain tie, or its one win."""
+        """The index of the line whose odds stand for the bet: a winning tie, or its one win."""
         odds = {n: line.odds for n, line in enumerate(self.pays) if line.odds is not None}
-        ties = [n for n, gain in odds.items() if self.pays[n].name == "tie" and gain >= 0]
         wins = [n for n, gain in odds.items() if gain > 0 or len(self.pays) == 1]
+        ties = [n for n in wins if self.pays[n].name == "tie"]
         return ties[0] if ties else wins[0] if len(wins) == 1 and not self.has_prize else None
