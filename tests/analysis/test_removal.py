@@ -173,8 +173,7 @@ def test_removal_with_side_stakes_plays_and_adds_all_the_bets(rules, cards):
         ),
         (
             "removal --left 300",
-            "Counting the tie bet does not pay: with 300 cards left, the player "
-            "never has the edge.",
+            "Counting the tie bet does not pay: with 300 cards left, it never favours the player.",
         ),
         (
             "removal --left 52,26",

@@ -235,3 +235,9 @@ def test_the_reports_section_says_something_for_any_rules(rules, cards, fee):
     assert report_blocks(
         analyse(build({**rules, "fee": fee}, cards), stake=fee or None), Numbers()
     )[0]
+
+
+def test_a_gain_at_the_cut_card_is_not_offered_as_a_whole_shoes():
+    answer = flat(cli("shoe --cut 26 --stake 10 --side tie=100").split("\n\n")[1])
+    assert answer.startswith("Counting the tie bet pays at these stakes: with 26 cards left")
+    assert answer.endswith("at the cut card only, and not over a whole shoe.")

@@ -126,3 +126,10 @@ def test_a_heading_names_only_the_stakes_that_are_counted(line):
     assert heading("--side tie=5").endswith("stake $25.00, $5.00 on tie")
     assert heading("--side tie=5 --bet dealer").endswith("stake $25.00, $5.00 on tie")
     assert heading("--side tie=5 --bet main").endswith("stake $25.00")
+
+
+def test_a_system_that_turns_a_gain_into_a_loss_says_why():
+    text = flat(cli("bankroll 30 --stake 10 --rounds 20 --system martingale --set war.tie=9"))
+    assert "loss per amount bet 0.28% -1.13%" in text
+    assert "how often you cannot afford a war" in text
+    assert "only changes how much you bet" not in text

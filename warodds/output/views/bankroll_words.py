@@ -124,9 +124,11 @@ def same_edge(result: Bankroll, numbers: Numbers) -> Iterator[str]:
     rate = numbers.percent_in_words(abs(edge), 2)
     each = f"{'loses' if edge > 0 else 'wins'} {rate} of its size" if edge else "breaks even"
     yield f"No system changes the edge: whatever its size, a bet {each} on average."
-    yield "A system only changes how much you bet."
     if result.needed_for_war > result.needed:
-        yield "The last row can differ a little, because you give up a tie when you cannot raise."
+        yield "A system changes how much you bet, and how often you cannot afford a war."
+        yield "You then give up the tie, so the last row can differ from the edge."
+    else:
+        yield "A system only changes how much you bet."
 
 
 def assumed(result: Bankroll, numbers: Numbers) -> Iterator[str]:

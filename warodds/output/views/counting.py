@@ -24,7 +24,8 @@ def counting_answer(
     gains = {bet: x for bet, x in gains.items() if bet in game.side_stakes} or gains
     bets, gain = bets_in_words(gains), sum(in_money(game, bet, x) for bet, x in gains.items())
     if not gain:
-        return f"Counting {bets} does not pay: {where}, the player never has the edge."
+        never = "it never favours" if len(gains) == 1 else "they never favour"
+        return f"Counting {bets} does not pay: {where}, {never} the player."
     loss *= game.stake or 1
     verdict = "pays" if gain > loss else "does not pay"
     words = (

@@ -39,6 +39,8 @@ def view(result: DealtShoe, numbers: Numbers) -> Document:
         answer = "Whether counting pays is not worked out for this game's side bets."
         if rows:
             answer = depth_answer(game, rows, deepest.edges[MAIN], numbers)
+            if any(row.gain for row in rows):
+                answer += " This is at the cut card only, and not over a whole shoe."
         blocks += [Heading("Counting"), *_at_the_cut(game, rows, numbers)]
     if reasons := list(_left_out("No gain over a whole shoe", result.not_counted)):
         blocks.append(Paragraph(" ".join(reasons)))
