@@ -1,10 +1,12 @@
 import re
+from itertools import product
 
 import pytest
 
 from tests.brute_force import HIGH
 from warodds import InputError, analyse, compare, dealer_odds, diff, load_rules, seats
 from warodds.engine.deals import count_deals
+from warodds.game.cards import SUITS
 
 LINES = [{"on": "player card", "ranks": rank, "suit": "spades", "odds": 9} for rank in HIGH]
 
@@ -50,3 +52,23 @@ def test_a_table_with_too_many_costly_side_bets_is_refused():
     game = analyse(rules, stake=1, side_stakes=dict.fromkeys(rules.side_bets, 1))
     assert "to count together: the first" in refusal(lambda: seats(game, 7))
     assert "to count together: the first" in refusal(lambda: dealer_odds(game))
+
+
+def test_odds_over_too_many_paytables_and_shoes_are_refused():
+    rules = load_rules(with_bets(20, 50), settings={"approved_decks": list(range(1, 13))})
+    assert "one paytable with one number of decks" in refusal(analyse(rules).as_text)
+    chosen = load_rules(rules, paytable="P1", decks=8)
+    assert "Side bet: b19" in analyse(chosen).as_text()
+
+
+def test_odds_of_too_many_costly_side_bets_are_refused():
+    lines = [{"on": "player higher", "margin": n, "same": "suit"} for n in range(1, 13)]
+    bets = {
+        f"b{n}": {
+            "placed": "on going to war",
+            "pays": [{**x, "ranks": rank, "suit": suit, "odds": 9} for x in lines],
+        }
+        for n, (rank, suit) in enumerate(product(HIGH[:12], SUITS))
+    }
+    game = analyse(load_rules(settings={"side_bets": bets, "remove": "2s 3hx2"}))
+    assert re.search(r"about \d+ side bets", refusal(game.as_text))

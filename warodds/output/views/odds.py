@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from sympy import Expr
 
+from warodds.analysis.affordable import require_checkable
 from warodds.analysis.cards import CardOdds, card_odds
 from warodds.engine.bets import Bet
 from warodds.engine.figures import catalogue, full_name
@@ -37,6 +38,7 @@ NEVER_PLACED = (
 
 def view(game: Analysis, numbers: Numbers) -> Document:
     """Every outcome of every bet."""
+    require_checkable(game)
     notices, favourable = paytable_findings(game, numbers)
     blocks = [*notices, *headline(game, numbers)]
     for name in _tabulated(game):
