@@ -94,13 +94,20 @@ def _game_data(filing: Filing, game: Analysis, has_own_shoe: bool) -> dict[str, 
         "steps": steps_data(explain(game)),
     }
     if has_own_shoe:
+        games = by_decks(game)
+        # One bet at a time, since its counts for each shoe share most of their work.
+        edges = {
+            (bet, decks): each.figure(edge_name(bet))
+            for bet in game.rules.bets
+            for decks, each in games.items()
+        }
         data["sensitivity"] = [
             {
                 "decks": decks,
                 "play": each.play,
-                "edges": {bet: each.figure(edge_name(bet)) for bet in game.rules.bets},
+                "edges": {bet: edges[bet, decks] for bet in game.rules.bets},
             }
-            for decks, each in by_decks(game).items()
+            for decks, each in games.items()
         ]
     if game.rules.dealer:
         odds = dealer_odds(game)
