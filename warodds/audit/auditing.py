@@ -10,10 +10,11 @@ from pathlib import Path
 from sympy import Rational
 
 from warodds.analysis.volatility import read_confidence
+from warodds.audit.coded import Log
 from warodds.audit.columns import CARD, UNKNOWN, Column, header_scorer, read_header
 from warodds.audit.currencies import Currencies, in_headers
 from warodds.audit.database import Database, database, explained
-from warodds.audit.loading import Headed, Log, load
+from warodds.audit.loading import Headed, load
 from warodds.audit.logs import audit_log
 from warodds.audit.overlaps import find_overlaps, trace_of
 from warodds.audit.query import filled_cells, run_query

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sympy import Rational, ceiling, floor
 
 from warodds.audit.cells import VOID
+from warodds.audit.coded import Field, Log
 from warodds.audit.columns import (
     ALL_BETS,
     HOUSE,
@@ -21,7 +22,6 @@ from warodds.audit.columns import (
     Column,
 )
 from warodds.audit.deals import OPEN, VOID_AT_WAR, Case, Ending, Fault
-from warodds.audit.loading import Field, Log
 from warodds.audit.seating import IMPOSSIBLE
 from warodds.engine import hands, settlement
 from warodds.engine.hands import Payment

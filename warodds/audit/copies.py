@@ -1,7 +1,7 @@
 """Whether a round or a shoe deals more of a card, or of a rank, than there is."""
 
+from warodds.audit.coded import CARDS, Log
 from warodds.audit.columns import CARD, COUNT
-from warodds.audit.loading import CARDS, Log
 from warodds.audit.results import Breach
 from warodds.audit.seating import GROUPED, UNIQUE
 from warodds.engine.hands import copies

@@ -14,8 +14,8 @@ from sympy import Rational
 
 from warodds.audit import tails
 from warodds.audit.cells import Backed
+from warodds.audit.coded import CARDS, Log
 from warodds.audit.columns import DRAWN_SUIT, FACTOR, SIDE
-from warodds.audit.loading import CARDS, Log
 from warodds.audit.results import Count
 from warodds.engine.deals import HIGHER, LOWER, count_deals, deal_of
 from warodds.engine.hands import copies

@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterable
 
 from warodds.amounts import CODES, Amount, is_same_currency
 from warodds.audit.cells import Money
+from warodds.audit.coded import Log
 from warodds.audit.columns import CURRENCY, Column
-from warodds.audit.loading import AMOUNTS, Log
+from warodds.audit.loading import AMOUNTS
 from warodds.engine import settlement
 from warodds.errors import InputError, listed
 from warodds.game.rules import Rules

@@ -6,8 +6,8 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from warodds.audit.cells import LOST, VOID, WON, WORDS, Backed
+from warodds.audit.coded import Log
 from warodds.audit.columns import CARD, DRAWN_SUIT, FACTOR, GAME, SIDE, WINNER
-from warodds.audit.loading import Log
 from warodds.audit.raises import has_raise_rows, of_raise
 from warodds.audit.seating import IMPOSSIBLE
 from warodds.engine import hands, settlement

@@ -1,25 +1,18 @@
-"""Sheets with the same columns as one table, `log`, in which each cell is a small code.
+"""Sheets with the same columns become one log, and whatever is open in them is noted."""
 
-The code is the cell's place among the distinct texts of its column, so Python reads each text
-once, and SQL only ever groups codes. Ids and labels stay text.
-"""
-
-from bisect import bisect_right
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
-from functools import cached_property, partial
-from typing import Any
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from warodds.audit import cells, columns, sources
-from warodds.audit.cells import VOID, Money
+from warodds.audit.cells import Money
+from warodds.audit.coded import Field, Log
 from warodds.audit.columns import CARD, IDS, MONEY, STAKE, SUIT, UNKNOWN, VAGUE, Column
 from warodds.audit.database import Database, literal
 from warodds.audit.labels import day_sql, id_sql
-from warodds.audit.results import MAX_LISTED, MAX_PARTS, Notebook, Request
+from warodds.audit.results import MAX_PARTS, Notebook, Request
 from warodds.audit.sources import Sheet
 from warodds.errors import InputError, listed, plural, quoted, unknown, word
 from warodds.exact import read_whole
-from warodds.game.cards import RANKS, SUITS, Card
 from warodds.game.spellings import SUIT_OF, read_suit
 from warodds.meanings import IGNORE
 
@@ -27,114 +20,12 @@ MAX_SPELLINGS = 2_000  # in a column of cards or words
 MAX_COUNT = 10**13
 BETWEEN_LABELS = "\x1e"
 AMOUNTS = (STAKE, *MONEY, VAGUE, columns.RAISED, columns.WAGERED)
-CARDS = [Card(rank, suit) for rank in range(len(RANKS)) for suit in (*range(len(SUITS)), None)]
 _MISSHAPEN = {
     sources.WIDE: "it has more cells than the header",
     sources.BROKEN: "it is not a whole JSON object",
 }
 
 Headed = tuple[Sheet, list[Column]]
-
-
-@dataclass
-class Field:
-    """A column of `log`: its name there and in the file, and what each code stands for."""
-
-    sql: str
-    header: str
-    values: list[Any]  # None for a blank, and an InputError for what cannot be read
-
-    @cached_property
-    def has_zero(self) -> bool:
-        """Whether any amount is written as zero."""
-        return any(isinstance(value, Money) and not value.value for value in self.values)
-
-    def lookup(self, value_of: Callable[[Any], int]) -> str:
-        """SQL for a number that depends on the cell's value."""
-        return f"{[int(value_of(value)) for value in self.values]}[{self.sql} + 1]"
-
-    def where(self, test: Callable[[Any], object]) -> str:
-        """SQL for whether the cell's value passes a test."""
-        codes = [str(code) for code, value in enumerate(self.values) if test(value)]
-        return f"{self.sql} IN ({', '.join(codes)})" if codes else "false"
-
-    def merged(self, key: Callable[[Any], Hashable]) -> str:
-        """SQL for one code that stands for all the values that are alike."""
-        codes = {key(value): code for code, value in enumerate(self.values)}
-        return self.lookup(lambda value: codes[key(value)])
-
-    def card(self, by_suit: bool = True) -> str:
-        """SQL for the card's index in CARDS; -1 where there is none."""
-        return self.lookup(
-            lambda x: CARDS.index(x if by_suit else Card(x.rank)) if isinstance(x, Card) else -1
-        )
-
-    @property
-    def differs(self) -> str:
-        """SQL for whether a group of rows has two different values here, blanks aside."""
-        number = f"if({self.where(lambda value: value is None)}, NULL, {self.merged(str)})"
-        return f"coalesce(min({number}) <> max({number}), false)"
-
-    def value(self, code: int) -> Any:
-        """What a code stands for, if it can be read."""
-        if isinstance(value := self.values[code], InputError):
-            raise InputError(f"under {quoted(self.header)}, {value}")
-        return value
-
-
-@dataclass
-class Log:
-    """`log` also has each row's `shape`, its IDS, and as its `part` the label that --by names."""
-
-    db: Database
-    request: Request
-    book: Notebook
-    sheets: list[Sheet]
-    starts: list[int]  # the row of `log` at which each sheet starts, and then its length
-    fields: dict[Column, Field]
-    ids: dict[str, str]  # the header of each kind
-
-    @property
-    def name(self) -> str:
-        """Its files, for a heading or a message."""
-        first, *others = (sheet.place for sheet in self.sheets)
-        return f"{first} and {len(others):,} more" if others[2:] else listed([first, *others])
-
-    @property
-    def cards(self) -> list[Field]:
-        """The columns of cards, in the order in which they are dealt."""
-        return [self.fields[column] for column in sorted(self.fields) if column.kind == CARD]
-
-    @property
-    def is_void(self) -> str:
-        """SQL for whether a row was voided."""
-        tests = (
-            x.where(lambda y: y == VOID) for c, x in self.fields.items() if c.kind in cells.WORDS
-        )
-        return f"({' OR '.join(tests) or 'false'})"
-
-    def sheet_of(self, row: int) -> int:
-        """The index of the sheet that a row is in."""
-        return bisect_right(self.starts, row) - 1
-
-    def place(self, row: int, count: int = 1) -> str:
-        """Where a row is in its file, as the first of `count`."""
-        sheet = self.sheets[index := self.sheet_of(row)]
-        place = f"{sheet.place}, {sheet.noun} {row - self.starts[index] + sheet.first_row}"
-        return f"{place} and {count - 1:,} more" if count > 1 else place
-
-    def listing(self, rows: str, more: str = "NULL") -> list[tuple[str, str, Any]]:
-        """The place and round of the first rows that a query gives, with one `more` value."""
-        found = self.db.rows(
-            f"SELECT row, {'round' if 'round' in self.ids else 'NULL'}, more FROM log "
-            f"JOIN (SELECT row, {more} AS more FROM ({rows}) ORDER BY ALL LIMIT {MAX_LISTED}) "
-            "ON log.rowid = row ORDER BY row, more"
-        )
-        return [(self.place(row), name or "", extra) for row, name, extra in found]
-
-    def ask(self, problem: str) -> None:
-        """Note something that the log leaves open."""
-        self.book.problems.append(f"{self.name}: {problem}")
 
 
 def load(db: Database, pool: Sequence[Headed], request: Request, book: Notebook) -> Log:
@@ -189,8 +80,9 @@ def _scan(sheet: Sheet, kinds: list[Column], request: Request) -> str:
     for kind in (each for each in IDS if each != "label"):
         if own := [cell for column, _, cell in labels if column.kind == kind]:
             joined = f"concat_ws(', ', {', '.join(own)})"
-            if kind == "day":
-                joined = f"coalesce({', '.join(f'nullif({x}, {literal(str())})' for x in own)}, '')"
+            if kind == "day":  # of a date and a time, the first that shows a day
+                days = ", ".join(f"nullif({cell}, '')" for cell in own)
+                joined = f"coalesce({days}, '')"
             parts.append(f'{joined if own[1:] else own[0]} AS "{kind}"')
     parts.append(f"{_part(labels, request.by)} AS part")
     shape = "shape"

@@ -8,12 +8,12 @@ from functools import cached_property
 from typing import TypeVar
 
 from warodds.audit import seating
+from warodds.audit.coded import Log
 from warodds.audit.columns import COUNT, SIDE
 from warodds.audit.copies import check_copies
 from warodds.audit.counts import CardTests
 from warodds.audit.deals import OPEN
 from warodds.audit.labels import iso_dates
-from warodds.audit.loading import Log
 from warodds.audit.mispays import find_mispays, owed_on
 from warodds.audit.replay import Group, Replay
 from warodds.audit.results import CENT, Count, Doubt, Part, Return, Section

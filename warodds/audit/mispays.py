@@ -10,7 +10,7 @@ from sympy import Rational
 
 from warodds.audit.cashier import Gap
 from warodds.audit.cells import VOID
-from warodds.audit.loading import Log
+from warodds.audit.coded import Log
 from warodds.audit.origins import approved_paytables, with_origins
 from warodds.audit.replay import Group
 from warodds.audit.results import MAX_LISTED, Mispay, Owed, Pattern

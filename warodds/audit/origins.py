@@ -8,9 +8,9 @@ from dataclasses import replace
 from sympy import Rational
 
 from warodds.audit import tails
+from warodds.audit.coded import Log
 from warodds.audit.deals import as_backed, whole_pairs
 from warodds.audit.labels import iso_dates
-from warodds.audit.loading import Log
 from warodds.audit.replay import Group
 from warodds.audit.results import Holder, Pattern
 from warodds.engine import hands

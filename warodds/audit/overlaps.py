@@ -7,10 +7,10 @@ from itertools import combinations, permutations
 from sympy import Rational
 
 from warodds.audit import tails
+from warodds.audit.coded import Log
 from warodds.audit.columns import COUNT
 from warodds.audit.database import Database
 from warodds.audit.labels import iso_dates
-from warodds.audit.loading import Log
 from warodds.errors import plural
 from warodds.game.cards import RANKS
 

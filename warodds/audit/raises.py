@@ -4,8 +4,8 @@ Operators divide a war's result between the two rows in different ways, so only 
 """
 
 from warodds.audit.cells import RAISE, Backed
+from warodds.audit.coded import Field, Log
 from warodds.audit.columns import CARD, MONEY, SIDE, STAKE
-from warodds.audit.loading import Field, Log
 from warodds.audit.sources import MERGED, STRAY
 from warodds.errors import plural
 from warodds.game.rules import MAIN

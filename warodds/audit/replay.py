@@ -16,10 +16,11 @@ from sympy import Rational
 from warodds.audit import columns
 from warodds.audit.cashier import WAGERS, WITH_RAISE, Amounts, Cashier, Settled
 from warodds.audit.cells import Backed, Money
+from warodds.audit.coded import Log
 from warodds.audit.columns import ALL_BETS, COUNT, CURRENCY, MAIN_STAKE, MONEY, STAKE, Column
 from warodds.audit.currencies import Currencies, of_headers
 from warodds.audit.deals import OPEN, UNREAD, Case, Fault, read_deals
-from warodds.audit.loading import AMOUNTS, Log
+from warodds.audit.loading import AMOUNTS
 from warodds.audit.raises import has_raise_rows, of_raise
 from warodds.audit.seating import IMPOSSIBLE, note_breach
 from warodds.engine.settlement import ZERO

@@ -11,8 +11,8 @@ void      whether it was voided. The voided rows of a round are a round of their
 from dataclasses import dataclass
 
 from warodds.audit.cells import Backed
+from warodds.audit.coded import Log
 from warodds.audit.columns import COUNT, DRAWN_SUIT, FACTOR, SIDE, STAKE
-from warodds.audit.loading import Log
 from warodds.audit.raises import merge_raises
 from warodds.audit.results import Breach
 from warodds.errors import plural, quoted

@@ -11,9 +11,10 @@ from sympy import Rational
 
 from warodds.audit import columns
 from warodds.audit.cells import FAULTY, Backed, Money, word_reader
+from warodds.audit.coded import Log
 from warodds.audit.columns import COUNT, HOUSE, MAIN_STAKE, NET, PAID, VAGUE, WAGERED, Column
 from warodds.audit.currencies import Currencies, of_headers
-from warodds.audit.loading import BETWEEN_LABELS, Log
+from warodds.audit.loading import BETWEEN_LABELS
 from warodds.audit.results import Notebook
 from warodds.engine.settlement import ZERO
 from warodds.errors import InputError, plural, quoted, word

@@ -10,8 +10,8 @@ from math import isqrt
 from sympy import Rational
 
 from warodds.audit import returns
+from warodds.audit.coded import Log
 from warodds.audit.counts import count_test
-from warodds.audit.loading import Log
 from warodds.audit.replay import Group
 from warodds.audit.results import Count, Return, Test
 from warodds.audit.returns import Moments, Theory
