@@ -186,6 +186,3 @@ class GameOptions:
         rules, strategy = self.game.load(), BEST if self.strategy is None else self.strategy
         sides = side_stakes(self.side)
         return analyse(rules, strategy=strategy, stake=self.stake, side_stakes=sides)
-
-
-GameWithSideBets = GameOptions
