@@ -148,12 +148,15 @@ def header_scorer(request: Request) -> Callable[[Sequence[str]], int]:
 
     @cache
     def meaning(name: str, is_log: bool) -> Column:
-        return _meaning(request.readings.get(word(name), name), request.game.rules, is_log)[0]
+        return _meaning(name, request.game.rules, is_log)[0]
 
-    return lambda names: max(
-        len({meaning(name, is_log) for name in names} - {Column(UNKNOWN)})
-        for is_log in (True, False)
-    )
+    def score(names: Sequence[str]) -> int:
+        # Most rows are data, whose cells differ mainly in their numbers.
+        texts = {re.sub(r"\d+", "1", request.readings.get(word(name), name)) for name in names}
+        found = ({meaning(text, is_log) for text in texts} for is_log in (True, False))
+        return max(len(each - {Column(UNKNOWN)}) for each in found)
+
+    return score
 
 
 def _missing(columns: list[Column], is_log: bool) -> list[str]:

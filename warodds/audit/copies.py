@@ -93,17 +93,30 @@ def _find_excess(log: Log, scope: str, is_named: str) -> bool:
             for column, field in log.fields.items()
             if column.kind == CARD
         )
-        # A hash with the card in its last bits takes half the memory, and narrows the search.
-        keys = f"SELECT (scope >> 8 << 7)::BIGINT + card AS k FROM ({dealt})"
-        counted = f"(SELECT k, count(*) AS n FROM ({keys}) GROUP BY k) JOIN held ON k % 128 = card"
-        suspects = f"SELECT k >> 7 FROM {counted} WHERE n > most"
-        if db.value(f"CREATE OR REPLACE TABLE suspects AS {suspects}"):
+        if db.value(f"CREATE OR REPLACE TABLE suspects AS {_suspects(dealt)}"):
             db.rows(
                 "INSERT INTO excess BY NAME FROM (SELECT scope, card, count(DISTINCT copy) AS n, "
                 f"max(row) AS row FROM ({dealt}) WHERE scope >> 8 IN (FROM suspects) GROUP BY ALL) "
                 "JOIN held USING (card) WHERE n > most"
             )
     return bool(db.rows("FROM excess LIMIT 1"))
+
+
+def _suspects(dealt: str) -> str:
+    """SQL for the scopes that may have an excess, as hashes without their last 8 bits.
+
+    A group for each card of each shoe would not fit in memory. So 13 cards share a group, and
+    each is counted in its own byte of one sum. A group that could overflow a byte is a suspect.
+    """
+    shift = "card % 13 * 8"
+    groups = (
+        f"SELECT (scope >> 8 << 3)::BIGINT + card // 13 AS k, count(*) AS n, "
+        f"sum(1::HUGEINT << ({shift})) AS tally FROM ({dealt}) GROUP BY k"
+    )
+    return (
+        f"SELECT DISTINCT k >> 3 FROM ({groups} HAVING n > (SELECT min(most) FROM held)) "
+        f"JOIN held ON k % 8 = card // 13 WHERE n > 255 OR (tally >> ({shift})) & 255 > most"
+    )
 
 
 def _note_excess(log: Log, check: str, noun: str) -> None:

@@ -18,7 +18,7 @@ from warodds.files import Source
 from warodds.meanings import IGNORE
 from warodds.reading import limits
 from warodds.reading.formats import read_workbook
-from warodds.reading.parts import HIDDEN, Cell, Grid, Unreadable
+from warodds.reading.parts import HIDDEN, SAVED_AS_DATE, Cell, Grid, Unreadable
 
 BLANK, WIDE, BROKEN, LEFT_OUT, MERGED, STRAY = range(1, 7)  # a row that is not ordinary
 _SEPARATORS = ",;\t|"
@@ -171,11 +171,9 @@ class Opener:
                     self.problems.append(f"{part.place}: {error} {leave}")
 
     def _grid(self, grid: Grid, notes: list[str]) -> Sheet:
-        from warodds.reading.number_formats import DATE_DOUBT  # openpyxl is slow to import
-
         def stored(cell: Cell) -> str:
             text = " ".join((cell.unrounded or cell.text).split())
-            is_plain = cell.doubt in ("", HIDDEN, DATE_DOUBT)  # a filtered row is still play
+            is_plain = cell.doubt in ("", HIDDEN, SAVED_AS_DATE)  # a filtered row is still play
             return text if is_plain else f"{text}{FAULTY}{cell.doubt}"
 
         cells = {row.number: {n: stored(x) for n, x in row.cells.items()} for row in grid.rows}
