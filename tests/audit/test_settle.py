@@ -129,6 +129,10 @@ def test_a_stake_outside_the_limits_is_paid_and_named():
     assert "main bet is outside the limits (at most $500.00)" in flat(cli(line))
 
 
+def test_the_heading_names_only_the_bets_that_were_placed():
+    assert "on tie" not in flat(cli("settle K 4 --stake 600 --set side_bets.tie.limits.maximum=5"))
+
+
 @pytest.mark.parametrize(
     ("cards", "draw", "net"),
     [("Kh 4s", "5 hearts", "234/5"), ("Kh 4s", "x5 s", "34/5"), ("9h 9h", "2x on ♥", "94/5")],

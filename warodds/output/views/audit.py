@@ -181,12 +181,12 @@ def _returns(audit: Audit, section: Section, tests: list[Return], numbers: Numbe
             [
                 f"{name}, {x.bet}" if has_bets and name != x.bet else name,
                 count_cell(x.count) if is_log else "",
-                *(actual, theory, band, shortfall, *_judged(audit, x)),
+                *(actual, theory, band, *_judged(audit, x), shortfall),
             ]
         )
     first = str(audit.by) if is_by_part else "bet" if is_log else "row"
-    headers = [first, "bets", "actual", "theory", "band", "catches", "chance", "verdict"]
-    return Table(headers, rows, "lrrrrrrl", name="rtp-by" if is_by_part else "rtp")
+    headers = [first, "bets", "actual", "theory", "band", "chance", "verdict", "catches"]
+    return Table(headers, rows, "lrrrrrlr", name="rtp-by" if is_by_part else "rtp")
 
 
 def _by_part(audit: Audit, section: Section, numbers: Numbers) -> Iterator[Block]:

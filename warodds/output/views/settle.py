@@ -58,7 +58,7 @@ def view(hand: Hand, numbers: Numbers) -> Document:
             for bet in hand.outside_limits
         ),
     ]
-    details = f"{game.shoe}{stakes_in_words(game)}"
+    details = f"{game.shoe}{stakes_in_words(game, game.stakes)}"
     return game_document(game, blocks, _data(hand), details=details, answer=" ".join(answer))
 
 
