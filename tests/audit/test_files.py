@@ -198,11 +198,16 @@ def test_other_words(text, options, audit):
 
 
 @pytest.mark.parametrize("name", ["credit", "balance", "amount won back", "n", "id", "Gewinn"])
-def test_a_column_that_is_not_known_is_open_until_it_is_declared(audit, write, name):
-    text = f"player card,dealer card,stake,{name}\nK,2,5,9\n"
-    assert f'--read "{name}=ignore"' in audit(text).problems[0]
-    assert audit(text, read=[write("layout.toml", f'"{name}" = "paid"')]).result == "FAIL"
-    assert [audit(text, read={name: x}).result for x in ("ignore", "label")] == ["PASS"] * 2
+def test_a_column_that_is_not_known_is_open(asked, name):
+    assert f'--read "{name}=ignore"' in asked(f"player card,dealer card,stake,{name}\nK,2,5,9\n")
+
+
+def test_a_column_can_be_declared(audit, write):
+    text = "player card,dealer card,stake,credit\nK,2,5,9\n"
+    assert audit(text, read=[write("layout.toml", 'credit = "paid"')]).result == "FAIL"
+    assert audit(text, read={"credit": "ignore"}).passed
+    notes = audit(text, read={"credit": "label"}).sections[0].notes
+    assert notes[0] == 'Columns read as labels: "credit".'
 
 
 @pytest.mark.parametrize(

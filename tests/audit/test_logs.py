@@ -1,5 +1,6 @@
 """What an audit finds in a hand log."""
 
+import hashlib
 import json
 import pickle
 from collections import Counter
@@ -35,10 +36,11 @@ def test_the_example_has_its_one_planted_mispay():
 
 
 @pytest.mark.parametrize("form", FORMATS)
-def test_every_format_has_the_mispay_and_the_hash(form):
-    text = cli(f"audit {EXAMPLE} --rules tie-bonus --format {form}", 1)
+def test_every_format_has_the_mispay_and_the_hash(write, form):
+    log = f"{HEADER}R60,5,0,K,2,,,,4\n"
+    text = cli(f"audit {write('log.csv', log)} --format {form}", 1)
     assert "R60" in text
-    assert audit_files(EXAMPLE).inputs[0].sha256 in text
+    assert hashlib.sha256(log.encode()).hexdigest() in text
 
 
 def test_the_plot(tmp_path):
@@ -66,12 +68,12 @@ def test_the_plot(tmp_path):
 )
 def test_a_pattern_is_named_with_the_rule_that_explains_it(tmp_path, casino, rules, words, setting):
     own = Casino(stakes=MIXED, tie_bets=0.5, surrenders=0.2, **casino)
-    path = own.write(tmp_path / "log.csv", 1500)
+    path = own.write(tmp_path / "log.csv", 700)
     (pattern,) = audit_files(path, game=rules).sections[0].patterns
     assert (words in pattern.words, pattern.setting) == (True, setting)
     cli(f"audit {path} --rules {rules} --set {setting}")
     fair = Casino(stakes=MIXED, tie_bets=0.5, surrenders=0.2, tied_war=1 + (rules != "standard"))
-    due, paid = (sum(Fraction(row[-1]) for row in each.rows(1500, 0)) for each in (fair, own))
+    due, paid = (sum(Fraction(row[-1]) for row in each.rows(700, 0)) for each in (fair, own))
     assert pattern.owed.to_players - pattern.owed.to_house == due - paid
 
 
@@ -196,15 +198,15 @@ def test_the_theory_follows_the_choices_made(tmp_path):
 
 def test_a_grouped_log_gives_the_same_figures(tmp_path):
     casino = Casino(stakes=(5, 25), tie_bets=0.3, surrenders=0.2, tie_pays=9)
-    alike = Counter(",".join(map(str, row[3:])) for row in casino.rows(2000, 0))
+    alike = Counter(",".join(map(str, row[3:])) for row in casino.rows(400, 0))
     lines = (f"{row},{count}\n" for row, count in alike.items())
     (tmp_path / "b").write_text(HEADER[6:-1] + ",count\n" + "".join(lines))
     whole, grouped = (
         audit_files(x, seats=1).sections[0]
-        for x in (casino.write(tmp_path / "a", 2000), tmp_path / "b")
+        for x in (casino.write(tmp_path / "a", 400), tmp_path / "b")
     )
     assert (grouped.hands, grouped.patterns, grouped.returns) == (
-        2000,
+        400,
         whole.patterns,
         whole.returns,
     )

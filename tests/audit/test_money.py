@@ -146,6 +146,13 @@ def test_a_multiplier_is_paid_and_tested_against_its_weights(audit, log, found):
     assert ({each.name for each in result.findings} - {"main"}, result.problems) == (found, ())
 
 
+def test_a_net_that_leaves_out_the_surcharge_is_open(audit):
+    text = "stake,dragon,tiger,multiplier,multiplier suit,net\n10,Kh,2s,2,c,10\n10,3h,9s,2,c,-10\n"
+    rules = EXAMPLES / "lightning-dragon-tiger.toml"
+    assert "may leave out the fee or the surcharge" in audit(text, game=rules).problems[0]
+    assert audit(text, game=rules, read=["net=net"]).findings[0].owed.to_house == 2
+
+
 def test_money_cannot_be_checked_without_the_draw(asked):
     text = "stake,dragon,tiger,net\n10,Kh,2s,8\n"
     assert '"multiplier suit"' in asked(text, game=EXAMPLES / "lightning-dragon-tiger.toml")

@@ -46,9 +46,12 @@ def test_round_and_shoe_numbers_may_restart(audit, label, values):
     rows = (f"{x},{line}" for seed, x in enumerate(values) for line in lines(90, seed, seats=2))
     text = "\n".join([f"{label},{HEADER}", *rows])
     assert audit(text).passed
-    unlabelled = {label: "ignore"}
-    assert "round numbers=unique" in audit(text, read=unlabelled).problems[0]
-    assert "repeated rounds" in checks(audit(text, read={**unlabelled, "round numbers": "unique"}))
+
+
+def test_numbers_that_restart_with_no_label_are_open(audit):
+    text = "\n".join([HEADER, *lines(20, 0), *lines(20, 1)])
+    assert "round numbers=unique" in audit(text).problems[0]
+    assert "repeated rounds" in checks(audit(text, read={"round numbers": "unique"}))
 
 
 def test_a_session_for_each_player_does_not_split_a_round(audit):
@@ -116,6 +119,15 @@ def test_rounds_that_are_voided_for_their_result_are_found(tmp_path):
     assert [(x.name, x.event) for x in result.findings] == [("voided rounds", "backed card higher")]
 
 
+def test_large_wins_cannot_hide_among_honest_voids(audit):
+    honest = [f"void,5,{cards},0" for cards in ("K,2", "3,Q")] * 400
+    text = "\n".join(["status,stake,player card,dealer card,net", *honest, "void,500,9,4,0\n" * 20])
+    found = {x.name: x for x in audit(text, seats=1).findings if x.event == "backed card higher"}
+    assert {name: (x.seen, x.trials) for name, x in found.items()} == {
+        "voided large bets": (20, 20)
+    }
+
+
 def test_a_row_for_each_bet_gives_the_same_returns(tmp_path):
     own, rules = Casino(seats=3, stakes=MIXED, tie_bets=0.3, surrenders=0.2), game(settings=WAR_TIE)
     plain, split = (
@@ -140,6 +152,33 @@ def test_a_row_for_each_bet_gives_the_same_returns(tmp_path):
 )
 def test_a_raise_may_have_its_own_row(audit, rows, result):
     assert audit(f"round,bet type,stake,{CARDS},net\n{rows}\n").result == result
+
+
+def test_a_war_with_two_rows_alike_may_be_a_bet_and_its_raise(audit):
+    text = f"round,seat,stake,{CARDS},net\n1,1,5,K,2,,,,5\n" + "2,1,5,9,9,war,K,2,5\n" * 2
+    assert "a bet and its raise" in audit(text).problems[0]
+    assert audit(text, read=["round numbers=unique"]).result == "FAIL"
+    assert audit(f"{text}3,1,5,8,8,war,2,K,-10\n").result == "FAIL"
+
+
+def test_files_overlap_even_if_their_rounds_are_numbered_apart(write):
+    rows = lines(60)
+    first = write("a.csv", "\n".join([HEADER, *rows[:40]]))
+    second = write("b.csv", "\n".join([HEADER, *(f"X{row}" for row in rows[20:])]))
+    assert "b.csv starts with rounds that are in a.csv" in audit_files(first, second).problems[0]
+
+
+def test_the_seats_of_one_hand_may_be_in_separate_files(write):
+    rows = lines(30, seats=2, shared=True)
+    assert audit_files(*(write(f"{n}.csv", "\n".join([HEADER, *rows[n::2]])) for n in (0, 1)))
+
+
+@pytest.mark.parametrize("copies", [7, 256])
+def test_any_number_of_copies_in_a_shoe_is_counted(audit, copies):
+    rows = (f"{n},A,Ac,{2 + n % 9}{'shdc'[n % 4]}" for n in range(copies))
+    text = "\n".join(["round,shoe,player card,dealer card", *rows])
+    result = audit(text, read=["round numbers=unique"])
+    assert any(f"({copies} of Ac," in place for place in result.sections[0].breaches[0].places)
 
 
 def test_ids_are_compared_by_value(write):

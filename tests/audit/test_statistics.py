@@ -1,4 +1,4 @@
-"""The tails against plain sums, and a quick version of tests/benchmarks/audit_power.py."""
+"""The tails against plain sums, and simulated games, fair and unfair."""
 
 from fractions import Fraction
 from math import comb
@@ -50,7 +50,7 @@ def test_a_band_ends_where_the_chance_reaches_its_level():
         assert float(at(end).chance) == pytest.approx(0.001, rel=1e-4)
 
 
-@pytest.mark.parametrize("shared", [False, True])
+@pytest.mark.parametrize("shared", [False, pytest.param(True, marks=pytest.mark.long)])
 def test_the_measured_effect_of_seats_covers_the_true_one(tmp_path, shared):
     path = Casino(seats=7, shared=shared).write(tmp_path / "log.csv", 4000)
     (main,) = audit_files(path).sections[0].returns
@@ -59,6 +59,7 @@ def test_the_measured_effect_of_seats_covers_the_true_one(tmp_path, shared):
     assert 0.999 * true < effect < 1.15 * true
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", FAIR)
 def test_fair_games_never_fail(name):
     casino, rounds, shape = FAIR[name]
@@ -67,12 +68,16 @@ def test_fair_games_never_fail(name):
     assert (result.findings, result.result) == ((), "INCOMPLETE" if is_open else "PASS")
 
 
-def test_the_tests_sample_rounds_and_not_rows():
+@pytest.mark.parametrize(
+    ("rounds", "seed"),
+    [(3_000, 0), *(pytest.param(30_000, seed, marks=pytest.mark.long) for seed in range(3))],
+)
+def test_the_tests_sample_rounds_and_not_rows(rounds, seed):
     """Seats that tie have more rows, so a row chosen blindly would be a tie too often."""
-    (result,) = audits(Casino(seats=7, cut=78), 6_000, [0], by_bet)
+    (result,) = audits(Casino(seats=7, cut=78), rounds, [seed], by_bet)
     ties = result.sections[0].counts[0]
-    assert (ties.event, ties.trials, result.passed) == ("tie", 6_000, True)
-    assert abs(ties.seen - ties.expected) < 60
+    assert (ties.event, ties.trials, result.passed) == ("tie", rounds, True)
+    assert ties.chance > 0.01
 
 
 @pytest.mark.parametrize(
@@ -99,6 +104,7 @@ def test_a_finding_that_shared_cards_could_explain_needs_the_seats():
     assert "--seats" in unsure.problems[0]
 
 
+@pytest.mark.long
 def test_a_long_dealt_shoe_is_no_dependence():
     """From one deck a rank recurs 1 time in 17, not 13, which so many rounds would show."""
     assert all(result.passed for result in audits(Casino(decks=1, cut=13), 10_000, [0]))

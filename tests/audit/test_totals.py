@@ -136,6 +136,13 @@ def test_a_repeated_row_is_not_added_twice(audit):
     assert found == [("INCOMPLETE", 1), ("PASS", 1), ("PASS", 2)]
 
 
+@pytest.mark.parametrize(
+    "row", ["5/2027,1000000,10739550,10451837", "MAY,1000000,10739550,10450000"]
+)
+def test_a_period_that_is_spelt_another_way_is_not_added_twice(asked, row):
+    assert "row 3: it may repeat" in asked(MILLION + row)
+
+
 def test_a_row_for_another_game_is_not_judged(audit):
     text = "game,rounds,turnover,win\nWar,1000000,10739550,10451837\nKeno,1000000,1000000,700000\n"
     assert (audit(text).result, audit(text).findings) == ("INCOMPLETE", ())
@@ -190,10 +197,8 @@ def test_a_row_that_cannot_be_read_is_named(write, row):
 
 
 def test_a_sum_is_not_counted_again_whatever_it_is_called(write):
-    row = MILLION.splitlines()[1].replace("May", "June")
-    section = audit_files(
-        write("t.csv", f"{MILLION}{row}\nQ2,2000000,21479100,20903674\n")
-    ).sections[0]
+    rows = "June,1000000,10739560,10451847\nQ2,2000000,21479110,20903684\n"
+    section = audit_files(write("t.csv", MILLION + rows)).sections[0]
     assert (section.rows, section.hands) == (3, 2_000_000)
 
 

@@ -159,7 +159,7 @@ def _sections(
                 totals[f"pool{number}.log"] = log
                 continue
             yield from audit_log(log)
-            if logs[1:] or (pool[1:] and "round" not in log.ids):
+            if logs[1:] or pool[1:]:
                 traces.append(trace_of(log, f"main.trace{number}"))
         db.rows(f"USE main; DROP SCHEMA pool{number} CASCADE")
     with explained():

@@ -13,9 +13,9 @@ from typing import Any
 from sympy import Rational
 
 from warodds.audit import tails
-from warodds.audit.cells import Backed
+from warodds.audit.cells import Backed, Money
 from warodds.audit.coded import CARDS, Log
-from warodds.audit.columns import DRAWN_SUIT, FACTOR, SIDE
+from warodds.audit.columns import DRAWN_SUIT, FACTOR, MAIN_STAKE, SIDE
 from warodds.audit.results import Count
 from warodds.engine.deals import HIGHER, LOWER, count_deals, deal_of
 from warodds.engine.hands import copies
@@ -110,15 +110,31 @@ class CardTests:
 
     def of_voids(self) -> Iterator[Count]:
         """Whether rounds were voided because of how they were going for the side backed."""
-        side, shown = self.log.fields.get(SIDE), 0
-        swapped = side.where(lambda x: isinstance(x, Backed) and x.is_swapped) if side else "false"
-        for index, name in enumerate(("voided rounds", "voided wars")):
-            by_side = self._pairs(index, "void" if index else "void AND lead", swapped)
-            pairs = by_side[False] + Counter({(d, p): n for (p, d), n in by_side[True].items()})
-            yield from self._outcomes(name, pairs, None if index else self.tie, "backed card")
-            shown = shown if index else pairs.total()
-        if hidden := self.log.db.value("SELECT sum(weight) FROM hands WHERE void AND lead") - shown:
+        whose, voided = "backed card", "void AND lead"
+        rounds = self._as_backed(0, voided)
+        yield from self._outcomes("voided rounds", rounds, self.tie, whose)
+        yield from self._outcomes("voided wars", self._as_backed(1, "void"), None, whose)
+        # A few large wins could hide among many small voids that are honest.
+        large = self._as_backed(0, f"{voided} AND {self._is_large(voided)}")
+        yield from self._outcomes("voided large bets", large, None, whose)
+        everything = self.log.db.value(f"SELECT sum(weight) FROM hands WHERE {voided}")
+        if hidden := everything - rounds.total():
             self.log.book.not_made[f"results of {plural(hidden, 'voided round')}"] = "no cards"
+
+    def _as_backed(self, index: int, where: str) -> Counter[Pair]:
+        side = self.log.fields.get(SIDE)
+        swapped = side.where(lambda x: isinstance(x, Backed) and x.is_swapped) if side else "false"
+        by_side = self._pairs(index, where, swapped)
+        return by_side[False] + Counter({(d, p): n for (p, d), n in by_side[True].items()})
+
+    def _is_large(self, among: str) -> str:
+        """SQL for whether a row's stake is above the mean of some rows."""
+        if not (field := self.log.fields.get(MAIN_STAKE)):
+            return "false"
+        rows = self.log.db.rows(f"SELECT {field.sql}, count(*) FROM hands WHERE {among} GROUP BY 1")
+        stakes = [(x.value, n) for code, n in rows if isinstance(x := field.values[code], Money)]
+        count, total = sum(n for _, n in stakes), sum(x * n for x, n in stakes)
+        return field.where(lambda x: isinstance(x, Money) and x.value * count > total)
 
     def of_draws(self) -> Iterator[Count]:
         """The multipliers against their weights, and whether the drawn suit avoids the cards."""
@@ -167,31 +183,32 @@ class CardTests:
             by_rank = _tally((RANKS[card.rank], n) for card, n in cards)
             by_suit = _tally((SUITS[c.suit], n) for c, n in cards if c.suit is not None)
             for face, seen, held in (("rank", by_rank, ranks), ("suit", by_suit, suits)):
-                chances = {event: n / held.total() for event, n in held.items() if held.total()}
+                whole = held.total()
+                chances = {event: Rational(n, whole) for event, n in held.items() if whole}
                 yield from count_test(
                     f"{whose}'s {war}{face}", seen, seen.total(), chances, self.seats
                 )
             if by_suit.total() < pairs.total() or not suits:
                 self.log.book.not_made["counts of suits"] = "some cards have no suit"
 
-    def _left(self, before: Counter[Pair]) -> dict[Card, Rational]:
-        """The mean copies of each rank, and of each card, once one of these pairs is gone."""
+    def _left(self, before: Counter[Pair]) -> dict[Card, int]:
+        """The copies of each rank and card that are left after each of these pairs, summed."""
         shoe, rounds = self.shoe, before.total() or 1
         kinds = [Card(rank) for rank in ALL_RANKS]
         if all(card.suit is not None for card, _ in (*shoe.deck, *shoe.removed)):
             kinds += [card for card, _ in STANDARD_DECK]
         dealt = ((card, n) for pair, n in before.items() for card in pair if shoe.decks)
         gone = _tally((kind, n) for card, n in dealt for kind in {card, Card(card.rank)})
-        return {x: max(copies(shoe, x) - Rational(gone[x], rounds), ZERO) for x in kinds}
+        return {x: max(copies(shoe, x) * rounds - gone[x], 0) for x in kinds}
 
     def _given_own_card(
-        self, name: str, pairs: Counter[Pair], left: Mapping[Card, Rational]
+        self, name: str, pairs: Counter[Pair], left: Mapping[Card, int]
     ) -> Iterator[Count]:
         """Wins against what the player's cards were worth: the best test for a second draw."""
         ended = _tally(((p.rank, self.higher[p.rank, d.rank]), n) for (p, d), n in pairs.items())
         ways = _tally(((own, x), left[Card(other)]) for (own, other), x in self.higher.items())
         parts = [
-            (ended[rank, HIGHER] + ended[rank, LOWER], ways[rank, HIGHER] / others)
+            (ended[rank, HIGHER] + ended[rank, LOWER], Rational(ways[rank, HIGHER], others))
             for rank in ALL_RANKS
             if (others := ways[rank, HIGHER] + ways[rank, LOWER])
         ]

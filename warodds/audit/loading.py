@@ -44,7 +44,7 @@ def load(db: Database, pool: Sequence[Headed], request: Request, book: Notebook)
         db.rows(f"{start} SELECT {distinct} FROM {scan} WHERE shape = 0")
     texts = []
     for name, (column, header) in zip(names, coded, strict=True):
-        members = f"SELECT '' UNION SELECT unnest({name}) FROM seen ORDER BY 1"
+        members = f"SELECT '' UNION SELECT ifnull(x, '') FROM seen, unnest({name}) t(x) ORDER BY 1"
         db.rows(f"CREATE TYPE {name}_text AS ENUM ({members})")
         texts.append(
             (column, Field(name, header, db.value(f"SELECT enum_range(NULL::{name}_text)")))
@@ -62,7 +62,7 @@ def load(db: Database, pool: Sequence[Headed], request: Request, book: Notebook)
 
 def _scan(sheet: Sheet, kinds: list[Column], request: Request) -> str:
     """SQL for the sheet's columns as `log` has them, but with text in place of codes."""
-    text = [f"coalesce(c{index}, '')" for index in range(len(sheet.header) - len(sheet.partition))]
+    text = [f"c{index}" for index in range(len(sheet.header) - len(sheet.partition))]
     text += map(literal, sheet.partition.values())
     every = sorted(zip(kinds, sheet.header, text, strict=True), key=lambda each: each[0])
     every = [each for each in every if each[0].kind not in (IGNORE, UNKNOWN)]
@@ -73,7 +73,10 @@ def _scan(sheet: Sheet, kinds: list[Column], request: Request) -> str:
         if column.kind not in (*IDS, SUIT)
     ]
     parts = [f"{cell} AS f{number}" for number, cell in enumerate(coded)]
-    labels = [(c, name, day_sql(x) if c.kind == "day" else id_sql(x)) for c, name, x in every]
+    labels = [
+        (column, name, (day_sql if column.kind == "day" else id_sql)(f"coalesce({cell}, '')"))
+        for column, name, cell in every
+    ]
     if Column(CARD) not in kinds:  # totals show their labels as they are written
         shown = (x for kind, x in zip(kinds, text, strict=True) if kind.kind in columns.LABELS)
         parts.append(f"concat_ws('{BETWEEN_LABELS}', {', '.join(shown) or 'NULL'}) AS label")
@@ -110,6 +113,8 @@ def _part(labels: list[tuple[Column, str, str]], by: str | None) -> str:
 def _ask_about(log: Log, sheet: Sheet, kinds: list[Column]) -> None:
     """Note what is open in a sheet: rows above its header, and columns that are not known."""
     log.book.notes += sheet.notes
+    if labels := [x for x, c in zip(sheet.header, kinds, strict=True) if c.kind in columns.LABELS]:
+        log.book.notes.append(f"Columns read as labels: {listed(map(quoted, labels))}.")
     if problem := sources.about_titles(sheet, log.request):
         may_be_play = 2 * max(map(len, sheet.titles)) > len(sheet.header)
         (log.book.unread if may_be_play else log.book.problems.append)(problem)

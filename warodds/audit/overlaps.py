@@ -1,8 +1,9 @@
 """Whether files that cannot be checked as one log hold some of the same rounds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, permutations
+from itertools import combinations, pairwise
+from typing import NamedTuple
 
 from sympy import Rational
 
@@ -19,14 +20,23 @@ _BY_CHANCE = Rational(1, 10_000)
 _ADVICE = "Give each round once, or choose the rows with --query."
 
 
+class _Ranks(NamedTuple):
+    """A sheet's first cards, with a letter for each row, and where its rows start in a table."""
+
+    place: str
+    letters: str
+    table: str
+    start: int
+
+
 @dataclass(frozen=True)
 class Trace:
-    """What is kept of a log: a table of its rounds, and each sheet's ranks as a text."""
+    """What is kept of a log: a table of its rounds, and each sheet's ranks."""
 
     name: str
     table: str
     ids: set[str]
-    sequences: dict[str, str]
+    sheets: list[_Ranks]
 
 
 def trace_of(log: Log, table: str) -> Trace:
@@ -36,15 +46,16 @@ def trace_of(log: Log, table: str) -> Trace:
         days = [day for (day,) in log.db.rows("SELECT DISTINCT day FROM hands")]
         ids |= {"day"} if iso_dates(days) == dict(zip(days, days, strict=True)) else set()
     player, dealer = (field.card(by_suit=False) for field in log.cards[:2])
-    kept = "".join(f'"{kind}", ' for kind in ids)
+    kept = "".join(f'"{kind}", ' for kind in ids) + ("" if "round" in ids else "'' AS round, ")
     rows = f"FROM log WHERE shape = 0 AND {COUNT not in log.fields}"
     log.db.rows(f"CREATE TABLE {table} AS SELECT {kept}{dealer} AS dealer {rows}")
     letters = f"string_agg(chr(256 + 66 * {player} + {dealer}), '' ORDER BY rowid)"
-    sequences = {
-        sheet.place: log.db.value(f"SELECT {letters} {rows} AND rowid >= {start} AND rowid < {end}")
-        for sheet, start, end in zip(log.sheets, log.starts, log.starts[1:], strict=False)
-    }
-    return Trace(log.name, table, ids, {place: x for place, x in sequences.items() if x})
+    sheets, before = [], 0
+    for sheet, (start, end) in zip(log.sheets, pairwise(log.starts), strict=True):
+        if own := log.db.value(f"SELECT {letters} {rows} AND rowid >= {start} AND rowid < {end}"):
+            sheets.append(_Ranks(sheet.place, own, table, before))
+            before += len(own)
+    return Trace(log.name, table, ids, sheets)
 
 
 def find_overlaps(db: Database, traces: Sequence[Trace]) -> list[str]:
@@ -69,11 +80,22 @@ def find_overlaps(db: Database, traces: Sequence[Trace]) -> list[str]:
             if alike and (alike == pairs or (is_rare and alike > pairs * chance)):
                 both = f"{one.name} and {other.name} both have {plural(alike, 'round')}"
                 problems.append(f"{both} with the same number and cards. {_ADVICE}")
-    sheets = [(place, x, "round" in t.ids) for t in traces for place, x in t.sequences.items()]
-    for (place, own, is_named), (other_place, others, is_also_named) in permutations(sheets, 2):
-        if not (is_named and is_also_named) and (run := _opening(own)) and run in others:
-            problems.append(f"{place} starts with rounds that are in {other_place}. {_ADVICE}")
-    return problems
+    return [*problems, *_with_same_cards(db, [x for trace in traces for x in trace.sheets])]
+
+
+def _with_same_cards(db: Database, sheets: list[_Ranks]) -> Iterator[str]:
+    """Sheets that start with a run of another's cards, which no round number gives away."""
+
+    def round_at(sheet: _Ranks, index: int) -> str:
+        return str(db.value(f"SELECT round FROM {sheet.table} WHERE rowid = {sheet.start + index}"))
+
+    for sheet in sheets:
+        run = _opening(sheet.letters)
+        for other in (each for each in sheets if run and each is not sheet):
+            if (at := other.letters.find(run)) < 0:
+                continue
+            if not (name := round_at(sheet, 0)) or name != round_at(other, at):
+                yield f"{sheet.place} starts with rounds that are in {other.place}. {_ADVICE}"
 
 
 def _opening(sequence: str) -> str:

@@ -23,7 +23,7 @@ from warodds.audit.deals import OPEN, UNREAD, Case, Fault, read_deals
 from warodds.audit.loading import AMOUNTS
 from warodds.audit.raises import has_raise_rows, of_raise
 from warodds.audit.seating import IMPOSSIBLE, note_breach
-from warodds.engine.settlement import ZERO
+from warodds.engine.settlement import ZERO, surcharge_in
 from warodds.errors import InputError, plural, quoted, word
 from warodds.exact import unscale
 from warodds.game.rules import MAIN
@@ -209,6 +209,14 @@ class Replay:
             return
         declared = self.log.request.readings
         free = [column for column, x in self.fields.items() if word(x.header) not in declared]
+        if 4 * sum(x.hands for x in sample if self._lacks_charges(x)) > 3 * wrong:
+            for column in (x for x in free if x.kind in MONEY):
+                name = self.fields[column].header
+                self.log.ask(
+                    f"{quoted(name)} may leave out the fee or the surcharge. If it does, take them "
+                    f'off with --query. If not, give --read "{name}={_phrase(column)}".'
+                )
+                return
         others = [{MAIN_STAKE: WITH_RAISE}] if MAIN_STAKE in free else []
         for old, new, bet in product(MONEY, MONEY, ("", MAIN)):
             others.append({x: Column(new, x.bet or bet) for x in free if x.kind == old})
@@ -223,6 +231,15 @@ class Replay:
                 )
                 self.log.ask(f"the mispays go with {meant}. If that is wrong, give {own}.")
                 return
+
+    def _lacks_charges(self, group: Group) -> bool:
+        """Whether a row's money is out by just its fees and surcharges."""
+        charges = {
+            bet: paid.fee + surcharge_in(self.rules, paid.wagered)
+            for bet, (_, paid) in group.settled.bets.items()
+        }
+        gaps = group.settled.gaps
+        return bool(gaps) and all(x.excess == sum(charges[b] for b in x.bets) for x in gaps)
 
     def _fails(self, group: Group, cashier: Cashier, other: Mapping[Column, Column]) -> bool:
         row, unit = _renamed(self._row(group)[0], other), partial(self.unit, group.currency)

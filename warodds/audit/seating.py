@@ -143,6 +143,16 @@ def _find_rounds(log: Log, key: list[str]) -> int:
     return int(log.db.value("SELECT coalesce(max(size), 1) FROM rounds"))
 
 
+def _may_be_raises(log: Log) -> bool:
+    """Whether no column names the bet, and just the rounds with a war have a row twice."""
+    if SIDE in log.fields or not log.cards[2:] or "round numbers" in log.request.readings:
+        return False
+    twins = "SELECT first_row FROM rounds WHERE has_twins"
+    wars = f"SELECT first FROM hands WHERE {log.cards[2].card()} >= 0"
+    differences = f"({twins} EXCEPT {wars}) UNION ({wars} EXCEPT {twins})"
+    return bool(log.db.rows(f"{twins} LIMIT 1")) and not log.db.rows(f"{differences} LIMIT 1")
+
+
 def _judge_rounds(log: Log) -> None:
     def rounds(test: str) -> tuple[int, str, str]:
         count, first = log.db.rows(f"SELECT count(*), min(first_row) FROM rounds WHERE {test}")[0]
@@ -158,7 +168,13 @@ def _judge_rounds(log: Log) -> None:
             f'restart, give --read "NAME=session" for the column that shows it, or --read '
             f'"{header}=ignore". If they never do, give {UNIQUE}.'
         )
-    if log.ids.keys() & {"seat", "entry"} or seats == 1:
+    if _may_be_raises(log):
+        log.book.problems.append(
+            f"{rounds('has_twins')[1]}: each war has two rows alike, which may be a bet and its "
+            'raise. Say which is which in a column "side", with --read or --query. If they are '
+            f"one bet logged twice, give {UNIQUE}."
+        )
+    elif log.ids.keys() & {"seat", "entry"} or seats == 1:
         repeats.append("has_twins")
     elif seats:
         log.book.not_made["repeated rows within a round"] = "no column tells the seats apart"

@@ -23,6 +23,7 @@ from warodds.reading.limits import MAX_ROWS, check
 
 STATED = ("rtp", "hold")
 _SUM = re.compile(r"\b(sub|grand )?totals?\b|^sum\b|(^|, )all(,|$)", re.I)
+_MAY_COINCIDE = 1_000  # rounds, up to which two periods may well have the same amounts
 _Volumes = tuple[int, Rational, Rational]
 
 
@@ -144,9 +145,11 @@ def without_repeats(rows: Sequence[Row], choice: str | None, book: Notebook) -> 
     """The rows, each once. Two with the same labels or amounts may be one period."""
     kept, seen = [], dict[object, Row]()
     for row in rows:
-        labels = row.label, row.bet, row.stake
+        labels = word(row.label), row.bet, row.stake
         same = seen.get(amounts := volumes([row]))
-        is_copy = same and (same.sheet != row.sheet or word(same.label) == word(row.label))
+        is_copy = same and (
+            row.count > _MAY_COINCIDE or same.sheet != row.sheet or word(same.label) == labels[0]
+        )
         earlier = same if is_copy else seen.get((labels, row.sheet)) if row.label else None
         seen |= {amounts: row, (labels, row.sheet): row}
         if not earlier or choice == "add" or _SUM.search(row.label):
