@@ -192,7 +192,7 @@ _KINDS_OF_WORD = {
     "Cells under those headers": ["under"],
     "Parts of an outcome's name": ["cue"],
     "Neutral words": ["neutral"],
-    "Phrases with two meanings, which stay open": ["ambiguous"],
+    "Words with two meanings, which may stay open": ["ambiguous"],
 }
 
 

@@ -289,3 +289,7 @@ def test_a_workbook_that_unpacks_too_large_or_is_damaged_is_refused(write):
         archive.writestr("xl/a.xml", bytes(51 * 2**20))
     assert "unpacks to more" in refusal("big.xlsx")
     assert "not a readable xlsx" in refusal(write("cut.xlsx", b"PK\x03\x04cut"))
+
+
+def test_a_negative_number_whose_format_hides_its_sign_is_in_doubt():
+    assert "hides the sign" in shown("-0.0288", "0.00%;0.00%").doubt

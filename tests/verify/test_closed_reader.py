@@ -8,6 +8,8 @@ from warodds import load_rules
 LIST = "Figure,Claimed\nHouse edge,2.88%\n"
 EIGHT = "Figure,Claimed\nHouse edge,2.90%\n"
 TABLE = "| Figure | Value |\n|---|---|\n| House edge | {} |\n"
+PAYS = "The tie bet pays 10 to 1.\n\n"
+BONUS = {"rules": "tie-bonus"}
 PAYTABLES = {"rules": EXAMPLES / "partypoker-nj.toml"}
 
 
@@ -55,7 +57,13 @@ def result(write, verified):
     "Bet,Pays,Probability\nMain,1 to 1,50.27%\nTie,10 to 1,7.40%\n",
     "Pays,Probability\n1,0.502735\n-1,0.463023\n-2,0.034242\n",
     "Outcome,Pays\nWin,even money\nLose,Lose\nSurrender,Lose half\nWar lost,Lose\nWar tied,1:1\n",
-    "Figure,Claimed,Notes\nHouse edge,2.90%,8 decks\nRTP,n/a,\n",
+    "Figure,Claimed,Notes\nHouse edge,2.90%,8 decks\nRTP,97.12%,n/a\n",
+    "Bet,Payout %\nMain,97.12\nTie,81.35\n",
+    "Bet,Hit frequency\nTie,1/13.5\n",
+    "Tie bet\nOutcome,Combinations\nTie,7176.0\nLose,89856.0\n",
+    "Strategy,House edge\nNo surrender,2.88%\n",
+    "Outcome,Probability\nWin,46.3%\nWar won,3.4%\nWar tied,0.5%\nLose,49.7%\n",
+    f"# Rules\n\n6 decks.\n\n{PAYS}# Summary\n\n{TABLE.format('2.88%')}",
     "House edge,2.88%\nTie bet RTP,81.35%\n",
     "Figure,Claimed\nProbability of winning,50.27%\nProbability of a tie,7.40% (1 in 13.5)\n",
     "Bet,Return\nMain,97.32%\nTie,81.35%\n",
@@ -115,6 +123,26 @@ def test_wrong_and_known(result, text, options):
     f"# Summary\n\n<!-- Decks: 6 -->\n\n{TABLE.format('2.88%')}",
     f"# Summary\n\n{TABLE.format('2.88%')}\n![Results](results.png)\n",
     ("Wager,Paytable,RTP\nTie,Z,81.35%\n", PAYTABLES),
+    # A title that no figure under it depends on
+    f"# Rules\n\n8 decks.\n\n{PAYS}# Summary\n\n{TABLE.format('2.88%')}",
+    f"# Rules\n\nTie bonus.\n\n{PAYS}# Summary\n\n{TABLE.format('2.88%')}",
+    "The RTP is 97.32%.\n\nAll figures per initial bet.\n\nTie bet RTP: 81.35%\n",
+    f"{LIST}\nAlways surrender\nBet,House edge\nTie,18.65%\n",
+    # Notes under their tables
+    f"{LIST}8 decks\n\n{EIGHT}",
+    f"# Summary\n\n{TABLE.format('2.88%')}\n8 decks\n\n{TABLE.format('2.90%')}\n6 decks\n",
+    # Known words that say more than their facts
+    "The RTP is under 97%.\n",
+    f"No surrender\n{LIST}",
+    "The house edge with and without tie bonus is 2.88%.\n",
+    "Bet,-EV\nMain,-2.88%\n",
+    "The probability of a tie in 100 rounds is 7.40%.\n",
+    ("The probability of the tie bonus is 50.27%.\n", BONUS),
+    ("Figure,Value\nTie bonus,N/A\nHouse edge,2.33%\n", BONUS),
+    # Rows that are repeated or left out
+    "Figure,Value\nMain bet edge,2.88%\nRTP,97.12%\nTie bet edge,18.65%\nRTP,97.12%\n",
+    "Outcome,Probability\nWin,0.463023\nLose,0.463023\nTie,0.073955\nTie,0.073955\nTotal,1\n",
+    "Tie bet\nOutcome,Pays\nSuited tie,10 to 1\n",
 )
 def test_what_is_not_known_never_passes(result, text, options):
     found = result(text, options)
@@ -149,6 +177,25 @@ def test_what_is_not_known_never_passes(result, text, options):
     ("Outcome,Pays\nWin,1 to 1\nTie,11 to 1\n", {"rules": "dragon-tiger"}),
     "With eight decks the house edge is 2.90%. The RTP is 97.10%.\n",
     "The tie bet pays 10 to 1. The house edge is 18.65%.\n",
+    "The house edge is under 3%.\n",
+    f"Surrender\n{LIST}",
+    f"{EIGHT}8 decks\n\n{LIST}6 decks\n",
+    f"Tie bet\nFigure,Claimed\nHouse edge,18.65%\n\nSummary\n{LIST}",
+    "Figure,Value\nTie bet house edge,18.65%\nHit frequency,7.40%\n",
+    "Decks,Main bet pays,House edge,Tie bet pays,House edge\n6,1 to 1,2.88%,10 to 1,18.65%\n",
+    "Bet,Payout\nTie,0.8135\n",
+    "Bet,EV\nMain,0.0288-\n",
+    "Bet,Probability\nWar,7.40%\n",
+    "Bet,House edge\nMain,(2.88%)\n",
+    "Figure,Value\nWar win rate,46.30%\nSurrender payback,50%\n",
+    "Bet,House edge\nPlayer-dealer,-1.00%\n",
+    "Outcome,Pays (for 1),Return\nWin,2,0.926045\nWin war,3,0.102726\nTie war,3,0.016412",
+    "Bet,Outcome,Pays\nAnte,Win,1 to 1\nAnte,Win war,Push\nWar bet,Win war,1 to 1\n",
+    "Outcome,Probability\nWin,0.502735\nTotal,0.502735\nLose,0.497265\nTotal,0.497265\n",
+    ("The tie bonus pays 2 to 1.\n", BONUS),
+    ("Bet,Hit frequency\nSecond tie,0.547%\n", PAYTABLES),
+    ('Bet,Top award\nProgressive,"$1,000"\n', {"rules": EXAMPLES / "more-side-bets.toml"}),
+    ("Tiger bet\nOutcome,Pays\nDealer higher,1\nPlayer higher,-1\n", {"rules": "dragon-tiger"}),
 )
 def test_a_figure_that_is_right_in_one_of_two_readings_is_open_and_never_wrong(
     result, text, options
@@ -180,3 +227,14 @@ def test_an_accent_is_the_same_however_it_is_encoded(result, in_rules, in_file):
     text = f"Bet,House edge\n{in_file},18.65%\n"
     assert result(text, {"rules": rules}).passed
     assert result(text, {"read": {in_rules: "tie"}}).passed
+
+
+def test_a_chance_that_is_merged_over_two_outcomes_is_one_open_item(write, verified):
+    rows = "<tr><td>War won<td rowspan=2>0.039713<tr><td>War tied<tr><td>Win<td>0.463023"
+    found = verified(write("c.html", f"<table><tr><th>Outcome<th>Probability{rows}</table>"))
+    assert (found.verdicts, [(x.subject, x.values) for x in found.unread]) == ((), [("table", 3)])
+
+
+def test_a_pay_does_not_stand_for_the_figures_of_the_rules_own_shoe(result):
+    text = "Bet,Decks,Figure,Claimed\nTie,6,Payout,10 to 1\nTie,8,House edge,17.83%\n"
+    assert "all the figures are for 8 decks" in result(text, PAYTABLES).problems[0]

@@ -236,7 +236,7 @@ def test_a_number_format_cannot_hide_an_inexact_payout(write):
 def test_claims_for_other_decks_cannot_stand_in_for_the_rule_cards_own(write):
     cli("rules standard --output card.toml")
     eight = write("c.csv", "decks,house edge\n8,2.90%\n")
-    assert "card.toml is for 6 decks, but all the claims" in faults(eight, rules="card.toml")[0]
+    assert "card.toml is for 6 decks, but all the figures" in faults(eight, rules="card.toml")[0]
     assert verify_claims(eight, rules="card.toml", decks=8).passed
     both = write("d.csv", "decks,house edge,tie rtp\n6,2.88%,\n8,2.90%,82.17%\n")
     assert verify_claims(both, rules="card.toml").unclaimed == (("card.toml", "tie"),)

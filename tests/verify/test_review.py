@@ -166,3 +166,19 @@ def test_a_stored_review_still_settles_its_submission():
     folder = ROOT / "tests" / "promises" / "2.0.0"
     line = f"verify {folder / 'filing.md'} --rules {folder / 'house.toml'}"
     assert cli(f"{line} --review {folder / 'review.toml'}").startswith("PASS")
+
+
+def test_an_agreed_text_is_open_again_under_another_bet(write, verified):
+    rule, edge = "It wins even money.\n\n", "House edge: {}\n\n".format
+    main, tie = f"# Main bet\n\n{edge('2.88%')}", f"# Tie bet\n\n{edge('18.65%')}"
+    cli(f"review {write('f.md', main + rule + tie)} --output r.toml")
+    text = Path("r.toml").read_text().replace('decision = ""', 'decision = "agrees"')
+    write("r.toml", text.replace('reviewer = ""', 'reviewer = "Desk"'))
+    assert verified(write("f.md", tie + main + rule), review="r.toml").passed
+    moved = verified(write("f.md", main + tie + rule), review="r.toml")
+    assert [(x.text, x.under) for x in moved.unread] == [(rule.strip(), ("the tie bet",))]
+
+
+def test_no_option_takes_back_a_difference(filing, verified):
+    differs = review(DECIDED | {RULE: {"decision": "differs"}})
+    assert verified(filing, review=differs, read={RULE: "ignore"}).status == "FAIL"

@@ -51,6 +51,8 @@ def shown(saved: str, layout: str, from_1904: bool = False) -> Cell:
     numeral, is_rounded = _numeral(stored.copy_abs().scaleb(power, _STORED), pattern)
     text = f"{before}{numeral}{after}".strip()
     is_bracketed = "(" in before and ")" in after and "(" not in _section(layout, 1).before
+    if stored < 0 and _sections(layout)[:1] == _sections(layout)[1:2]:
+        return Cell(text, "It is negative, but its number format hides the sign.")
     if stored < 0 and not is_bracketed:
         text = "-" + text.strip(" -\N{MINUS SIGN}")  # colour alone would not show in the text
     return Cell(text, unrounded=whole if is_rounded else "")

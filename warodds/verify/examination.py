@@ -61,6 +61,7 @@ class Examination:
         self._reports: list[Verdict] = []
         self._typed: list[Text] = []
         self._read_inputs()
+        self.review, self._signed = (x.placed(self.submission) for x in (self.review, self._signed))
         self.judged = self._judging.verdicts(self.submission.claims)
         merge_unplaced_tables(self.submission, self.is_decided)
         self.items = gather(self.submission)
@@ -145,12 +146,14 @@ class Examination:
 
     def _decisions(self) -> Iterator[Decision]:
         """The entries that bear on this submission, each with the place where its text now is."""
+        # A meaning settles a text, and no option takes back a difference.
+        closed = {k: x for k, x in self._signed.by_text.items() if x.means.strip() or x.differs}
         for item, unread in self.items.items():
             if entry := self._signed.decision_on(item):
+                closed.pop(item.text, None)
                 yield entry.model_copy(update={"place": unread.place})
-        explained = {text: x for text, x in self._signed.by_text.items() if x.means.strip()}
-        for text in self.submission.texts() if explained else ():
-            if entry := explained.pop(text.shown, None):
+        for text in self.submission.texts() if closed else ():
+            if entry := closed.pop(text.shown, None):
                 yield entry.model_copy(update={"place": str(text.place)})
 
     def _judge_reviewers_claims(self) -> None:
@@ -177,7 +180,8 @@ class Examination:
         standing, bound = Standing(own, judged), self._bound_games(claims)
         checks = [check for game in bound for check in check_limits(game, self._limits)]
         faults = [*submission.faults, *self._typed_faults()]
-        faults += standing.faults() if self.games.is_chosen else ()
+        counted = dict.fromkeys(x.game for x in claims if not x.is_stated)
+        faults += standing.faults(counted) if self.games.is_chosen else ()
         is_waiting = faults or (unread and not request.allow_unread)
         is_read = claims or any(each.decision in (AGREES, DIFFERS) for each in self.decisions)
         if request.files and not (is_read or is_waiting):

@@ -10,10 +10,12 @@ from warodds.errors import InputError, listed
 from warodds.exact import plain, plain_rate
 from warodds.game.cards import write_ranks
 from warodds.game.payouts import write_odds
+from warodds.game.rules import COMBINED, DEALER, MAIN
 
 EVERY_PAYTABLE = "*"
 PAYOUT, PROBABILITY, COMBINATIONS, RETURN = "payout", "probability", "combinations", "return"
 OUTCOME_COLUMNS = (PAYOUT, PROBABILITY, COMBINATIONS, RETURN)
+_SET_BY_THE_RULES = (PAYOUT, "odds", "greatest_payout", "minimum_bet", "maximum_bet", "max_win")
 
 
 class Happening(Enum):
@@ -114,6 +116,24 @@ def together(one: Facts, other: Facts) -> Facts:
             both = listed(_in_words(name, value) for value in (first, second))
             raise InputError(f"It names both {both}.")
     return over(one, other)
+
+
+def differ(one: Facts, other: Facts) -> bool:
+    """Whether they give some fact in two ways."""
+    return any(None not in both and both[0] != both[1] for both in zip(one, other, strict=True))
+
+
+def bears_on(name: str, facts: Facts) -> bool:
+    """Whether a kind of fact can change the value that these facts describe."""
+    is_of_main = facts.bet in (None, MAIN, DEALER, COMBINED) and not facts.is_side_bet
+    if facts.figure in _SET_BY_THE_RULES:
+        is_of_a_tied_war = is_of_main and facts.event == Event(Happening.TIE, ties=2)
+        return is_of_a_tied_war if name == "bonus" else name not in ("decks", "play", "base")
+    if name == "base":
+        return is_of_main and (facts.base == "wagered" or "rtp" in (facts.figure or ""))
+    if name == "bonus":
+        return is_of_main and facts.figure not in (PROBABILITY, COMBINATIONS, "hit_frequency")
+    return is_of_main or name != "play"
 
 
 def _in_words(name: str, value: object) -> str:

@@ -16,6 +16,7 @@ class Unread(NamedTuple):
     subject: Subject
     values: int = 0
     places: int = 1
+    under: tuple[str, ...] = ()  # the bets and paytables that its titles name
 
     @property
     def sentence(self) -> str:
@@ -64,5 +65,6 @@ def gather(submission: Submission) -> dict[Item, Unread]:
         is_whole = item.subject in (Subject.ROW, Subject.TABLE)
         places = 1 if is_whole else len(texts)
         place, values = str(texts[0].place), waiting.get(words, 0)
-        found[item] = Unread(place, item.problem, words, item.subject, values, places)
+        under = tuple(dict.fromkeys(name for text in texts for name in text.under))
+        found[item] = Unread(place, item.problem, words, item.subject, values, places, under)
     return found

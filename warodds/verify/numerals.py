@@ -116,7 +116,7 @@ def read_pay(text: str, unit: Form | None = None, mark: str | None = None) -> Ra
 
 def read_count(text: str, mark: str | None) -> Rational:
     """A whole number, in which any mark parts the thousands."""
-    amount = Amount.of(text)
+    amount = Amount.of(text.removesuffix(".0"))
     marks = "." if mark == "." else amount.marks
     readings = [exact.read_decimal(amount.numeral(each)) for each in marks]
     counts = [count for count, places in readings if not places and count >= 0]
@@ -146,7 +146,7 @@ def _read_body(
     (first, first_places), (second, second_places) = (_read_numeral(pair[n], mark) for n in (1, 3))
     if second == 0:
         raise InputError(f"{quoted(body)} has a zero denominator.")
-    if pair[2] == "in" and first == 1:
+    if first == 1 and (pair[2] == "in" or (pair[2] == "/" and second_places)):
         return second, second_places, Form.ONE_IN
     if pair[2] in ("/", "in"):
         return first / second, None, Form.PERCENT if form is Form.PERCENT else Form.PLAIN

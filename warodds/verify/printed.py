@@ -55,7 +55,13 @@ class Printed:
         shown = _shown(value, self.form, self.places)
         return None if shown is None else shown.true
 
-    def fit(self, value: Expr | None) -> Fit:
+    @property
+    def is_precise(self) -> bool:
+        """Whether it has the two significant digits that a rounded figure needs."""
+        is_whole = self.places is None or self.form is Form.MONEY
+        return is_whole or abs(exact.truncated(self.number, self.places or 0)) >= 10
+
+    def fit(self, value: Expr | None, is_coarse_allowed: bool = False) -> Fit:
         """Judge it at the precision that it is printed with."""
         if (shown := _shown(value, self.form, self.places)) is None:
             return Fit.WRONG
@@ -66,7 +72,7 @@ class Printed:
         units = exact.truncated(self.number, self.places)
         if units not in (shown.rounded, shown.truncated):
             return Fit.WRONG
-        if abs(units) < 10 and self.form is not Form.MONEY and shown.true != self.number:
+        if not (is_coarse_allowed or self.is_precise) and shown.true != self.number:
             return Fit.TOO_COARSE
         return Fit.HOLDS if units == shown.rounded else Fit.TRUNCATED
 

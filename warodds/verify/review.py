@@ -1,6 +1,7 @@
 """A review file: what a person decided about each open item of a submission."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -13,7 +14,7 @@ from warodds.game.fields import Section, explained
 from warodds.game.rules import FORMAT, read_format
 from warodds.game.writing import toml_value
 from warodds.reading.limits import MAX_TEXT_BYTES
-from warodds.verify.submission import Item, Subject
+from warodds.verify.submission import Item, Subject, Submission
 
 AGREES, DIFFERS, IRRELEVANT = DECISIONS = ("agrees", "differs", "irrelevant")
 
@@ -40,12 +41,18 @@ class Decision(Section):
     means: StrictStr = ""
     claims: tuple[StrictStr, ...] = ()
     note: StrictStr = ""
+    under: tuple[StrictStr, ...] | None = None  # the bets and paytables of its titles, if noted
 
     @model_validator(mode="after")
     def _check_one_answer(self) -> Self:
         if self.decision and self.means.strip():
             raise InputError('it has both "decision" and "means": keep one.')
         return self
+
+    @property
+    def differs(self) -> bool:
+        """Whether the text was found to contradict the rules."""
+        return self.decision == DIFFERS
 
     @property
     def is_blank(self) -> bool:
@@ -79,10 +86,23 @@ class Review(Section):
         """The review under rules with this hash. Other rules reopen each "agrees"."""
         if rules == self.rules:
             return self
-        items = (
-            x.model_copy(update={"decision": ""}) if x.decision == AGREES else x for x in self.items
+        return self._reopened(lambda _: True).model_copy(update={"rules": rules})
+
+    def placed(self, submission: Submission) -> "Review":
+        """A text that now stands under another bet or paytable may no longer agree."""
+        under: dict[str, set[str]] = defaultdict(set)
+        for text in (text for text in submission.texts() if text.under) if self.items else ():
+            under[text.shown].update(text.under)
+        return self._reopened(
+            lambda x: x.under is not None and not under[" ".join(x.text.split())] <= {*x.under}
         )
-        return Review.model_construct(reviewer=self.reviewer, rules=rules, items=tuple(items))
+
+    def _reopened(self, is_in_doubt: Callable[[Decision], bool]) -> "Review":
+        items = tuple(
+            x.model_copy(update={"decision": ""}) if x.decision == AGREES and is_in_doubt(x) else x
+            for x in self.items
+        )
+        return Review.model_construct(reviewer=self.reviewer, rules=self.rules, items=items)
 
     def decision_on(self, item: Item) -> Decision | None:
         """The entry that settles an open item, if there is one."""
@@ -107,7 +127,8 @@ def write_review(review: Review, remarks: Iterable[Iterable[str]]) -> str:
     lines = [_GUIDE, *(f"{key} = {toml_value(value)}" for key, value in head.items())]
     for item, comments in zip(review.items, remarks, strict=True):
         shown = {"place", "text", "note", "means" if item.means else "decision"}
-        entry = {key: x for key, x in item.model_dump(mode="json").items() if x or key in shown}
+        fields = item.model_dump(mode="json", exclude_none=True)
+        entry = {key: x for key, x in fields.items() if x or key in (*shown, "under")}
         lines += ["", "[[items]]", *(f"# {comment}" for comment in comments)]
         lines += (f"{key} = {toml_value(value)}" for key, value in entry.items())
     return "\n".join(lines) + "\n"

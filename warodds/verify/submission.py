@@ -1,7 +1,8 @@
 """A submission as it was read: every text in it, the claims among them, and what is open."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
@@ -58,6 +59,7 @@ class Text:
     is_value: bool = False
     is_explained: bool = False  # by --read
     waits_for: Item | None = None  # of a value: the question that keeps it from being judged
+    under: tuple[str, ...] = ()  # of an open paragraph: the bet and paytable of its titles
 
     @property
     def place(self) -> Place:
@@ -116,9 +118,16 @@ class Claim:
     open_rows: Sequence[Item] = ()  # of its table, any of which may name an outcome
     table: object = None  # claims with the same one share their conventions
     rivals: tuple[Rival, ...] = ()
+    # Less likely readings, by the text that allows each. It is open if only one of them holds.
+    fallbacks: dict[str, Facts] = field(default_factory=dict)
     mark: str | None = None  # the file's decimal mark
     folder: Path = Path()  # where a rules file that it names is looked for
     is_advertised: bool = False  # by the rules themselves, so it may be for any decks or play
+
+    def read_as(self, facts: Facts) -> "Claim":
+        """A copy with other facts. Refusing it opens nothing in the submission."""
+        text, context = copy(self.text), tuple(map(copy, self.context))
+        return replace(self, text=text, facts=facts, context=context, named_by=None, rivals=())
 
     def refuse(self, problem: str) -> None:
         """Make it an open item, together with the rest of its row."""
@@ -140,6 +149,17 @@ class Submission:
     def texts(self) -> Iterator[Text]:
         """Every text, in order."""
         return (text for block in self.blocks for line in block.lines for text in line.values())
+
+
+def refuse_together(claims: Sequence[Claim], problem: str) -> None:
+    """Make one open item of some claims that stand or fall together."""
+    first, *others = claims
+    if not others:
+        first.refuse(problem)
+        return
+    whole = " / ".join(dict.fromkeys(f"{x.row_name}: {x.value}" for x in claims))
+    for claim in claims:
+        claim.text.wait_for(first.text.open(Subject.TABLE, problem, whole))
 
 
 def row_text(cells: Sequence[Text]) -> str:

@@ -11,7 +11,7 @@ from warodds.files import Source
 from warodds.values import Record, Result
 from warodds.verify.items import Unread
 from warodds.verify.judge.verdicts import Verdict
-from warodds.verify.review import DIFFERS, Decision
+from warodds.verify.review import Decision
 from warodds.verify.submission import Subject
 
 PASS, FAIL, INCOMPLETE = "PASS", "FAIL", "INCOMPLETE"
@@ -63,7 +63,7 @@ class Verification(Record, Result):
     @property
     def differences(self) -> tuple[Decision, ...]:
         """The texts that the reviewer found to differ from the rules."""
-        return tuple(each for each in self.decisions if each.decision == DIFFERS)
+        return tuple(each for each in self.decisions if each.differs)
 
     @property
     def decision_counts(self) -> dict[str, int]:

@@ -88,9 +88,10 @@ function explain(text) {
 function asToml() {
   const value = (x) => JSON.stringify(x).replaceAll("\x7f", "\\u007F");
   const lines = (table) => Object.entries(table).map(([key, x]) => `${key} = ${value(x)}\n`).join("");
-  const items = review.items.map(({ place, text, decision, means, claims, note }) => {
+  const items = review.items.map(({ place, text, decision, means, claims, note, under }) => {
     const answer = means.trim() ? { means } : { decision };
-    return `\n[[items]]\n${lines({ place, text, ...answer, ...(claims.length && { claims }), note })}`;
+    const rest = { ...(claims.length && { claims }), note, ...(under && { under }) };
+    return `\n[[items]]\n${lines({ place, text, ...answer, ...rest })}`;
   });
   return lines({ format: review.format, reviewer: reviewer.value.trim(), rules: review.rules }) + items.join("");
 }

@@ -42,7 +42,9 @@ class Worksheet:
         for item, unread in examination.items.items():
             answer = earlier.pop(item.text, None) or Decision(text=item.text)
             decision = answer.decision if examination.review.decision_on(item) else ""
-            answer = answer.model_copy(update={"place": unread.place, "decision": decision})
+            under = unread.under if item.subject is Subject.PARAGRAPH else None
+            now = {"place": unread.place, "decision": decision, "under": under}
+            answer = answer.model_copy(update=now)
             words = item.text.partition("]")[2] if item.subject is Subject.PICTURE else item.text
             self.entries.append(Entry(answer, unread, tuple(hints.for_text(words))))
         self.entries += (Entry(answer) for answer in earlier.values() if not answer.is_blank)

@@ -1,9 +1,10 @@
 """`warodds verify`: what is wrong, what is open, and then every verdict."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
+from warodds.engine.game import Analysis
 from warodds.engine.limits import FLOOR
 from warodds.errors import listed, plural
 from warodds.output.cells import Cell
@@ -88,10 +89,14 @@ def _let_through(result: Verification) -> Iterator[str]:
 
 
 def _other_games(result: Verification) -> str:
-    names = list(dict.fromkeys(f"{x.rules.label} ({x.shoe})" for x in result.other_games))
+    def named(games: Iterable[Analysis]) -> list[str]:
+        return list(dict.fromkeys(f"{x.rules.label} ({x.shoe})" for x in dict.fromkeys(games)))
+
+    names = named(result.other_games)
+    which = "The" if {*names} >= {*named(x.game for x in result.claims)} else "Some"
     if names[_GAMES_NAMED + 1 :]:
         names[_GAMES_NAMED:] = [f"{len(names) - _GAMES_NAMED:,} other games"]
-    return f" Figures were judged under {listed(names)}." if names else ""
+    return f" {which} figures were judged under {listed(names)}." if names else ""
 
 
 def _tally(verdicts: Sequence[Verdict], noun: str) -> str:

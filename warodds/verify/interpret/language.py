@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache, reduce
+from itertools import zip_longest
 from typing import NamedTuple
 
 from warodds import exact
@@ -23,6 +24,7 @@ from warodds.verify.facts import (
     NO_FACTS,
     PAYOUT,
     PROBABILITY,
+    RETURN,
     Event,
     Facts,
     Happening,
@@ -48,6 +50,7 @@ SETTING_ROLES = {
     **{x: x for x in ("commission", "base", "rounds", "confidence")},
     "cards": "decks",
 }
+PLACEHOLDERS = frozenset(("-", "--", "\u2013", "\u2014", "n/a"))
 _CODE = re.compile(r"(?=.*\d)[\w./-]+")
 _INITIAL_BET = re.compile(r"(?<!per )\b(initial|original) (bet|wager)", re.I)
 
@@ -60,6 +63,7 @@ class Phrase(NamedTuple):
     values: tuple[str, ...] = ()  # the forms of its one value, or the ends of a range
     is_range: bool = False
     problem: str = ""
+    may_be_a_rule: bool = False  # as "surrender" may, and "always surrender" may not
 
     def as_label(self) -> "Phrase":
         """The same in a header or a heading, where odds say which game the figures are for."""
@@ -101,7 +105,8 @@ class Language:
 
     def _read(self, text: str, role: str = "") -> Phrase:
         """What a text says. `role` is that of its column, or PAYOUT under a header of pays."""
-        text = numerals.tidy(text)
+        if (text := numerals.tidy(text)).lower() in PLACEHOLDERS:
+            return Phrase(problem="It gives no value.")
         try:
             if (facts := self._bare(text, role)) is not None:
                 return Phrase(facts)
@@ -195,21 +200,27 @@ class Language:
             facts, values = together(facts, stated), ()
         if facts.odds is not None and facts.figure in (PAYOUT, "odds") and not values:
             facts, values = facts._replace(odds=None), (write_odds(facts.odds),)
-        is_sentence = any(token.is_verb for token in tokens)
-        if (
-            is_sentence
-            and not values
-            and (facts.bet or facts.event or facts.figure or facts.is_side_bet)
-        ):
-            raise InputError("It is a sentence about the game, and has no figure to check.")
-        if (
-            facts.bet == MAIN
-            and facts.figure == "rtp"
-            and not facts.base
-            and _INITIAL_BET.search(text)
-        ):
-            raise InputError('"Initial bet" may name the bet or the base of the RTP.')
-        return Phrase(facts, role, values)
+        is_loose = role != "play" and any(x.is_ambiguous and x.facts.play for x in tokens)
+        phrase = Phrase(facts, role, values, may_be_a_rule=is_loose)
+        _refuse_other_senses(phrase, tokens, text)
+        return phrase
+
+
+def _refuse_other_senses(phrase: Phrase, tokens: list[Token], text: str) -> None:
+    """Refuse known words that may together say more than their facts do."""
+    facts, is_sentence = phrase.facts, any(token.is_verb for token in tokens)
+    is_about_the_game = facts.bet or facts.event or facts.figure or facts.is_side_bet
+    if is_sentence and is_about_the_game and not phrase.values:
+        raise InputError("It is a sentence about the game, and has no figure to check.")
+    if (facts.bet, facts.figure, facts.base) == (MAIN, "rtp", None) and _INITIAL_BET.search(text):
+        raise InputError('"Initial bet" may name the bet or the base of the RTP.')
+    if (phrase.may_be_a_rule and facts.figure in ("hit_frequency", RETURN)) or (
+        facts.event == Event(Happening.WAR) and facts.figure == "hit_frequency"
+    ):
+        raise InputError("It may be about a strategy, or about an outcome.")
+    for token, following in zip_longest(tokens, tokens[1:]):
+        if token.is_link and token.is_ambiguous and (following is None or following.value):
+            raise InputError("Its number may be a bound or a difference.")
 
 
 def _cues(tokens: list[Token]) -> list[str]:

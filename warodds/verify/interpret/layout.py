@@ -5,14 +5,13 @@ from itertools import pairwise
 
 from warodds.verify.facts import PAYOUT
 from warodds.verify.interpret.columns import Header
-from warodds.verify.interpret.language import ASIDE_ROLES, SETTING_ROLES, Phrase
+from warodds.verify.interpret.language import ASIDE_ROLES, PLACEHOLDERS, SETTING_ROLES, Phrase
 from warodds.verify.interpret.reader import Reader
 from warodds.verify.interpret.tables import Table
 from warodds.verify.submission import Line, Subject, Text, Use, row_text
 
 Numbered = tuple[int, Line]
 
-_PLACEHOLDERS = frozenset(("-", "--", "\u2013", "\u2014", "n/a"))
 _MOST_HEADER_ROWS = 6
 
 
@@ -35,11 +34,12 @@ def read_grid(reader: Reader, rows: Sequence[Numbered]) -> None:
 
 
 def _filled(line: Line) -> Line:
-    if not any(x.words.lower() in _PLACEHOLDERS for x in line.values()):
+    if not any(x.words.lower() in PLACEHOLDERS for x in line.values()):
         return line
-    return {
-        c: x for c, x in line.items() if x.doubt or x.marks or x.words.lower() not in _PLACEHOLDERS
+    filled = {
+        c: x for c, x in line.items() if x.doubt or x.marks or x.words.lower() not in PLACEHOLDERS
     }
+    return line if filled and _lone(filled) else filled  # "Tie bonus | n/a" is no title
 
 
 def _lone(line: Line) -> Text | None:
@@ -128,7 +128,14 @@ class _Pane:
         if text.own_mark or (min(line) > self.margin and self._is_above_header(at)):
             self.reader.heading(text, is_in_force=False)  # it may be for just some of the columns
         else:
-            self.reader.line(text, self.table.columns[min(line)].role if self.table.rows else "")
+            role = self.table.columns[min(line)].role if self.table.rows else ""
+            self.reader.line(text, role, is_in_force=not self._ends_table(at))
+
+    def _ends_table(self, at: int) -> bool:
+        """Whether a line touches the values above it and nothing below, as a note on them does."""
+        number, above = self.rows[at][0], self.rows[at - 1]
+        is_last = all(below > number + 1 for below, _ in self.rows[at + 1 : at + 2])
+        return is_last and at > 0 and above[0] == number - 1 and bool(self._values(above[1]))
 
     def _read_settings(self, line: Line, is_after_gap: bool) -> bool:
         """Read a row such as "Decks | 8 | Strategy | War", if it is one."""

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field
+from functools import reduce
 from pathlib import Path
 
 from sympy import Rational
@@ -14,7 +15,7 @@ from warodds.errors import InputError, quoted, word
 from warodds.meanings import IGNORE
 from warodds.reading.parts import SAVED_AS_DATE
 from warodds.verify import numerals
-from warodds.verify.facts import NO_FACTS, PAYOUT, Facts, over, together
+from warodds.verify.facts import NO_FACTS, PAYOUT, Facts, differ, over, together
 from warodds.verify.interpret.language import REFERENCE, Language, Phrase
 from warodds.verify.interpret.scope import InForce, Scope, Title
 from warodds.verify.printed import Form
@@ -106,7 +107,7 @@ class Reader:
 
     def title(self, text: Text, facts: Facts, is_in_force: bool = True) -> Title:
         """Take a text as a title. One that is not put in force governs nothing."""
-        title = Title(text, facts, self.open_notes([text]))
+        title = Title(text, facts, self.open_notes([text]), replaced=self.scope.facts())
         if facts.stated or title.rivals:
             text.use, text.facts = (Use.OPEN if text.item else Use.TITLE), facts
             self._titles.append(title)
@@ -125,13 +126,13 @@ class Reader:
         if phrase.values and is_in_force:
             self.line(text)
         elif phrase.problem or phrase.values:
-            text.open(
-                Subject.PARAGRAPH, phrase.problem or "It has a figure, outside the body text."
-            )
+            problem = phrase.problem or "It has a figure, outside the body text."
+            advice = " If it changes the figures under it, say what it means."
+            text.open(Subject.PARAGRAPH, problem + advice if is_in_force else problem)
         else:
             self.title(text, phrase.facts, is_in_force)
 
-    def line(self, text: Text, role: str = "") -> None:
+    def line(self, text: Text, role: str = "", is_in_force: bool = True) -> None:
         """Read a paragraph: each sentence is a claim or a title, or else all of it is open."""
         if self.is_ignored(text):
             return
@@ -141,8 +142,11 @@ class Reader:
         )
         if sentences[1:] and not (text.doubt or text.marks):
             phrases = list(map(self.language.read, sentences))
+        if not any(each.values for each in phrases):
+            self.scope.pass_a_line()
         if problem := next((each.problem for each in phrases if each.problem), None):
             text.open(Subject.PARAGRAPH, problem)
+            text.under = self._named_here()
             return
         for phrase in phrases:
             if phrase.values:
@@ -150,7 +154,15 @@ class Reader:
                 self.claim(claim, phrase, self.scope.in_force())
                 self.scope.doubt(Title(text, phrase.facts))
             else:
-                self.title(text, phrase.facts)
+                title = self.title(text, phrase.facts, is_in_force)
+                title.is_a_line, title.may_be_a_rule = True, phrase.may_be_a_rule
+
+    def _named_here(self) -> tuple[str, ...]:
+        """The bet and the paytable that the submitter's own titles give here."""
+        own = (x.facts for x in self.scope.titles() if self.words_of(x.text) == x.text.words)
+        facts = reduce(over, reversed(list(own)), NO_FACTS)
+        named = (Facts(bet=facts.bet), Facts(paytable=facts.paytable))
+        return tuple(filter(None, map(str, named)))
 
     def odds_in(self, text: Text, facts: Facts) -> Rational | None:
         """The odds of a win that a cell of pays gives, if it gives any."""
@@ -175,6 +187,9 @@ class Reader:
             claim.rivals += title.rivals
         for title in in_force.doubtful:
             claim.rivals += (Rival(over(facts, _lasting(title.facts)), title.text.shown),)
+        for title in in_force.unsure:
+            taken = dict.fromkeys(title.facts.stated.keys() - claim.facts.stated.keys())
+            claim.fallbacks[title.text.shown] = facts._replace(**taken)
         if (
             not facts.figure
             and (facts.event or facts.bet)
@@ -196,6 +211,9 @@ class Reader:
                 claim = claim if extreme == _EXTREMES[0] else copy(claim)
                 claim.value, claim.folder = value, self._folder
                 claim.facts = facts._replace(extreme=extreme) if phrase.is_range else facts
+                if phrase.is_range:
+                    others = claim.fallbacks.items()
+                    claim.fallbacks = {k: x._replace(extreme=extreme) for k, x in others}
                 self._claims.append(claim)
 
     def _leave_unchecked(self, value: Text, label: Text) -> None:
@@ -227,14 +245,15 @@ class Reader:
         in_force = {*defaults, *(set.intersection(*each) if each else ())}
         strays: dict[Facts, Text] = {}
         for title in self._titles:
-            unused = title.unused()
-            if title.governed and unused.stated:
-                problem = f"It states {unused}, but no figure under it is for that."
+            idle, overruled = title.idle(), title.overruled()
+            is_repeated = in_force.issuperset(idle.stated.items())
+            if title.governed and overruled.stated:
+                problem = f"It states {overruled}, but no figure under it is for that."
                 title.text.open(Subject.PARAGRAPH, problem)
-            elif not in_force.issuperset(unused.stated.items()):
-                problem = f"It states {unused}, but it is not clear which figures that is for."
+            elif not is_repeated or (not title.governed and differ(idle, title.replaced)):
+                problem = f"It states {idle}, but it is not clear which figures that is for."
                 title.text.open(Subject.PARAGRAPH, problem)
-                strays.setdefault(unused, title.text)
+                strays.setdefault(idle, title.text)
         return strays
 
 

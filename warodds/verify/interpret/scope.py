@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import reduce
 from typing import NamedTuple
 
-from warodds.verify.facts import NO_FACTS, Facts, over
+from warodds.verify.facts import NO_FACTS, Facts, bears_on, over
 from warodds.verify.submission import Rival, Text
 
 SHEET, LINES = 0, 99  # the levels of a sheet's name, and of a section inside any heading's
@@ -20,11 +20,22 @@ class Title:
     facts: Facts
     rivals: tuple[Rival, ...] = ()  # from a footnote of its own that is open
     is_followed: bool = False  # by any row or sentence
+    is_a_line: bool = False  # and not a heading, whose end is plain
+    may_have_ended: bool = False
+    may_be_a_rule: bool = False
+    replaced: Facts = NO_FACTS  # what was in force before it
     governed: set[Facts] = field(default_factory=set)  # the facts of each value under it
 
-    def unused(self) -> Facts:
+    def overruled(self) -> Facts:
         """What it states that no value under it takes. Naming a figure binds nothing."""
-        taken = {x for facts in self.governed for x in facts.stated.items()}
+        return self._without({x for facts in self.governed for x in facts.stated.items()})
+
+    def idle(self) -> Facts:
+        """What it states that no value under it depends on."""
+        taken = ((x, facts) for facts in self.governed for x in facts.stated.items())
+        return self._without({x for x, facts in taken if bears_on(x[0], facts)})
+
+    def _without(self, taken: set[tuple[str, object]]) -> Facts:
         left = {name: x for name, x in self.facts.stated.items() if (name, x) not in taken}
         return NO_FACTS._replace(**left)._replace(figure=None, extreme=None, reach=None)
 
@@ -35,6 +46,7 @@ class InForce(NamedTuple):
     facts: Facts = NO_FACTS
     titles: tuple[Title, ...] = ()
     doubtful: tuple[Title, ...] = ()
+    unsure: tuple[Title, ...] = ()  # they are applied, but no figure fails only because of one
 
 
 @dataclass
@@ -85,16 +97,31 @@ class Scope:
         self._sections[-1].doubtful |= dict.fromkeys(title.facts.stated, title)
         self._in_force = None
 
+    def pass_a_line(self) -> None:
+        """A line after some values may start a new part, and so end the lines that were titles."""
+        for title in self.titles():
+            title.may_have_ended |= title.is_followed and title.is_a_line
+        self._in_force = None
+
+    def titles(self) -> tuple[Title, ...]:
+        """Those in force, the outermost first."""
+        return tuple(dict.fromkeys(x for each in self._sections for x in each.firm.values()))
+
+    def facts(self) -> Facts:
+        """What the titles say here."""
+        layers = [
+            NO_FACTS._replace(**{name: getattr(x.facts, name) for name, x in each.firm.items()})
+            for each in reversed(self._sections)
+        ]
+        return reduce(over, layers)
+
     def in_force(self) -> InForce:
         """The titles for a value that stands here."""
         if self._in_force is None:
-            layers = [
-                NO_FACTS._replace(**{name: getattr(x.facts, name) for name, x in each.firm.items()})
-                for each in reversed(self._sections)
-            ]
-            titles = tuple(dict.fromkeys(x for each in self._sections for x in each.firm.values()))
+            titles = self.titles()
             doubtful = tuple(dict.fromkeys(self._sections[-1].doubtful.values()))
-            self._in_force = InForce(reduce(over, layers), titles, doubtful)
+            unsure = tuple(x for x in titles if x.may_have_ended or x.may_be_a_rule)
+            self._in_force = InForce(self.facts(), titles, doubtful, unsure)
             for title in titles:
                 title.is_followed = True
         return self._in_force

@@ -24,7 +24,7 @@ from warodds.verify.interpret.columns import Columns, Header
 from warodds.verify.interpret.language import ASIDE_ROLES, SETTING_ROLES, Phrase
 from warodds.verify.interpret.reader import Reader
 from warodds.verify.interpret.scope import InForce, Title
-from warodds.verify.submission import Claim, Item, Line, Subject, Text, Use, row_text
+from warodds.verify.submission import Claim, Item, Line, Rival, Subject, Text, Use, row_text
 
 _DITTOS = {'"', "\u3003", "\u201d", "ditto", "Ditto"}
 _FREE_OF_PAYS = {PROBABILITY, COMBINATIONS, "hit_frequency", "true_odds", "fair_payout"}
@@ -71,6 +71,8 @@ class Table:
         self.rows: list[Row] = []
         self.doubtful: list[Title] = []  # settings among its rows, which may be for them all
         self._open_rows: list[Item] = []
+        self._last_bet: tuple[str, str] | None = None  # that a label named, and that label
+        self._bare: set[Facts] = set()  # of the values so far that name no bet
 
     def add_header(self, header: Header) -> None:
         """Add a row of headers. An unmerged one above it must be known, or it stands alone."""
@@ -105,14 +107,31 @@ class Table:
         distinct_pays = {(x.facts.bet, x.value) for row in self.rows for x in _pays_in(row)}
         pays, corner = Counter(bet for bet, _ in distinct_pays), _facts_of(titles)
         for row in self.rows:
-            facts, outer, doubtful = row.in_force
+            facts, outer, doubtful, unsure = row.in_force
             facts = over(corner, facts)
             if pays:
                 self._apply_pay(row, facts, pays)
-            in_force = InForce(facts, outer + titles, (*doubtful, *row.doubtful, *self.doubtful))
+            doubtful = (*doubtful, *row.doubtful, *self.doubtful)
+            in_force = InForce(facts, outer + titles, doubtful, unsure)
             for claim, phrase in row.claims:
                 claim.open_rows = self._open_rows
+                self._carry_bet(claim, facts)
                 self.reader.claim(claim, phrase, in_force)
+
+    def _carry_bet(self, claim: Claim, in_force: Facts) -> None:
+        """After "Tie bet RTP", a bare "House edge" may be the tie bet's too."""
+        facts = over(claim.facts, in_force)
+        if claim.facts.bet:
+            label = next((x for x in claim.context if x.facts and x.facts.bet), claim.text)
+            self._last_bet = claim.facts.bet, label.shown
+            return
+        if self._last_bet:
+            bet, source = self._last_bet
+            if facts in self._bare:  # one figure would hardly be given twice
+                claim.rivals += (Rival(facts._replace(bet=bet), source),)
+            else:
+                claim.fallbacks[source] = facts._replace(bet=bet)
+        self._bare.add(facts)
 
     def _fill_ditto_marks(self) -> None:
         for upper, lower in pairwise(row.line for row in self.rows):

@@ -23,6 +23,7 @@ PAYTABLE_NAME = r"[a-z]\d{0,3}|\d{1,3}|[ivx]{2,4}"
 _FIGURES = MAIN_FIGURES | SIDE_FIGURES | DEALER_FIGURES
 _WORD = re.compile(r"(?<=\w)(?:'s\b|[-._](?=\w))|(?<=[^\W\d])\.|(\w+|\S)")
 _PUNCTUATION = frozenset(",:;()[]-|/\"'=.\u2022")
+_MINUS = re.compile(r"(?<![\w%)])-[^\W\d]|(?<=[\d%])-(?!\w)")  # as in "-EV" and "0.93-"
 _COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _DECKS = {name: str(n) for n, name in enumerate(_COUNTS, 1)} | {"single": "1", "double": "2"}
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[a-z]{0,4}(?:er|y|ch|il|e|t))?\.?"
@@ -39,6 +40,7 @@ class Token(NamedTuple):
     value: str = ""
     is_verb: bool = False
     is_link: bool = False
+    is_ambiguous: bool = False  # in some places, which depend on its kind
 
 
 class UnknownWordError(InputError):
@@ -162,7 +164,7 @@ class Lexicon:
                 if (key := tuple(each[0] for each in words[at : at + size])) in phrases:
                     found.insert(0, (words[at + size - 1][2], phrases[key]))
                     break
-            if word in _PUNCTUATION:
+            if word in _PUNCTUATION and not _MINUS.match(text, start):
                 found.append((end, Token(cue="then" if as_outcome else None, is_link=True)))
             end, token = max(found, key=lambda each: each[0], default=(end, None))
             if token is None:
@@ -207,6 +209,8 @@ def _general_phrases() -> Mapping[Key, Token | None]:
     add(words["neutral"]["nouns"])
     add(words["neutral"]["links"], is_link=True)
     add(words["neutral"]["verbs"], is_verb=True, is_link=True)
+    add(words["ambiguous"]["links"], is_ambiguous=True)
+    add(words["ambiguous"]["plays"], is_ambiguous=True)
     return phrases | dict.fromkeys(map(key_of, phrases_in(words["ambiguous"]["phrases"])))
 
 

@@ -68,6 +68,8 @@ def check_event(rules: Rules, bet: str, event: Event) -> None:
     is_unclear = side_bet and side_bet.is_on_war and event.ties > 1 and rules.max_pairs > 2
     if bet not in rules.wagers or is_foreign or is_unclear or (side_bet and is_of_the_round):
         raise InputError(f"{quoted(event)} is not an outcome of the {bet} bet.")
+    if rules.sides and event.names_a_side:
+        raise InputError('the sides have other names, so "player" may be either.')
     if bet == MAIN and rules.suit_order and event.happening in _OF_TIES:
         raise InputError("suits decide equal ranks, so a tie has two meanings.")
 

@@ -1,9 +1,10 @@
 """Judging a submission's claims, table by table. What cannot be judged becomes open."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 
 from warodds.engine.game import Analysis
 from warodds.errors import InputError, listed, quoted
@@ -17,9 +18,10 @@ from warodds.verify.judge.outcome_tables import OutcomeTable, column_of
 from warodds.verify.judge.quantities import Meaning, catalogued
 from warodds.verify.judge.verdicts import Case, Judge, Verdict
 from warodds.verify.printed import Fit
-from warodds.verify.submission import Claim, Item, Subject, sentence
+from warodds.verify.submission import Claim, Item, Subject, refuse_together, sentence
 
 _VOTES = {Fit.HOLDS: 3, Fit.TRUNCATED: 1, Fit.TOO_COARSE: 1, Fit.WRONG: 0}
+_TOTAL = Event(Happening.TOTAL)
 _DEALERS_FIGURES = ("required_balance", "net")
 _NAMED_CHANCES = {
     Event(Happening.TIE): "tie_probability",
@@ -112,8 +114,7 @@ class Judging:
         try:
             table = OutcomeTable(game, bet, claims, is_assumed)
         except InputError as error:
-            for claim in claims:
-                claim.refuse(sentence(error.problems[0]))
+            refuse_together(claims, sentence(error.problems[0]))
             return
         for claim in claims:
             try:
@@ -138,15 +139,40 @@ class Judging:
                 with suppress(InputError):  # the claim is refused below
                     votes[case.meaning.convention][index] += _VOTES[self.judge.fit(case, quantity)]
         choices = {convention: own.most_common(1)[0][0] for convention, own in votes.items() if own}
+        readings: dict[str, dict[Claim, Facts]] = defaultdict(dict)
+        for claim in (case.claim for case in cases):
+            for source, facts in claim.fallbacks.items():
+                readings[source][claim] = facts
+        holding = cache(lambda source: self._holding(readings[source]))
+        rows = (x for x in cases if x.claim.row_name and x.claim.facts.event != _TOTAL)
+        precise = {_column(case) for case in rows if case.printed.is_precise}
         for case in cases:
             try:
+                case.is_in_column = bool(case.claim.row_name) and _column(case) in precise
                 verdict = self.judge.verdict(case, choices.get(case.meaning.convention, 0))
+                for source in () if verdict.holds else case.claim.fallbacks:
+                    if case.claim in holding(source):
+                        raise InputError(f"it is not clear whether {quoted(source)} is for it.")
             except InputError as error:
                 case.claim.refuse(sentence(error.problems[0]))
                 continue
             if case.claim.row_name and not verdict.holds:
                 verdict = replace(verdict, correct=_to_column(case, verdict, cases))
             yield case.claim, verdict
+
+    def _holding(self, readings: Mapping[Claim, Facts]) -> set[Claim]:
+        """The claims that would hold with these other facts."""
+        originals = {claim.read_as(facts): claim for claim, facts in readings.items()}
+        holding = set()
+        for case in self._cases(list(originals)):
+            with suppress(InputError):
+                if any(self.judge.fit(case, x) is Fit.HOLDS for x in case.meaning.options):
+                    holding.add(originals[case.claim])
+        return holding
+
+
+def _column(case: Case) -> tuple[object, ...]:
+    return case.claim.facts.figure, case.printed.form, case.printed.places
 
 
 def _named(meaning: Meaning, claim: Claim, game: Analysis, bet: str) -> Meaning:

@@ -1,5 +1,6 @@
 """What a claim about a whole bet measures, with the other things that its name might mean."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -14,10 +15,26 @@ from warodds.errors import InputError
 from warodds.game.rules import DEALER, MAIN
 from warodds.game.varying import approved_games
 from warodds.verify.facts import PAYOUT, PROBABILITY, RETURN, Event, Facts, Happening
-from warodds.verify.judge.quantities import BASE, STAKE, Meaning, Measure, Quantity, Z, catalogued
+from warodds.verify.judge.quantities import (
+    BASE,
+    STAKE,
+    Meaning,
+    Measure,
+    Quantity,
+    Z,
+    catalogued,
+    per_round,
+)
 
 _INDEX_CONFIDENCE = Rational(9, 10)
 _LIMITS = ("minimum_bet", "maximum_bet", "max_win")
+_OF_A_BONUS = (PAYOUT, PROBABILITY, "odds", "true_odds", "hit_frequency")
+_FROM_THE_MEAN: dict[str, Callable[[Rational], Rational]] = {
+    "expected_value": lambda net: net,
+    "house_edge": lambda net: -net,
+    "rtp": lambda net: 1 + net,
+    "hit_frequency": lambda net: settlement.ONE if net > 0 else settlement.ZERO,
+}
 _EXTREMES = {
     (extreme, figure): f"{extreme}_{figure}"
     for extreme in ("minimum", "maximum")
@@ -43,8 +60,9 @@ def meaning_of(game: Analysis, bet: str, facts: Facts) -> Meaning:
         raise InputError(f"the {facts.extreme} of that figure is not checked.")
     if name in ("minimum_rtp", "maximum_rtp") and (facts.rounds or facts.confidence):
         return _band_end(bet, name, facts)
-    if facts.rounds not in (None, 1):
-        raise InputError("only a figure for one round, or a band of RTP, can be checked.")
+    check_rounds(facts)
+    if facts.bonus == "yes" and bet == MAIN and name in _OF_A_BONUS and not facts.event:
+        raise InputError("it may be a figure of the bonus itself, or of the whole bet.")
     if facts.event:
         if facts.event not in _DEALERS_OUTCOMES or name != "net":
             raise InputError("for a player-dealer, only an outcome's net result is checked.")
@@ -61,6 +79,12 @@ def meaning_of(game: Analysis, bet: str, facts: Facts) -> Meaning:
         return Meaning(tuple(options), STAKE)
     options = _catalogued(game, bet, _usual_name(bet, name, facts), facts)
     return Meaning(tuple(_with_rivals(game, bet, each, facts) for each in options), BASE)
+
+
+def check_rounds(facts: Facts) -> None:
+    """Refuse a figure for several rounds."""
+    if facts.rounds not in (None, 1):
+        raise InputError("only a figure for one round, or a band of RTP, can be checked.")
 
 
 def _usual_name(bet: str, name: str, facts: Facts) -> str:
@@ -100,11 +124,17 @@ def _with_rivals(game: Analysis, bet: str, quantity: Quantity, facts: Facts) -> 
     if facts.figure == PROBABILITY and bet == MAIN:
         first = catalogued(game, bet, "first_card_win_probability")
         rivals["the chance to win on the first card"] = first.measure
+        rivals["the chance of a war"] = catalogued(game, bet, "tie_probability").measure
+    if figure.kind is Kind.PROBABILITY:
+        rivals |= per_round(game, bet, quantity.measure)
+    if facts.figure == PAYOUT and bet != DEALER:
+        rivals["the RTP"] = catalogued(game, bet, "rtp").measure
     if bet == DEALER and figure.name == "edge":
         rivals["the house edge"] = catalogued(game, MAIN, "house_edge").measure
-    if bet == MAIN and figure.name in ("expected_value", "house_edge"):
-        sign = 1 if figure.name == "expected_value" else -1
-        rivals["the figure once the cards have tied"] = partial(_given_a_tie, sign)
+    if bet == DEALER and facts.figure == "house_edge":
+        rivals["the edge against the player-dealer"] = lambda x: (y := quantity.measure(x)) and -y
+    if bet == MAIN and figure.name in _FROM_THE_MEAN:
+        rivals["the figure once the cards have tied"] = partial(_given_a_tie, figure.name)
     if figure.extreme:
         wagers = [bet] if facts.bet else game.wagers
         rivals["the figure over every paytable and wager"] = partial(
@@ -113,10 +143,10 @@ def _with_rivals(game: Analysis, bet: str, quantity: Quantity, facts: Facts) -> 
     return replace(quantity, rivals=rivals)
 
 
-def _given_a_tie(sign: int, game: Analysis) -> Rational | None:
+def _given_a_tie(name: str, game: Analysis) -> Rational | None:
     ties = [x for x in game.bet().possible if x.event not in (settlement.WIN, settlement.LOSE)]
-    ways = sum(each.combinations for each in ties)
-    return sign * sum(each.net * each.combinations for each in ties) / ways if ways else None
+    ways, measure = sum(each.combinations for each in ties), _FROM_THE_MEAN[name]
+    return sum(measure(each.net) * each.combinations for each in ties) / ways if ways else None
 
 
 def _over_all(name: str, sign: int, wagers: list[str], game: Analysis) -> Expr | None:

@@ -19,7 +19,8 @@ from warodds.errors import InputError, listed, quoted
 from warodds.game.rules import MAIN
 from warodds.verify.facts import COMBINATIONS, PAYOUT, PROBABILITY, RETURN, Event, Happening
 from warodds.verify.judge.events import WARS, Rounds, rounds_named, total
-from warodds.verify.judge.quantities import STAKE, Meaning, Measure, Quantity
+from warodds.verify.judge.meanings import check_rounds
+from warodds.verify.judge.quantities import STAKE, Meaning, Measure, Quantity, per_round
 from warodds.verify.numerals import PAYS_IN_WORDS, read_count, read_pay
 from warodds.verify.printed import Form
 from warodds.verify.submission import Claim
@@ -55,6 +56,7 @@ class _Shares(NamedTuple):
 
 def column_of(claim: Claim) -> str:
     """Which of an outcome table's columns a claim about an event is in."""
+    check_rounds(claim.facts)
     figure = claim.facts.figure
     if claim.facts.unit == "one_in" and figure in (None, "odds"):
         return PROBABILITY
@@ -111,16 +113,17 @@ class OutcomeTable:
         for claim in self.pays:
             if claim.facts.event != _TOTAL:
                 pays[claim.facts.event].setdefault(claim.row, self.pay(claim))
-        rows = {}
+        rows, cells = {}, dict[object, object]()
         for claim in self.claims:
             assert claim.facts.event
-            own = pays[event := claim.facts.event]
-            if len(set(own.values())) < len(own):
-                raise InputError(
-                    f"two rows have the name {quoted(claim.row_name)} and the same pay."
-                )
+            own, column = pays[event := claim.facts.event], column_of(claim)
             is_told_by_pay = len(own) > 1 or event.happening is Happening.SAME_PAY
-            rows[claim] = Row(event, own.get(claim.row) if is_told_by_pay else None)
+            rows[claim] = row = Row(event, own.get(claim.row) if is_told_by_pay else None)
+            name = claim.row_name if event == _TOTAL else ""  # a cycle may follow a total
+            if cells.setdefault((row, name, column, claim.facts.unit), claim.row) is not claim.row:
+                raise InputError(f"nothing tells apart the two rows {quoted(claim.row_name)}.")
+            if claim.text.is_copy and column != PAYOUT:
+                raise InputError("a cell of its table is merged, and may be for several outcomes.")
         return rows
 
     def _check_rows(self, is_assumed: bool) -> None:
@@ -165,7 +168,7 @@ class OutcomeTable:
     def left_out(self) -> list[str]:
         """The outcomes that have no row, if its rows have pays. It may list the wins alone."""
         covered = self.shares.taken[Row(_TOTAL)]
-        if len(self.pays) < 2 and not (self.pays and self.pays[0].row_name and self.has_chances):
+        if not (self.pays and self.pays[0].row_name):
             return []
         lists_losses = self.has_chances and any(each.outcome.pays < 0 for each in covered)
         missing = (x.outcome for x in self.shares.every - covered)
@@ -194,14 +197,18 @@ class OutcomeTable:
             raise InputError("an outcome's return is checked per initial bet only.")
         net = self._measured(name, Kind.RATE, key, row, lambda outcome: outcome.net)
         gross = self._measured(f"{name} with stake", Kind.RATE, key, row, lambda x: x.net + 1)
-        net, gross = replace(net, per=per), replace(gross, per=per)
+        rivals = {"the return with any raise": self._mean(row, lambda x: x.net + x.wagered)}
+        net, gross = (replace(x, per=per, rivals={**x.rivals, **rivals}) for x in (net, gross))
         is_net = claim.facts.figure == "expected_value"
         return Meaning((net,)) if is_net else Meaning((net, gross), STAKE)
 
     def _pays(self, claim: Claim, name: str, key: object) -> Quantity:
         row = self.rows[claim]
         outcomes = {x.outcome for x in self.shares.taken[row] or self._under_other_play(row)}
-        if row.pay is not None and not outcomes:
+        # Two pays for one war may be those of the bet and of the raise.
+        (named,) = rounds_named(self.game, self.bet.name, [row.event])
+        is_of_war = bool(named) and all(x.outcome.event in WARS for x in named)
+        if row.pay is not None and not outcomes and not is_of_war:
             return Quantity(
                 name, Kind.ODDS, lambda _: None, key, is_exact=True, note="No outcome pays that."
             )
@@ -220,7 +227,11 @@ class OutcomeTable:
         if claim.facts.figure == "odds" and (ways := total(self.shares.taken[row])):
             against = total(self.shares.every) / ways - 1
             rivals["the true odds against"] = lambda _: against
-        if war and not self.has_chances and {x.event for x in outcomes} <= WARS:
+        is_of_war = is_of_war or {x.event for x in outcomes} <= WARS
+        if war and is_of_war and self._includes_stake:
+            rivals["the pay with the raise returned too"] = lambda _: pay + war.raise_
+        if war and is_of_war and (self._includes_stake or not self.has_chances):
+            rivals["the pay on the bet, if the raise wins 1 to 1"] = lambda _: pay - war.raise_
             rivals["the pay on the bet and the raise together"] = lambda _: pay / (1 + war.raise_)
             if war.raise_:
                 rivals["the pay on the raise, if the bet is returned"] = lambda _: max(
@@ -276,6 +287,7 @@ class OutcomeTable:
             for words, measure in {"the figure": self._mean(row, weight), **rivals}.items():
                 share = measure(self.game) * total(self.shares.every) / at_war
                 rivals[f"{words}, given a war"] = lambda _, share=share: share  # type: ignore[misc]
+        rivals |= per_round(self.game, self.bet.name, self._mean(row, weight))
         names = sorted({x.outcome.name for x in rounds})
         is_several = (
             names[1:]

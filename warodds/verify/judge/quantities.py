@@ -34,6 +34,11 @@ class Quantity:
     printed: Rational | None = None  # the claimed number, where its table decides how that is read
 
     @property
+    def is_stated(self) -> bool:
+        """Whether it is a pay or a limit, which the rules state and no shoe changes."""
+        return self.kind in (Kind.ODDS, Kind.MONEY) and (self.is_exact or self.figure is None)
+
+    @property
     def is_rtp(self) -> bool:
         """Whether it is a return to player."""
         return self.figure is not None and "rtp" in self.figure.name
@@ -56,6 +61,13 @@ def catalogued(
     return Quantity(full, figure.kind, measure, (table, outcome), figure.is_stated, figure=figure)
 
 
+def per_round(game: Analysis, bet: str, measure: Measure) -> dict[str, Measure]:
+    """The other sense of a chance or a return, for a bet that is placed only in a war."""
+    if bet not in game.rules.side_bets or not game.rules.side_bets[bet].is_on_war:
+        return {}
+    return {"the figure per round": lambda x: (y := measure(x)) and y * x.figure("tie_probability")}
+
+
 def in_money(quantity: Quantity, bet: str) -> Quantity:
     """A figure per initial bet as an amount, for the game's stake."""
     if not quantity.figure or quantity.figure.name not in (*_OF_MONEY, "greatest_payout"):
@@ -67,4 +79,10 @@ def in_money(quantity: Quantity, bet: str) -> Quantity:
         value = quantity.measure(game)
         return None if value is None else value * stake
 
-    return Quantity(quantity.name, Kind.MONEY, measure, "money", label=quantity.figure.label)
+    def with_stake(game: Analysis) -> Expr | None:
+        return (value := measure(game)) and value + game.stake_on(bet)
+
+    rivals = {"the amount with the stake": with_stake} if quantity.is_stated else {}
+    return Quantity(
+        quantity.name, Kind.MONEY, measure, "money", rivals=rivals, label=quantity.figure.label
+    )

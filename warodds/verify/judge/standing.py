@@ -1,6 +1,6 @@
 """Claims for other decks or odds may stand beside those for the rules, but not in their place."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 
 from warodds.engine.game import Analysis
@@ -42,13 +42,17 @@ class Standing:
                 others.setdefault(game.shoe, game)
         return list(others.values())
 
-    def faults(self) -> Iterator[str]:
-        """Where others stand in their place. With a preset, decks and side odds may differ."""
+    def faults(self, counted: Collection[Analysis]) -> Iterator[str]:
+        """Where others stand in their place. With a preset, decks and side odds may differ.
+
+        `counted` are the games of the claims that a shoe can change, as it cannot change a pay.
+        """
         rules, is_file = self.rules, self.rules.source is not None
-        if is_file and self.judged and not any(self.has_own_shoe(x) for x, _ in self.judged):
-            shoes = listed(dict.fromkeys(str(game.shoe) for game, _ in self.judged))
+        dealt = counted or [game for game, _ in self.judged]
+        if is_file and dealt and not any(map(self.has_own_shoe, dealt)):
+            shoes = listed(dict.fromkeys(str(game.shoe) for game in dealt))
             yield (
-                f"{rules.label} is for {rules.shoe}, but all the claims are for {shoes}: "
+                f"{rules.label} is for {rules.shoe}, but all the figures are for {shoes}: "
                 "correct one of them, or choose the decks."
             )
         for bet in dict.fromkeys(bet for _, bet in self.judged):

@@ -14,7 +14,7 @@ from warodds.game.payouts import write_odds
 from warodds.game.rules import MAIN
 from warodds.reading.parts import Place
 from warodds.values import Record
-from warodds.verify.facts import COMBINATIONS
+from warodds.verify.facts import COMBINATIONS, PAYOUT
 from warodds.verify.judge.diagnosis import Diagnoser
 from warodds.verify.judge.quantities import BASE, Meaning, Quantity, in_money
 from warodds.verify.numerals import ODDS, read_count, read_pay, read_printed
@@ -47,6 +47,7 @@ class Verdict(Record):
     per: str = ""  # what the figure is per
     table: str = ""  # the place of its table, sheet or file
     spot: str = ""  # its place within that
+    is_stated: bool = False  # by the rules, as a pay is, so that no shoe changes it
     is_of_outcome: bool = False  # and not of a whole bet
 
     def __post_init__(self) -> None:
@@ -67,6 +68,7 @@ class Case:
     bet: str
     meaning: Meaning
     printed: Printed
+    is_in_column: bool = False  # with others of the same precision, which excuses a small number
 
     @classmethod
     def of(cls, claim: Claim, game: Analysis, bet: str, meaning: Meaning) -> "Case":
@@ -102,7 +104,7 @@ class Judge:
     def fit(self, case: Case, quantity: Quantity) -> Fit:
         """How a claim's number stands to one of the things that it may measure."""
         value, printed = self.diagnoser.value(case.game, case.bet, quantity), case.printed
-        fit = (printed.exactly() if quantity.is_exact else printed).fit(value)
+        fit = (printed.exactly() if quantity.is_exact else printed).fit(value, case.is_in_column)
         if fit is Fit.WRONG or printed.bound or printed.places is None or not quantity.is_rtp:
             return fit
         is_coarse = printed.places < (0 if printed.form is Form.PERCENT else 2)
@@ -137,6 +139,7 @@ class Judge:
             figure.per_for(case.bet) if figure else quantity.per,
             str(Place(place.file, place.within)),
             place.spot,
+            is_stated=quantity.is_stated,
             is_of_outcome=not figure and claim.facts.event is not None,
         )
 
@@ -189,6 +192,9 @@ def _cap_note(case: Case, quantity: Quantity) -> str:
 def _refuse_ambiguity(case: Case, quantity: Quantity) -> None:
     """A number that is wrong as read is open, if its wording allows a reading that is right."""
     printed, text = case.printed, case.claim.value
+    unit = case.claim.facts.unit
+    if unit in ("percent", "one_in") and printed.form is Form.PLAIN and not case.claim.row_name:
+        raise InputError("the unit in its header does not suit this figure.")
     is_share = quantity.kind in (Kind.RATE, Kind.PROBABILITY) and printed.form is Form.PLAIN
     if is_share and printed.places is not None:
         holds_as_percent = (
@@ -200,6 +206,9 @@ def _refuse_ambiguity(case: Case, quantity: Quantity) -> None:
                 f"{quoted(text)} is ambiguous: write {text}% or {plain(printed.number / 100)}, "
                 "or put % in the header."
             )
+    unsigned = replace(printed, number=abs(printed.number))
+    if text.startswith("(") and unsigned.fit(quantity.measure(case.game)) is Fit.HOLDS:
+        raise InputError(f"the brackets of {quoted(text)} may or may not make it negative.")
     percent = printed.number if printed.form is Form.PERCENT else 100 * printed.number
     if quantity.is_rtp and quantity.figure and quantity.figure.extreme and percent.is_Integer:
         raise InputError(f"{quoted(text)} is not the figure, and may be a legal limit on it.")
@@ -210,6 +219,7 @@ def _refuse_ambiguity(case: Case, quantity: Quantity) -> None:
 
 def _as_typed(case: Case) -> Printed:
     """The number with its own precision. A pay is exact, but true odds are rounded."""
-    if case.claim.facts.figure == "odds":
+    is_payout = case.claim.facts.figure == PAYOUT and not case.claim.facts.event
+    if case.claim.facts.figure == "odds" or (is_payout and "." in case.claim.value):
         return read_printed(case.claim.value, Kind.ODDS, mark=case.claim.mark)
     return case.printed
