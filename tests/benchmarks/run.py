@@ -148,13 +148,14 @@ def at_scale():
 
 
 if __name__ == "__main__":
-    from tests.benchmarks import audit, session, verify
+    from tests.benchmarks import audit, session, tables, verify
 
     results = [
         *audit.rows(),
         *verify.rows(),
         *at_scale(),
         *session.rows(),
+        *tables.rows(),
         *start_up(),
         *games(),
         *beside_icepool("--quick" in sys.argv),

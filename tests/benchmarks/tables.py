@@ -1,4 +1,4 @@
-"""Whole tables with side bets and unequal stakes: `python -m tests.benchmarks.seats`."""
+"""Whole tables with side bets and unequal stakes: `python -m tests.benchmarks.tables`."""
 
 from tabulate import tabulate
 
