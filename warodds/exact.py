@@ -7,7 +7,6 @@ from decimal import Decimal
 from math import gcd, isqrt, lcm
 from typing import TypeAlias
 
-import gmpy2
 from sympy import Expr, Pow, Rational, S
 
 from warodds.amounts import Amount
@@ -18,6 +17,7 @@ Number: TypeAlias = int | str | Decimal | numbers.Rational | Rational
 MAX_NUMBER_LENGTH = 200
 MAX_EXPONENT = 100
 MAX_DIGITS = 100
+_SHORT_BITS = 2_000  # Python can be set to print no more than 640 digits
 
 _DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?", re.ASCII | re.I)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", re.ASCII)
@@ -161,6 +161,10 @@ def rounded(value: Expr, places: int) -> int:
 
 def digits_of(integer: int) -> str:
     """An integer of any length as text; `str` refuses more than 4,300 digits."""
+    if integer.bit_length() < _SHORT_BITS:
+        return str(integer)
+    import gmpy2  # it is slow to import
+
     return str(gmpy2.mpz(integer))
 
 

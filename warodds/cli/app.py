@@ -149,8 +149,9 @@ def _usage_fault(error: Any) -> str:
     if negative := re.match(r"No such option.*?(-\d)", message):
         return f'a number here cannot be negative, but one starts with "{negative[1]}".'
     if extra := re.fullmatch(r"Got unexpected extra argument\S* \((.*)\)", message):
-        is_rules = extra[1] in presets() or extra[1].lower().endswith(".toml")
-        message = f"{quoted(extra[1])} follows no option" + ": put --rules before it" * is_rules
+        message = f"{quoted(extra[1])} follows no option"
+        if extra[1] in presets() or extra[1].lower().endswith(".toml"):
+            message += ": put --rules before it"
     path = error.ctx.command_path if getattr(error, "ctx", None) else "warodds"
     stop = "" if message.rstrip(")")[-1] in ".?" else "."
     return f'{message[0].lower()}{message[1:]}{stop} See "{path} --help".'
