@@ -28,7 +28,6 @@ LABELS = ("table", "shoe", "seat", "dealer", "player", "session", "day", "label"
 IDS = ("round", "entry", *LABELS)  # these are kept as text
 MAIN_STAKE, SIDE, WINNER, COUNT = Column(STAKE, MAIN), *map(Column, ("side", "winner", "count"))
 GAME, CURRENCY, FACTOR, DRAWN_SUIT = map(Column, ("game", "currency", "factor", "drawn"))
-FIRST_CARDS = (Column(CARD), Column(CARD, side=1))
 
 _FILLER = {"of", "the", "s", "in", "amount", "amt", "value", "played", *map(str.lower, CODES)}
 _ID_WORDS = {"id", "no", "nr", "num", "number", "ref", "reference", "code", "name", "uuid"}
