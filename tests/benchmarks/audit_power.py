@@ -94,6 +94,6 @@ def power(logs):
 if __name__ == "__main__":
     if "--power" not in sys.argv:
         headers = ["fair game", "rounds", "files", "with a finding", "INCOMPLETE"]
-        print(tabulate(false_alarms(30), headers, "pipe", disable_numparse=True), flush=True)
+        print(tabulate(false_alarms(60), headers, "pipe", disable_numparse=True), flush=True)
     if "--fair" not in sys.argv:
         print(tabulate(power(10), ["fault", "caught, of 10 logs", "", ""], "pipe"))
