@@ -1,6 +1,7 @@
 """The `warodds` program: its commands, and how each ends."""
 
 import re
+import threading
 from collections.abc import Callable, Sequence
 from functools import cache
 from importlib import import_module
@@ -56,14 +57,22 @@ def _answering(text: Callable[[Any], str]) -> Callable[..., None]:
     return answer
 
 
-class _QuietHelp:
+class _ForAnyThread:
+    """A command that prints nothing itself, and that several threads can run."""
+
+    _parsing = threading.Lock()
+
+    def parse_args(self, context: Any, arguments: list[str]) -> Any:
+        with self._parsing:  # Typer sets and deletes an environment variable meanwhile
+            return super().parse_args(context, arguments)  # type: ignore[misc]
+
     def get_help_option(self, context: Any) -> Any:
         option = super().get_help_option(context)  # type: ignore[misc]
         option.callback = _answering(lambda asking: asking.get_help())
         return option
 
 
-class _Command(_QuietHelp, TyperCommand):
+class _Command(_ForAnyThread, TyperCommand):
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
         """The arguments as they are named, without the braces that Typer adds."""
         return ["[OPTIONS]", *(str(x.metavar) for x in self.params if isinstance(x, TyperArgument))]
@@ -81,7 +90,7 @@ class _Command(_QuietHelp, TyperCommand):
         _write_sections(formatter, sections)
 
 
-class _Group(_QuietHelp, TyperGroup):
+class _Group(_ForAnyThread, TyperGroup):
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         """The commands, by who needs them."""
         width = max(map(len, self.commands))
