@@ -143,7 +143,7 @@ def test_a_cell_may_have_several_lines(audit):
 
 def test_rows_above_the_header_are_open_until_set_aside(audit):
     text = "Paytable B\nplayer,dealer,stake,net\nK,2,5,5\n"
-    assert audit(text).result == "INCOMPLETE"
+    assert audit(text).status == "INCOMPLETE"
     assert audit(text, read={"title rows": "ignore"}).passed
     assert not audit(f"2,K,5,500\n{text}").tests
 
@@ -204,7 +204,7 @@ def test_a_column_that_is_not_known_is_open(asked, name):
 
 def test_a_column_can_be_declared(audit, write):
     text = "player card,dealer card,stake,credit\nK,2,5,9\n"
-    assert audit(text, read=[write("layout.toml", 'credit = "paid"')]).result == "FAIL"
+    assert audit(text, read=[write("layout.toml", 'credit = "paid"')]).status == "FAIL"
     assert audit(text, read={"credit": "ignore"}).passed
     notes = audit(text, read={"credit": "label"}).sections[0].notes
     assert notes[0] == 'Columns read as labels: "credit".'
@@ -279,4 +279,4 @@ def test_a_workbooks_dates_and_hidden_rows_are_read(write):
     book.active.row_dimensions[2].hidden = True
     book.save("log.xlsx")
     result = audit_files("log.xlsx")
-    assert (result.result, result.findings[0].first_date) == ("FAIL", "2027-03-01")
+    assert (result.status, result.findings[0].first_date) == ("FAIL", "2027-03-01")

@@ -264,7 +264,7 @@ def test_fields_make_a_title_block():
 def test_either_may_win_where_suits_decide_and_are_not_logged(audit, winner, net, result):
     by_suit = game("dragon-tiger", settings={"suit_order": "s h d c"})
     text = f"dragon,tiger,stake,net,winner\nK,2,5,5,Dragon\n9,9,5,{net},{winner}\n"
-    assert audit(text, game=by_suit).result == result
+    assert audit(text, game=by_suit).status == result
 
 
 def test_who_and_when(audit):
@@ -281,7 +281,7 @@ def test_who_and_when(audit):
         result.as_text()
     )
     parts = [(x.value[:5], x.owed.to_house) for x in result.sections[0].parts]
-    assert (result.result, parts) == ("FAIL", [("14/11", 0), ("16/11", 1), ("02/12", 1)])
+    assert (result.status, parts) == ("FAIL", [("14/11", 0), ("16/11", 1), ("02/12", 1)])
     assert '--paytable "B"' in audit(header + rows.partition("\n")[2], game=rules).problems[-1]
 
 

@@ -26,12 +26,12 @@ AT_WAR = "stake,tie stake,player card,dealer card,player war card,dealer war car
     ],
 )
 def test_rounding_is_the_exact_amount_in_the_logs_own_unit(audit, stake, net, result):
-    assert audit(f"{HEADER}{stake},K,2,,{stake}\n{stake},9,9,fold,{net}\n").result == result
+    assert audit(f"{HEADER}{stake},K,2,,{stake}\n{stake},9,9,fold,{net}\n").status == result
 
 
 def test_the_unit_can_be_given(audit):
     text = f"{HEADER}1,9,9,fold,-1\n"
-    assert [audit(text, unit=unit).result for unit in (1, "0.01")] == ["PASS", "FAIL"]
+    assert [audit(text, unit=unit).status for unit in (1, "0.01")] == ["PASS", "FAIL"]
 
 
 def test_the_rtp_includes_the_rounding(audit):
@@ -90,7 +90,7 @@ def test_mispays_that_another_meaning_explains_are_open(audit, header, rows, mea
     text, name = f"{AT_WAR},{header}\n{rows}\n", meaning.partition("=")[0]
     assert f'--read "{meaning}"' in audit(text).problems[0]
     assert audit(text, read=[meaning]).passed
-    assert audit(text, read={name: name}).result == "FAIL"
+    assert audit(text, read={name: name}).status == "FAIL"
 
 
 @pytest.mark.parametrize(("total", "owed"), [(-11, 1), (-60, 50)])

@@ -29,7 +29,7 @@ def test_seats_are_no_repeats_but_a_seat_logged_twice_is(tmp_path, shared):
 
 def test_two_rows_alike_are_open_until_the_seats_are_known(audit):
     text = "round,stake,player card,dealer card,net\n1,5,K,2,5\n1,5,K,2,5\n"
-    assert [audit(text, seats=n).result for n in (None, 1, 2)] == ["INCOMPLETE", "FAIL", "PASS"]
+    assert [audit(text, seats=n).status for n in (None, 1, 2)] == ["INCOMPLETE", "FAIL", "PASS"]
 
 
 @pytest.mark.parametrize(
@@ -62,7 +62,7 @@ def test_a_session_for_each_player_does_not_split_a_round(audit):
 
 def test_a_shoe_name_that_comes_back_is_open(audit):
     text = "round,shoe,player card,dealer card\n1,A,Kh,2s\n2,{},3h,4h\n3,A,Kh,9s\n"
-    ends = [audit(text.format(between), game=game(decks=1)).result for between in "AB"]
+    ends = [audit(text.format(between), game=game(decks=1)).status for between in "AB"]
     assert ends == ["FAIL", "INCOMPLETE"]
 
 
@@ -75,7 +75,7 @@ def test_a_shoe_name_that_comes_back_is_open(audit):
 )
 def test_the_answer_to_a_question_about_the_rows_settles_it(tmp_path, shape, answer):
     path = Casino(seats=5, cut=78).write(tmp_path / "a", 300, 0, shape)
-    assert [audit_files(path, **x).result for x in ({}, answer)] == ["INCOMPLETE", "PASS"]
+    assert [audit_files(path, **x).status for x in ({}, answer)] == ["INCOMPLETE", "PASS"]
 
 
 def test_the_seats_of_a_round_share_the_dealers_war_card(audit):
@@ -151,14 +151,14 @@ def test_a_row_for_each_bet_gives_the_same_returns(tmp_path):
     ],
 )
 def test_a_raise_may_have_its_own_row(audit, rows, result):
-    assert audit(f"round,bet type,stake,{CARDS},net\n{rows}\n").result == result
+    assert audit(f"round,bet type,stake,{CARDS},net\n{rows}\n").status == result
 
 
 def test_a_war_with_two_rows_alike_may_be_a_bet_and_its_raise(audit):
     text = f"round,seat,stake,{CARDS},net\n1,1,5,K,2,,,,5\n" + "2,1,5,9,9,war,K,2,5\n" * 2
     assert "a bet and its raise" in audit(text).problems[0]
-    assert audit(text, read=["round numbers=unique"]).result == "FAIL"
-    assert audit(f"{text}3,1,5,8,8,war,2,K,-10\n").result == "FAIL"
+    assert audit(text, read=["round numbers=unique"]).status == "FAIL"
+    assert audit(f"{text}3,1,5,8,8,war,2,K,-10\n").status == "FAIL"
 
 
 def test_files_overlap_even_if_their_rounds_are_numbered_apart(write):

@@ -65,7 +65,7 @@ def test_fair_games_never_fail(name):
     casino, rounds, shape = FAIR[name]
     (result,) = audits(casino, min(rounds, 600), [0], shape)
     is_open = shape in (sorted_by_result, id_for_each_seat)
-    assert (result.findings, result.result) == ((), "INCOMPLETE" if is_open else "PASS")
+    assert (result.findings, result.status) == ((), "INCOMPLETE" if is_open else "PASS")
 
 
 @pytest.mark.parametrize(
@@ -100,7 +100,7 @@ def test_a_finding_that_shared_cards_could_explain_needs_the_seats():
     (unsure,), (sure,) = (
         audits(Casino(missing_aces=12), 1_000, [0], seats=x, **options) for x in (None, 1)
     )
-    assert (unsure.result, sure.result) == ("INCOMPLETE", "FAIL")
+    assert (unsure.status, sure.status) == ("INCOMPLETE", "FAIL")
     assert "--seats" in unsure.problems[0]
 
 

@@ -74,7 +74,7 @@ def test_a_stake_level_gives_the_exact_tail(first):
 def test_the_play_is_taken_from_the_turnover(audit, turnover, rtp, theory, result):
     found = audit(f"stake,rounds,turnover,win\n10,10000000,{turnover},{turnover * rtp:.0f}\n")
     assert float(found.tests[0].theoretical) == pytest.approx(theory, abs=1e-5)
-    assert found.result == result
+    assert found.status == result
 
 
 def test_each_thing_that_a_low_result_rests_on_is_asked_for(audit):
@@ -89,13 +89,13 @@ def test_each_thing_that_a_low_result_rests_on_is_asked_for(audit):
     for question, answer in answers.items():
         assert question in audit(text, **options).problems[0]
         options |= answer
-    assert audit(text, **options).result == "FAIL"
+    assert audit(text, **options).status == "FAIL"
 
 
 def test_a_result_that_no_reading_explains_fails(audit):
     limited = game(settings={"limits": {"minimum": 1, "maximum": 100}})
     results = [
-        audit(f"{HEADER}May,1000000,10739550,{win}\n", game=limited).result
+        audit(f"{HEADER}May,1000000,10739550,{win}\n", game=limited).status
         for win in (7_000_000, 9_500_000, 11_000_000)
     ]
     assert results == ["FAIL", "INCOMPLETE", "FAIL"]
@@ -125,14 +125,14 @@ def test_a_pass_needs_a_band_that_can_catch_something(audit):
 )
 def test_a_stated_rate_is_checked_against_its_own_row(audit, header, stated, result):
     assert (
-        audit(f"rounds,turnover,win,{header}\n1000000,10739550,10469650,{stated}").result == result
+        audit(f"rounds,turnover,win,{header}\n1000000,10739550,10469650,{stated}").status == result
     )
 
 
 def test_a_repeated_row_is_not_added_twice(audit):
     text = MILLION + MILLION.removeprefix(HEADER)
     ends = [audit(text, read=read) for read in ([], ["repeated rows=drop"], ["repeated rows=add"])]
-    found = [(x.result, x.sections[0].hands // 10**6) for x in ends]
+    found = [(x.status, x.sections[0].hands // 10**6) for x in ends]
     assert found == [("INCOMPLETE", 1), ("PASS", 1), ("PASS", 2)]
 
 
@@ -145,7 +145,7 @@ def test_a_period_that_is_spelt_another_way_is_not_added_twice(asked, row):
 
 def test_a_row_for_another_game_is_not_judged(audit):
     text = "game,rounds,turnover,win\nWar,1000000,10739550,10451837\nKeno,1000000,1000000,700000\n"
-    assert (audit(text).result, audit(text).findings) == ("INCOMPLETE", ())
+    assert (audit(text).status, audit(text).findings) == ("INCOMPLETE", ())
     assert audit(text, read={"Keno": "ignore"}).passed
 
 
@@ -225,7 +225,7 @@ def test_totals_are_not_judged_under_another_paytable(audit, asked):
         for x in (None, "No Bonus 10", "Bonus 11")
     ]
     assert all('--paytable "Bonus 11"' in asked(text, game=other) for other in rules[:2])
-    assert audit(text, game=rules[2]).result == "FAIL"
+    assert audit(text, game=rules[2]).status == "FAIL"
 
 
 def test_a_turnover_that_needs_too_many_wars_may_hold_side_bets(audit):
@@ -238,13 +238,13 @@ def test_a_turnover_that_needs_too_many_wars_may_hold_side_bets(audit):
 def test_a_turnover_without_raises_is_no_finding(audit):
     text = "rounds,stake,turnover,win\n1000000,10,10000000,10451837\n"
     assert "must include raises" in audit(text).problems[0]
-    assert audit(text, game=game(strategy="surrender")).result == "FAIL"
+    assert audit(text, game=game(strategy="surrender")).status == "FAIL"
 
 
 def test_the_same_amounts_in_two_files_are_not_added_twice(write):
     other = MILLION.replace("month", "site,month").replace("May", "A,2027-05")
     result = audit_files(write("a.csv", MILLION), write("b.csv", other))
-    assert (result.result, result.sections[0].hands) == ("INCOMPLETE", 10**6)
+    assert (result.status, result.sections[0].hands) == ("INCOMPLETE", 10**6)
 
 
 def test_many_small_rows_show_the_play_together(audit):

@@ -288,14 +288,14 @@ class Audit(Record, Result, eq=False):
         return *patterns, *breaches, *filter(self.is_unlikely, self.tests)
 
     @property
-    def result(self) -> str:
+    def status(self) -> str:
         """PASS, FAIL, or INCOMPLETE if anything is open."""
         return "INCOMPLETE" if self.problems else "FAIL" if self.findings else "PASS"
 
     @property
     def passed(self) -> bool:
         """Whether nothing is open and nothing was found. Each section names the checks not made."""
-        return self.result == "PASS"
+        return self.status == "PASS"
 
     def __bool__(self) -> bool:
         return self.passed

@@ -49,7 +49,7 @@ def view(audit: Audit, numbers: Numbers) -> Document:
 def _verdict(audit: Audit, numbers: Numbers) -> str:
     found = plural(len(audit.findings), "finding") if audit.findings else "no finding"
     found += f" in {plural(sum(section.rows for section in audit.sections), 'row')}"
-    sentences = [f"{audit.result}: {found}."]
+    sentences = [f"{audit.status}: {found}."]
     if audit.problems:
         sentences = [
             f"INCOMPLETE: {plural(len(audit.problems), 'open point')}.",

@@ -65,7 +65,7 @@ def audit_data(audit: Audit, numbers: Numbers) -> dict[str, object]:
         return own | {"is_finding": audit.is_unlikely(item), "is_open": audit.is_open(item)}
 
     return {
-        "result": audit.result,
+        "status": audit.status,
         "passed": audit.passed,
         "findings": len(audit.findings),
         "problems": audit.problems,
