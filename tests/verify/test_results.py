@@ -152,3 +152,16 @@ def test_the_limits_on_one_game_share_a_table():
     text = cli("verify --min-rtp 75% --max-rtp 100%")
     assert text.count("judged under") == 1
     assert "no claim" not in text
+
+
+def test_the_headline_says_when_limits_leave_out_a_shoe_of_the_claims():
+    claims = "--claim 'house edge, 8 decks=2.90%' --claim house_edge=2.88% --rules standard"
+    assert "for 6 decks only" in flat(cli(f"verify {claims} --max-rtp 100%"))
+    assert " only" not in cli(f"verify {claims} --max-rtp 100% --set approved_decks=[6,8]")
+
+
+def test_a_terminal_has_one_line_for_each_long_table_that_holds(write):
+    sheet = write("c.csv", "Figure,Claimed\n" + "House edge,2.88%\n" * 70)
+    assert "70 of 70 figures hold." in flat(text := cli(f"verify {sheet}"))
+    assert ("2.88%" in text, cli(f"verify {sheet} --format html").count("2.88%")) == (False, 140)
+    assert cli(f"verify {sheet} --only claims").count("2.88%") == 140

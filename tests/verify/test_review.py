@@ -182,3 +182,38 @@ def test_an_agreed_text_is_open_again_under_another_bet(write, verified):
 def test_no_option_takes_back_a_difference(filing, verified):
     differs = review(DECIDED | {RULE: {"decision": "differs"}})
     assert verified(filing, review=differs, read={RULE: "ignore"}).status == "FAIL"
+
+
+def test_a_whole_table_can_be_given_its_bet(write, verified):
+    write("f.csv", "Outcome,Pays\nSuited tie,10 to 1\nUnsuited tie,11 to 1\n")
+    (table,) = verified("f.csv").unread
+    result = verified("f.csv", review=review({table.text: {"means": "tie bet"}}))
+    assert (result.status, [x.holds for x in result.verdicts]) == ("FAIL", [True, False])
+    assert result.decision_counts == {"explained": 1}
+
+
+def test_a_meaning_that_settles_nothing_is_pointed_out(write, verified):
+    write("f.csv", "House edge,2.88%,2.90%\n")
+    (row,) = verified("f.csv").unread
+    result = verified("f.csv", review=review({row.text: {"means": "8 decks"}}))
+    assert (result.status, "does not settle it" in result.notes[0]) == ("INCOMPLETE", True)
+
+
+def test_a_value_counts_as_unchecked_until_a_claim_covers_it(write, verified):
+    write("f.csv", "Figure,Value\nHouse edge,2.88%\nRetour,97.12%\n")
+    dropped = verified("f.csv", review=review({"Retour": {"decision": "irrelevant"}}))
+    assert (dropped.dropped, dropped.notes) == (
+        1,
+        ("f.csv: 1 value passed over, and not checked.",),
+    )
+    claimed = {"Retour": {"decision": "irrelevant", "claims": ["RTP=97.12%"]}}
+    assert verified("f.csv", review=review(claimed)).dropped == 0
+
+
+def test_hints_cover_the_other_shoes_of_a_submission_and_pass_over_references(write):
+    text = "Decks,House edge\n6,2.88%\n8,2.90%\n\nSince Rev. 1.2 of 03/02/2026 ties lose 17.83%\n"
+    cli(f"review {write('f.csv', text)} --output r.toml")
+    comments = [
+        x for x in Path("r.toml").read_text().splitlines() if x.startswith(("# Hi", "# No"))
+    ]
+    assert comments == ['# Hint: claims = ["tie bet, house edge, 8 decks=17.83%"]']

@@ -155,12 +155,14 @@ def run(arguments: Sequence[str] | None) -> Reply:
 
 def _usage_fault(error: Any) -> str:
     message = " ".join(error.format_message().split())
+    path = error.ctx.command_path if getattr(error, "ctx", None) else "warodds"
     if negative := re.match(r"No such option.*?(-\d)", message):
         return f'a number here cannot be negative, but one starts with "{negative[1]}".'
     if extra := re.fullmatch(r"Got unexpected extra argument\S* \((.*)\)", message):
         message = f"{quoted(extra[1])} follows no option"
         if extra[1] in presets() or extra[1].lower().endswith(".toml"):
             message += ": put --rules before it"
-    path = error.ctx.command_path if getattr(error, "ctx", None) else "warodds"
+        elif path == "warodds report":
+            message += ": put --claims before each file"
     stop = "" if message.rstrip(")")[-1] in ".?" else "."
     return f'{message[0].lower()}{message[1:]}{stop} See "{path} --help".'

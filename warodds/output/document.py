@@ -178,9 +178,9 @@ class Document:
                 raise InputError(f"--show needs one table: add --only with one of {tables}.")
             return self
         table = self.table(name) if show is None else self.table(name).showing(str(show))
-        shown = published_table(table)
+        shown, whole = published_table(table), replace(table, shown=None)
         data = {"title": self.title, "table": name, "columns": shown.headers, "rows": shown.rows}
-        return replace(self, blocks=[table], data=data, grid=None, spare=(), is_excerpt=True)
+        return replace(self, blocks=[whole], data=data, grid=None, spare=(), is_excerpt=True)
 
 
 def published_table(table: Table) -> Table:

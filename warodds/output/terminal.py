@@ -61,6 +61,8 @@ def _block(block: Block) -> str:
             return "\n".join(wrapped(item, "- ", "  ") for item in items)
         case Equation(label, sides):
             return "\n".join([wrapped(label), *(wrapped(s, "  = ", "    ") for s in sides)])
+        case Table(shown=0):
+            return ""
         case Table(rows=rows, shown=shown) if shown and len(rows) > shown:
             rest = f"... and {len(rows) - shown:,} more, which the other formats list."
             return f"{_block(replace(block, rows=rows[:shown]))}\n{rest}"

@@ -139,5 +139,5 @@ def not_text(
     """A picture, chart, text box or the like, with its own words and bytes."""
     digest = hashlib.sha256(data).hexdigest() if data else ""
     image = data if data.startswith(_IMAGE_STARTS) and len(data) < _LARGEST_IMAGE else b""
-    problem = f"This {what} cannot be read."
+    problem = f"The program cannot read this {what}."
     return Unreadable(place, what, problem, " ".join(wording.split()), digest, image)

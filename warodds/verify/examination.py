@@ -1,8 +1,10 @@
 """One run of the verifier: read the files, judge the claims, and apply the review."""
 
 import gc
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 
 from warodds import exact
@@ -11,13 +13,13 @@ from warodds.engine.game import Analysis
 from warodds.engine.limits import LimitCheck, check_limits
 from warodds.engine.strategy import BEST
 from warodds.engine.terms import fingerprint
-from warodds.errors import InputError, as_text, quoted, several
+from warodds.errors import InputError, as_text, plural, quoted, several
 from warodds.files import read_path
 from warodds.game.rules import COMBINED
 from warodds.meanings import read_meanings
 from warodds.reading.parts import Kind, Place
 from warodds.verify.interpret.files import Interpreter
-from warodds.verify.items import gather, merge_unplaced_tables
+from warodds.verify.items import Unread, gather, merge_unplaced_tables
 from warodds.verify.judge.judging import Judging
 from warodds.verify.judge.standing import Standing
 from warodds.verify.judge.verdicts import HOLDS, WRONG, Judge, Verdict, plain_name
@@ -152,7 +154,7 @@ class Examination:
             if entry := self._signed.decision_on(item):
                 closed.pop(item.text, None)
                 yield entry.model_copy(update={"place": unread.place})
-        for text in self.submission.texts() if closed else ():
+        for text in chain(self.submission.texts(), self.submission.captions) if closed else ():
             if entry := closed.pop(text.shown, None):
                 yield entry.model_copy(update={"place": str(text.place)})
 
@@ -187,6 +189,7 @@ class Examination:
         if request.files and not (is_read or is_waiting):
             faults.append("no claims were found that could be judged.")
         texts = list(submission.texts())
+        dropped = list(filter(self._is_dropped, texts))
         return Verification(
             claims=claims,
             limits=tuple(map(_limit_verdict, checks)),
@@ -195,7 +198,7 @@ class Examination:
             faults=tuple(dict.fromkeys(faults)),
             unclaimed=tuple(self._unclaimed(bound, claims)),
             other_games=tuple(standing.other_games()),
-            notes=tuple(submission.notes),
+            notes=(*submission.notes, *self._notes(dropped, unread)),
             sources=tuple(
                 dict.fromkeys(filter(None, [*submission.sources, *(x.rules.source for x in bound)]))
             ),
@@ -204,7 +207,7 @@ class Examination:
             meanings=tuple(self.words.items()),
             explained=sum(text.is_explained and text.use is not Use.IGNORED for text in texts),
             ignored=sum(text.use is Use.IGNORED and not text.is_value for text in texts),
-            dropped=sum(map(self._is_dropped, texts)),
+            dropped=len(dropped),
             reviewer=self._signed.reviewer.strip(),
             decisions=tuple(self.decisions),
             reading=tuple(self._reading(texts)) if request.show_reading else None,
@@ -235,8 +238,18 @@ class Examination:
             yield from Standing(rules, own).unclaimed()
 
     def _is_dropped(self, text: Text) -> bool:
-        is_settled = text.waits_for is not None and self.is_decided(text.waits_for)
-        return text.is_value and (text.use is Use.IGNORED or is_settled)
+        """Whether it is a value that neither the program nor a reviewer's claim checks."""
+        if not text.is_value or not text.waits_for:
+            return text.is_value and text.use is Use.IGNORED
+        entry = self._signed.decision_on(text.waits_for)
+        return entry is not None and not any(x.endswith(f"={text.words}") for x in entry.claims)
+
+    def _notes(self, dropped: Sequence[Text], unread: Sequence[Unread]) -> Iterator[str]:
+        for table, count in Counter(text.place._replace(spot="") for text in dropped).items():
+            yield f"{table}: {plural(count, 'value')} passed over, and not checked."
+        for item in unread:
+            if (entry := self._signed.by_text.get(item.text)) and entry.means.strip():
+                yield f"{item.place}: the meaning {quoted(entry.means)} does not settle it."
 
     def _reading(self, texts: Sequence[Text]) -> Iterator[Taken]:
         figures = {claim.text: verdict.figure for claim, verdict in self.judged}

@@ -15,6 +15,7 @@ from warodds.game.rules import COMBINED, DEALER, MAIN
 EVERY_PAYTABLE = "*"
 PAYOUT, PROBABILITY, COMBINATIONS, RETURN = "payout", "probability", "combinations", "return"
 OUTCOME_COLUMNS = (PAYOUT, PROBABILITY, COMBINATIONS, RETURN)
+FREE_OF_PAYS = {PROBABILITY, COMBINATIONS, "hit_frequency", "true_odds", "fair_payout"}
 _SET_BY_THE_RULES = (PAYOUT, "odds", "greatest_payout", "minimum_bet", "maximum_bet", "max_win")
 
 
@@ -132,7 +133,9 @@ def bears_on(name: str, facts: Facts) -> bool:
     if name == "base":
         return is_of_main and (facts.base == "wagered" or "rtp" in (facts.figure or ""))
     if name == "bonus":
-        return is_of_main and facts.figure not in (PROBABILITY, COMBINATIONS, "hit_frequency")
+        return is_of_main and facts.figure not in FREE_OF_PAYS
+    if name == "odds":
+        return facts.figure not in FREE_OF_PAYS
     return is_of_main or name != "play"
 
 

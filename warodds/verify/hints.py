@@ -1,10 +1,10 @@
 """For each number in an open item, the figures that round to it. A hint is never a verdict."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache, cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from sympy import Expr
@@ -15,11 +15,13 @@ from warodds.engine.figures import Kind, catalogue
 from warodds.engine.game import Analysis
 from warodds.engine.strategy import BEST, offered
 from warodds.errors import InputError
+from warodds.game.loading import load_rules
 from warodds.game.rules import DEALER, MAIN
-from warodds.game.shoe import decks_in_words
+from warodds.game.shoe import decks_in_words, write_decks
 from warodds.game.varying import approved_games
 from warodds.reading.parts import Place
 from warodds.verify.interpret.files import Interpreter
+from warodds.verify.interpret.words import without_references
 from warodds.verify.judge.games import Games, terms_of
 from warodds.verify.judge.judging import Judging
 from warodds.verify.judge.verdicts import Judge
@@ -53,8 +55,9 @@ class Hint(NamedTuple):
 class Hints:
     """Looks for numbers among the figures of each paytable, approved shoe and play."""
 
-    def __init__(self, games: Games) -> None:
-        self.games = games
+    def __init__(self, games: Games, others: Iterable[Analysis] = ()) -> None:
+        """The shoes of `others`, which the submission also speaks of, are searched too."""
+        self.games, self._decks = games, dict.fromkeys(game.rules.decks for game in others)
         self._index, self._for_number = cache(self._indexed), cache(self._figures_for)
         self._submission = Submission()
         self._interpreter = Interpreter(self._submission, [games.chosen, games.own.rules])
@@ -62,12 +65,15 @@ class Hints:
 
     def for_text(self, text: str) -> list[Hint]:
         """A hint for each different number in a text."""
-        numbers = dict.fromkeys(match[0] for match in VALUE.finditer(tidy(text)))
-        return [Hint(number, self._for_number(number)) for number in numbers]
+        numbers = dict.fromkeys(
+            match[0] for match in VALUE.finditer(without_references(tidy(text)))
+        )
+        # A bare whole number is seldom a figure.
+        return [Hint(x, self._for_number(x)) for x in numbers if not x.isdigit()]
 
     def _figures_for(self, number: str) -> tuple[str, ...]:
         names: list[str] = []
-        for kind in () if number.isdigit() else Kind:  # a bare whole number is seldom a figure
+        for kind in Kind:
             try:
                 printed = read_printed(number, kind)
             except InputError:
@@ -104,7 +110,8 @@ class Hints:
     def _tables(self) -> Iterator[tuple[Analysis, str, list[str]]]:
         """Each bet of each game, with the words that tell that game from the verifier's own."""
         own, seen = self.games.own, set()
-        for rules in [own.rules, *approved_games(own.rules)]:
+        shoes = (load_rules(own.rules, decks=write_decks(x)) for x in self._decks)
+        for rules in (y for x in chain([own.rules], shoes) for y in (x, *approved_games(x))):
             terms = [
                 f"paytable {x}"
                 for x in rules.chosen_paytables

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from warodds.errors import plural
-from warodds.verify.submission import Item, Subject, Submission, Text, Use, row_text
+from warodds.verify.submission import Item, Subject, Submission, Text, Use, table_text
 
 
 class Unread(NamedTuple):
@@ -21,9 +21,8 @@ class Unread(NamedTuple):
     @property
     def sentence(self) -> str:
         """The item with its place."""
-        waiting = (
-            f" It keeps {plural(self.values, 'value')} from being checked." if self.values else ""
-        )
+        verb = "waits" if self.values == 1 else "wait"
+        waiting = f" {plural(self.values, 'value')} {verb} for it." if self.values else ""
         stop = "" if self.text.endswith(".") else "."
         return f'{self.place}: "{self.text}"{stop} {self.problem}{waiting}'
 
@@ -40,9 +39,8 @@ def merge_unplaced_tables(submission: Submission, is_decided: Callable[[Item], b
         # An open header over values stays an item of its own, so that it can be given a meaning.
         is_of_headers = all(x in in_header and x.subject is Subject.LABEL for x in items)
         if not is_of_headers and len(items) > 1:
-            whole = " / ".join(row_text(list(line.values())) for line in lines)
             problem = f"Nothing in this table could be checked. {next(iter(items)).problem}"
-            table = Item(Subject.TABLE, whole, problem)
+            table = Item(Subject.TABLE, table_text(lines), problem)
             for text in raised:
                 text.item = table
             for text in texts:

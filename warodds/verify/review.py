@@ -21,8 +21,9 @@ AGREES, DIFFERS, IRRELEVANT = DECISIONS = ("agrees", "differs", "irrelevant")
 _GUIDE = """\
 # A review of a submission, for "warodds verify --review". Fill in the reviewer's name.
 # Then give each item a decision: "agrees" with the rules, "differs" from them, or "irrelevant".
-# Or say what its text means, in known words: means = "8 decks".
-# To have a figure in it checked, add a claim: claims = ["house edge=2.88%"].
+# Or add a line that says what its text means, in known words: means = "8 decks".
+# A decision checks no figure. To have one checked, add a claim: claims = ["house edge=2.88%"].
+# Leave "rules", "text" and "under" as they are. They tell when a decision is out of date.
 """
 
 

@@ -5,7 +5,7 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from warodds.files import Source
 from warodds.reading.parts import Kind, Place, Unreadable, address
@@ -96,6 +96,14 @@ class Block:
     numbers: Sequence[int] = ()  # of a grid's rows
 
 
+class Whole(Protocol):
+    """A table or a paragraph."""
+
+    @property
+    def shown(self) -> str:
+        """All of it on one line."""
+
+
 class Rival(NamedTuple):
     """Another way to read a value. It is judged only if both ways give the same odds."""
 
@@ -116,7 +124,7 @@ class Claim:
     row_name: str = ""  # where it is in a row of an outcome table
     row: object = None
     open_rows: Sequence[Item] = ()  # of its table, any of which may name an outcome
-    table: object = None  # claims with the same one share their conventions
+    table: Whole | None = None  # claims with the same one share their conventions
     rivals: tuple[Rival, ...] = ()
     # Less likely readings, by the text that allows each. It is open if only one of them holds.
     fallbacks: dict[str, Facts] = field(default_factory=dict)
@@ -141,6 +149,7 @@ class Submission:
 
     blocks: list[Block] = field(default_factory=list)
     tables: list[list[Line]] = field(default_factory=list)
+    captions: list[Text] = field(default_factory=list)  # that a reviewer gave to whole tables
     claims: list[Claim] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -154,17 +163,21 @@ class Submission:
 def refuse_together(claims: Sequence[Claim], problem: str) -> None:
     """Make one open item of some claims that stand or fall together."""
     first, *others = claims
-    if not others:
+    if not (others and first.table):
         first.refuse(problem)
         return
-    whole = " / ".join(dict.fromkeys(f"{x.row_name}: {x.value}" for x in claims))
     for claim in claims:
-        claim.text.wait_for(first.text.open(Subject.TABLE, problem, whole))
+        claim.text.wait_for(first.text.open(Subject.TABLE, problem, first.table.shown))
 
 
 def row_text(cells: Sequence[Text]) -> str:
     """A row on one line."""
     return " | ".join(cell.shown for cell in cells)
+
+
+def table_text(lines: Sequence[Line]) -> str:
+    """A table on one line."""
+    return " / ".join(row_text(list(line.values())) for line in lines)
 
 
 def sentence(problem: str) -> str:

@@ -37,7 +37,8 @@ class Worksheet:
     def __init__(self, examination: Examination) -> None:
         self.examination, self.reviewer = examination, examination.review.reviewer
         self.rules = fingerprint(examination.games.own.rules)
-        earlier, hints = dict(examination.review.by_text), Hints(examination.games)
+        earlier = dict(examination.review.by_text)
+        hints = Hints(examination.games, examination.result.other_games)
         self.entries = []
         for item, unread in examination.items.items():
             answer = earlier.pop(item.text, None) or Decision(text=item.text)

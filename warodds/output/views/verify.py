@@ -7,7 +7,7 @@ from functools import cache
 from warodds.engine.game import Analysis
 from warodds.engine.limits import FLOOR
 from warodds.errors import listed, plural
-from warodds.output.cells import Cell
+from warodds.output.cells import Cell, TerminalText
 from warodds.output.document import Block, Bullets, Document, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers, exact_cell
 from warodds.output.views.game import game_data, game_in_words
@@ -19,6 +19,7 @@ from warodds.verify.verification import INCOMPLETE, Verification
 _GAMES_NAMED = 3
 _LONGEST_QUOTE = 150
 _OPEN_ITEMS_SHOWN, _VERDICTS_SHOWN = 100, 500  # in a terminal
+_VERDICTS_LISTED = 60  # with more, a terminal has one line for a table that holds
 
 
 def view(result: Verification, numbers: Numbers) -> Document:
@@ -61,7 +62,7 @@ def summary(result: Verification) -> str:
         if result.claims and result.status == INCOMPLETE:
             parts[-1] = f"so far {parts[-1]}"
     if result.limits:
-        parts.append(_tally(result.limits, "RTP limit check"))
+        parts.append(_tally(result.limits, "RTP limit check") + _shoes_limited(result))
     if result.decisions:
         parts.append(f"reviewed by {result.reviewer} ({decisions_in_words(result)})")
     parts += _let_through(result)
@@ -97,6 +98,14 @@ def _other_games(result: Verification) -> str:
     if names[_GAMES_NAMED + 1 :]:
         names[_GAMES_NAMED:] = [f"{len(names) - _GAMES_NAMED:,} other games"]
     return f" {which} figures were judged under {listed(names)}." if names else ""
+
+
+def _shoes_limited(result: Verification) -> str:
+    """The shoes that the limits were tested for, if the claims speak of others too."""
+    tested = dict.fromkeys(verdict.game.shoe for verdict in result.limits)
+    if all(game.shoe in tested for game in result.other_games):
+        return ""
+    return f", for {listed(map(str, tested))} only (see approved_decks)"
 
 
 def _tally(verdicts: Sequence[Verdict], noun: str) -> str:
@@ -158,7 +167,7 @@ def verdict_blocks(result: Verification, numbers: Numbers, level: int = 1) -> It
     name_of = cache(game_in_words)
     wrong = [failure_in_words(v, name_of(v.game), numbers) for v in result.claims if not v.holds]
     wrong += (
-        f"The {v.label} {v.per} is {v.correct} under {name_of(v.game)}. "
+        f"The {v.bet} bet's RTP {v.per} is {v.correct} under {name_of(v.game)}. "
         f"It must be at {'least' if check.sign == FLOOR else 'most'} {v.claimed[2:]}."
         for v, check in zip(result.limits, result.limit_checks, strict=True)
         if not v.holds
@@ -174,9 +183,16 @@ def verdict_blocks(result: Verification, numbers: Numbers, level: int = 1) -> It
         groups[name_of(verdict.game), verdict.table].append(verdict)
     is_long = len(result.verdicts) > _VERDICTS_SHOWN
     shown = max(_VERDICTS_SHOWN // len(groups), 3) if is_long else None
+    limit_tables = {verdict.table for verdict in result.limits}
     for (game, table), verdicts in groups.items():
-        yield Paragraph(f"{table}, judged under {game}:")
-        yield from _verdict_table(verdicts, shown)
+        title = f"{table}, judged under {game}:"
+        is_brief = len(result.claims) > _VERDICTS_LISTED and table not in limit_tables
+        if is_brief and all(verdict.holds for verdict in verdicts):
+            yield Paragraph(TerminalText(f"{title} {_tally(verdicts, 'figure')}.", title))
+            yield from _verdict_table(verdicts, shown=0)
+        else:
+            yield Paragraph(title)
+            yield from _verdict_table(verdicts, shown)
     yield from _bases(result.verdicts)
     yield from _not_checked(result, level)
 
@@ -206,7 +222,9 @@ def _bases(verdicts: Sequence[Verdict]) -> Iterator[Block]:
     """What each figure that was judged is per."""
     names: dict[str, dict[str, None]] = defaultdict(dict)
     for v in (v for v in verdicts if v.per):
-        names[v.per][f"the {v.bet} bet's pays and returns" if v.is_of_outcome else v.figure] = None
+        name = f"the {v.bet} bet's pays and returns" if v.is_of_outcome else v.figure
+        is_grouped = len(verdicts) > _VERDICTS_LISTED and v.per == "per unit staked"
+        names[v.per]["the side bets' figures" if is_grouped else name] = None
     if names:
         yield Paragraph(f"Bases: {'; '.join(f'{listed(x)} {per}' for per, x in names.items())}.")
 

@@ -64,6 +64,7 @@ class Phrase(NamedTuple):
     is_range: bool = False
     problem: str = ""
     may_be_a_rule: bool = False  # as "surrender" may, and "always surrender" may not
+    is_sentence: bool = False
 
     def as_label(self) -> "Phrase":
         """The same in a header or a heading, where odds say which game the figures are for."""
@@ -110,6 +111,9 @@ class Language:
         try:
             if (facts := self._bare(text, role)) is not None:
                 return Phrase(facts)
+            key, colon, rest = text.partition(": ")
+            if colon and (facts := self._setting(key, rest)):
+                return Phrase(facts)
             if values := numerals.forms_of(text) or _pay_in_words(text, role):
                 return Phrase(values=values)
             if ends := numerals.ends_of(text):
@@ -132,6 +136,12 @@ class Language:
         if role == REFERENCE and _CODE.fullmatch(text) and not self.read(text).facts.stated:
             return NO_FACTS
         return self._number(text, role) if role else None
+
+    def _setting(self, key: str, text: str) -> Facts | None:
+        """A text such as "Basis: initial bet" says what a cell under that header would."""
+        name = self.lexicon.phrases.get(key_of(key))
+        is_a_header = name and name.role in vocabulary()["under"] and not name.facts.stated
+        return self._bare(text, name.role) if name and is_a_header else None
 
     def _own_bet(self, text: str) -> Facts | None:
         bet = self.lexicon.games[0].bet_called(text)
@@ -201,16 +211,18 @@ class Language:
         if facts.odds is not None and facts.figure in (PAYOUT, "odds") and not values:
             facts, values = facts._replace(odds=None), (write_odds(facts.odds),)
         is_loose = role != "play" and any(x.is_ambiguous and x.facts.play for x in tokens)
-        phrase = Phrase(facts, role, values, may_be_a_rule=is_loose)
+        phrase = Phrase(
+            facts, role, values, may_be_a_rule=is_loose, is_sentence=any(x.is_verb for x in tokens)
+        )
         _refuse_other_senses(phrase, tokens, text)
         return phrase
 
 
 def _refuse_other_senses(phrase: Phrase, tokens: list[Token], text: str) -> None:
     """Refuse known words that may together say more than their facts do."""
-    facts, is_sentence = phrase.facts, any(token.is_verb for token in tokens)
+    facts = phrase.facts
     is_about_the_game = facts.bet or facts.event or facts.figure or facts.is_side_bet
-    if is_sentence and is_about_the_game and not phrase.values:
+    if phrase.is_sentence and is_about_the_game and not phrase.values:
         raise InputError("It is a sentence about the game, and has no figure to check.")
     if (facts.bet, facts.figure, facts.base) == (MAIN, "rtp", None) and _INITIAL_BET.search(text):
         raise InputError('"Initial bet" may name the bet or the base of the RTP.')

@@ -176,6 +176,9 @@ class _Pane:
         if not others[1:] or name.values:
             return None
         names_pays = name.facts.figure == PAYOUT and not name.facts.event
+        is_below_values = self.table.rows and not is_after_gap
+        if is_below_values and name.facts.bet:  # it is one more row, about that bet alone
+            return None
         if names_pays and ((is_after_gap and self.table.rows) or not self._headed()):
             odds = {at: self.reader.odds_in(text, name.facts) for at, text in others}
             said = {at: Phrase(name.facts._replace(figure=None, odds=x)) for at, x in odds.items()}

@@ -15,7 +15,7 @@ from warodds.errors import InputError, quoted, word
 from warodds.meanings import IGNORE
 from warodds.reading.parts import SAVED_AS_DATE
 from warodds.verify import numerals
-from warodds.verify.facts import NO_FACTS, PAYOUT, Facts, differ, over, together
+from warodds.verify.facts import NO_FACTS, PAYOUT, Facts, bears_on, differ, over, together
 from warodds.verify.interpret.language import REFERENCE, Language, Phrase
 from warodds.verify.interpret.scope import InForce, Scope, Title
 from warodds.verify.printed import Form
@@ -156,6 +156,7 @@ class Reader:
             else:
                 title = self.title(text, phrase.facts, is_in_force)
                 title.is_a_line, title.may_be_a_rule = True, phrase.may_be_a_rule
+                title.is_sentence = phrase.is_sentence
 
     def _named_here(self) -> tuple[str, ...]:
         """The bet and the paytable that the submitter's own titles give here."""
@@ -184,10 +185,14 @@ class Reader:
         text, facts = claim.text, over(claim.facts, in_force.facts)
         for title in in_force.titles:
             title.governed.add(facts)
+            title.nearer.add(claim.facts)
             claim.rivals += title.rivals
         for title in in_force.doubtful:
             claim.rivals += (Rival(over(facts, _lasting(title.facts)), title.text.shown),)
-        for title in in_force.unsure:
+        # Beside a strategy, a title such as "Ties" may not be about the side bet.
+        is_odd = claim.facts.play and not bears_on("play", facts)
+        of_bets = (title for title in in_force.titles if is_odd and title.facts.bet)
+        for title in (*in_force.unsure, *of_bets):
             taken = dict.fromkeys(title.facts.stated.keys() - claim.facts.stated.keys())
             claim.fallbacks[title.text.shown] = facts._replace(**taken)
         if (
@@ -237,6 +242,8 @@ class Reader:
             claim.mark = mark
             for facts, text in strays.items():
                 claim.rivals += (Rival(over(claim.facts, facts), text.shown, text.item),)
+                if differ(facts, claim.facts):
+                    claim.fallbacks[text.shown] = over(facts, claim.facts)
         self.submission.claims += claims
 
     def _open_idle_titles(self, defaults: Collection[tuple[str, object]]) -> dict[Facts, Text]:

@@ -23,8 +23,10 @@ class Title:
     is_a_line: bool = False  # and not a heading, whose end is plain
     may_have_ended: bool = False
     may_be_a_rule: bool = False
+    is_sentence: bool = False  # so it says what the game is, and not what some figures are for
     replaced: Facts = NO_FACTS  # what was in force before it
     governed: set[Facts] = field(default_factory=set)  # the facts of each value under it
+    nearer: set[Facts] = field(default_factory=set)  # those that their own labels give
 
     def overruled(self) -> Facts:
         """What it states that no value under it takes. Naming a figure binds nothing."""
@@ -32,8 +34,16 @@ class Title:
 
     def idle(self) -> Facts:
         """What it states that no value under it depends on."""
-        taken = ((x, facts) for facts in self.governed for x in facts.stated.items())
-        return self._without({x for x, facts in taken if bears_on(x[0], facts)})
+        pairs = ((x, facts) for facts in self.governed for x in facts.stated.items())
+        taken = {x for x, facts in pairs if bears_on(x[0], facts)}
+        if self.is_sentence:
+            taken = {(name, value) for name, value in taken if name not in ("decks", "bonus")}
+        # Above a comparison of several shoes, it says which is the game's own.
+        for name in self.facts.stated:
+            own = {getattr(facts, name) for facts in self.nearer}
+            if len(own) > 1 and None not in own:
+                taken -= {(name, value) for value in own}
+        return self._without(taken)
 
     def _without(self, taken: set[tuple[str, object]]) -> Facts:
         left = {name: x for name, x in self.facts.stated.items() if (name, x) not in taken}

@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache, reduce
+from functools import cached_property, lru_cache, reduce
 from itertools import pairwise
 
 from warodds.errors import InputError
 from warodds.game.rules import MAIN
 from warodds.verify.facts import (
     COMBINATIONS,
+    FREE_OF_PAYS,
     NO_FACTS,
     OUTCOME_COLUMNS,
     PAYOUT,
@@ -24,10 +25,19 @@ from warodds.verify.interpret.columns import Columns, Header
 from warodds.verify.interpret.language import ASIDE_ROLES, SETTING_ROLES, Phrase
 from warodds.verify.interpret.reader import Reader
 from warodds.verify.interpret.scope import InForce, Title
-from warodds.verify.submission import Claim, Item, Line, Rival, Subject, Text, Use, row_text
+from warodds.verify.submission import (
+    Claim,
+    Item,
+    Line,
+    Rival,
+    Subject,
+    Text,
+    Use,
+    row_text,
+    table_text,
+)
 
 _DITTOS = {'"', "\u3003", "\u201d", "ditto", "Ditto"}
-_FREE_OF_PAYS = {PROBABILITY, COMBINATIONS, "hit_frequency", "true_odds", "fair_payout"}
 
 
 @dataclass(eq=False)
@@ -95,8 +105,7 @@ class Table:
                 read_valueless(self.reader, header)
             return
         lines = [row.line for row in self.rows]
-        heads = [{at: text for at, (text, _) in header.items()} for header in self.headers]
-        self.reader.submission.tables.append([*heads, *lines])
+        self.reader.submission.tables.append(self._lines)
         self._fill_ditto_marks()
         titles, above = tuple(self.columns.read(lines)), Line()
         for row in self.rows:
@@ -105,18 +114,39 @@ class Table:
             above = {at: x for at, x in above.items() if at < start}
             above |= {at: x for at, x in row.line.items() if at >= start}
         distinct_pays = {(x.facts.bet, x.value) for row in self.rows for x in _pays_in(row)}
-        pays, corner = Counter(bet for bet, _ in distinct_pays), _facts_of(titles)
+        captions = self._captions()
+        pays = Counter(bet for bet, _ in distinct_pays)
+        corner = over(_facts_of(titles), _facts_of(captions))
         for row in self.rows:
             facts, outer, doubtful, unsure = row.in_force
             facts = over(corner, facts)
             if pays:
                 self._apply_pay(row, facts, pays)
             doubtful = (*doubtful, *row.doubtful, *self.doubtful)
-            in_force = InForce(facts, outer + titles, doubtful, unsure)
+            in_force = InForce(facts, (*outer, *captions, *titles), doubtful, unsure)
             for claim, phrase in row.claims:
                 claim.open_rows = self._open_rows
                 self._carry_bet(claim, facts)
                 self.reader.claim(claim, phrase, in_force)
+
+    @cached_property
+    def _lines(self) -> list[Line]:
+        heads = [{at: text for at, (text, _) in header.items()} for header in self.headers]
+        return [*heads, *(row.line for row in self.rows)]
+
+    @cached_property
+    def shown(self) -> str:
+        """All of it on one line."""
+        return table_text(self._lines)
+
+    def _captions(self) -> list[Title]:
+        """What a reviewer says that the whole table means is its title."""
+        reader = self.reader
+        if not (reader.declared.meanings and self.shown in reader.declared.meanings):
+            return []
+        caption = Text(next(iter(self._lines[0].values())).place, self.shown)
+        reader.submission.captions.append(caption)
+        return [reader.title(caption, reader.phrase(caption).as_label().facts, is_in_force=False)]
 
     def _carry_bet(self, claim: Claim, in_force: Facts) -> None:
         """After "Tie bet RTP", a bare "House edge" may be the tie bet's too."""
@@ -160,6 +190,9 @@ class Table:
             problem = "It has several values, and no header tells them apart."
             item = row.line[unheaded[-1]].open(Subject.ROW, problem, row.text)
             row.waits_for = row.waits_for or item
+        if len(said) > 1 and said[values[0]].facts.figure and not self.headers:
+            problem = "Its cells may be separate texts that stand side by side."
+            row.waits_for = row.line[values[0]].open(Subject.ROW, problem, row.text)
         if values[1:] and first in values:  # a number under an open header may be a label
             row.waits_for = row.waits_for or columns[first].waits_for
         self._open_rows += filter(None, [row.waits_for])
@@ -259,7 +292,7 @@ class Table:
         rules, odds = self.reader.language.lexicon.games[0], self.reader.odds_in(pay.text, facts)
         is_only_pay = rules.source and pays[pay.facts.bet] == 1
         is_claim = is_only_pay or facts.bet == MAIN or (facts.paytable and rules.paytables)
-        if is_claim or odds is None or figures <= _FREE_OF_PAYS:
+        if is_claim or odds is None or figures <= FREE_OF_PAYS:
             return
         text = pay.text
         text.use, text.is_value, text.facts = Use.LABEL, False, Facts(odds=odds, bet=facts.bet)

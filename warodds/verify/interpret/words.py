@@ -24,6 +24,7 @@ _FIGURES = MAIN_FIGURES | SIDE_FIGURES | DEALER_FIGURES
 _WORD = re.compile(r"(?<=\w)(?:'s\b|[-._](?=\w))|(?<=[^\W\d])\.|(\w+|\S)")
 _PUNCTUATION = frozenset(",:;()[]-|/\"'=.\u2022")
 _MINUS = re.compile(r"(?<![\w%)])-[^\W\d]|(?<=[\d%])-(?!\w)")  # as in "-EV" and "0.93-"
+_NOTE_MARK = re.compile(r"(?<=[(\[])\d[)\]]")
 _COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _DECKS = {name: str(n) for n, name in enumerate(_COUNTS, 1)} | {"single": "1", "double": "2"}
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[a-z]{0,4}(?:er|y|ch|il|e|t))?\.?"
@@ -119,6 +120,13 @@ _PATTERNS: list[tuple[str, Callable[..., Facts]]] = [
 _COMPILED = [(re.compile(rf"(?:{pattern})(?!\w)", re.I), make) for pattern, make in _PATTERNS]
 
 
+def without_references(text: str) -> str:
+    """A text without its dates, and its numbers of pages, sections and versions."""
+    for pattern in (pattern for pattern, make in _COMPILED if make is Facts):
+        text = re.sub(rf"\b{pattern.pattern}", " ", text, flags=re.I)
+    return text
+
+
 class Lexicon:
     """The phrases that are known, given the rules that a file may be about."""
 
@@ -143,6 +151,10 @@ class Lexicon:
         self.of_outcomes = self.phrases | _cues()
         for name, bet in bare_bets.items():
             self._add(name, Facts(bet=bet))
+        # "On a tie" is no bet, though the longer "on the tie bet" is.
+        for link in phrases_in(vocabulary()["ambiguous"]["events"]):
+            own_names = {key: x for key, x in self.phrases.items() if key[1:] and key[0] == "tie"}
+            self.phrases |= {(link, "tie"): None} | {(link, *k): x for k, x in own_names.items()}
         if own := games[0].source and key_of(games[0].name):
             known = self.phrases.get(own)
             self.phrases[own] = self.of_outcomes[own] = (
@@ -181,7 +193,7 @@ def _matches(text: str, start: int) -> Iterator[tuple[int, Token | None]]:
     for pattern, make in _COMPILED:
         if match := pattern.match(text, start):
             yield match.end(), Token(make(*match.groups()))
-    if match := VALUE.match(text, start):
+    if (match := VALUE.match(text, start)) and not _NOTE_MARK.match(text, start):
         yield match.end(), Token(value=match[0])
 
 

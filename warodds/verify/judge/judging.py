@@ -22,7 +22,6 @@ from warodds.verify.submission import Claim, Item, Subject, refuse_together, sen
 
 _VOTES = {Fit.HOLDS: 3, Fit.TRUNCATED: 1, Fit.TOO_COARSE: 1, Fit.WRONG: 0}
 _TOTAL = Event(Happening.TOTAL)
-_DEALERS_FIGURES = ("required_balance", "net")
 _NAMED_CHANCES = {
     Event(Happening.TIE): "tie_probability",
     Event(Happening.FIRST_WIN): "first_card_win_probability",
@@ -69,7 +68,7 @@ class Judging:
     def _games_of(self, claim: Claim) -> list[tuple[Analysis, str]]:
         """The games that a claim is for; none if it waits for an open item."""
         facts = claim.facts
-        if facts.figure in _DEALERS_FIGURES and not facts.bet and (facts.stake or facts.table):
+        if facts.figure == "required_balance" and not facts.bet:
             claim.facts = facts._replace(bet=DEALER)
         games = [self.games.of(claim, each) for each in self.games.readings(claim)]
         for rival in claim.rivals:
@@ -161,14 +160,10 @@ class Judging:
             yield case.claim, verdict
 
     def _holding(self, readings: Mapping[Claim, Facts]) -> set[Claim]:
-        """The claims that would hold with these other facts."""
+        """The claims that might hold with these other facts."""
         originals = {claim.read_as(facts): claim for claim, facts in readings.items()}
-        holding = set()
-        for case in self._cases(list(originals)):
-            with suppress(InputError):
-                if any(self.judge.fit(case, x) is Fit.HOLDS for x in case.meaning.options):
-                    holding.add(originals[case.claim])
-        return holding
+        cases = self._cases(list(originals))
+        return {originals[case.claim] for case in cases if self.judge.may_hold(case)}
 
 
 def _column(case: Case) -> tuple[object, ...]:

@@ -178,7 +178,7 @@ def _limit(game: Analysis, bet: str, name: str, table: str | None) -> Meaning:
 
 def _volatility_index(bet: str, confidence: Rational) -> Meaning:
     """So many standard deviations: the normal z itself, or that of a table, such as 1.645."""
-    z = z_score(read_confidence(confidence))
+    z, level = z_score(read_confidence(confidence)), exact.plain_rate(confidence)
 
     def index(factor: Rational, words: str) -> Quantity:
         return Quantity(
@@ -188,7 +188,7 @@ def _volatility_index(bet: str, confidence: Rational) -> Meaning:
             factor,
             is_approximate=True,
             label="volatility index",
-            note=f"It is {words} standard deviations ({exact.plain_rate(confidence)} confidence).",
+            note=f"The index is {words} standard deviations ({level} confidence).",
         )
 
     tabled = exact.unscale(exact.rounded(z, 3), 3)
@@ -198,13 +198,13 @@ def _volatility_index(bet: str, confidence: Rational) -> Meaning:
 
 
 def _band_end(bet: str, name: str, facts: Facts) -> Meaning:
-    """The foot or the top of a band of RTP over so many rounds."""
+    """One end of a band of RTP over so many rounds."""
     if not (facts.confidence and facts.rounds):
         raise InputError(
-            'a band of RTP needs its rounds and its confidence, such as "90% confidence".'
+            'a band of RTP needs rounds and a confidence, as in "lower limit, 90% confidence".'
         )
     confidence, rounds = read_confidence(facts.confidence), facts.rounds
-    sign, end = (1, "top") if name == "maximum_rtp" else (-1, "foot")
+    sign, end = (1, "upper") if name == "maximum_rtp" else (-1, "lower")
 
     def on_base(per_wagered: bool) -> Quantity:
         rtp = full_name(bet, "rtp_wagered" if per_wagered else "rtp")
@@ -215,13 +215,13 @@ def _band_end(bet: str, name: str, facts: Facts) -> Meaning:
 
         note, key = "It is a normal approximation.", (confidence, rounds)
         return Quantity(
-            f"{rtp}: {end} of band",
+            f"{rtp}: {end} limit",
             Kind.RATE,
             measure,
             key,
             is_approximate=True,
             note=note,
-            label=f"{end} of the RTP band",
+            label=f"{end} limit of the RTP",
         )
 
     bases = (False, True) if facts.base is None else (facts.base == "wagered",)

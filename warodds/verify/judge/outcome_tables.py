@@ -140,7 +140,8 @@ class OutcomeTable:
                     or (is_pay and may_be_a_bet and row.event.ties == 1 and self.pay(claim) > 0)
                 ):
                     raise InputError(
-                        f"its table does not name its bet, and {name} may be of a side bet."
+                        f"its table does not name its bet, and {name} may be of a side bet. "
+                        'Give it a meaning, such as "tie bet".'
                     )
             if not (rounds or is_pay or claim.facts.play) and self._under_other_play(row):
                 raise InputError(f"{name} never happens with {self.game.play}: name the strategy.")
@@ -198,9 +199,15 @@ class OutcomeTable:
         net = self._measured(name, Kind.RATE, key, row, lambda outcome: outcome.net)
         gross = self._measured(f"{name} with stake", Kind.RATE, key, row, lambda x: x.net + 1)
         rivals = {"the return with any raise": self._mean(row, lambda x: x.net + x.wagered)}
-        net, gross = (replace(x, per=per, rivals={**x.rivals, **rivals}) for x in (net, gross))
-        is_net = claim.facts.figure == "expected_value"
-        return Meaning((net,)) if is_net else Meaning((net, gross), STAKE)
+        if ends := {(x.outcome.net, x.outcome.wagered) for x in self.shares.taken[row]}:
+            won, wagered = max(ends)
+            rivals |= {"its pay": lambda _: won, "what it hands back": lambda _: won + wagered}
+        net, gross = (
+            replace(x, per=per, has_stake=x is gross, rivals={**x.rivals, **rivals})
+            for x in (net, gross)
+        )
+        named = {"expected_value": (net,), "rtp": (gross,)}.get(claim.facts.figure or "")
+        return Meaning(named) if named else Meaning((net, gross), STAKE)
 
     def _pays(self, claim: Claim, name: str, key: object) -> Quantity:
         row = self.rows[claim]
@@ -228,10 +235,13 @@ class OutcomeTable:
             against = total(self.shares.every) / ways - 1
             rivals["the true odds against"] = lambda _: against
         is_of_war = is_of_war or {x.event for x in outcomes} <= WARS
+        if is_of_war and claim.facts.base == "wagered":
+            raise InputError("the pay of a war is checked per initial bet only.")
+        if is_of_war and pay > 0:
+            rivals["the pay on the first bet, if it is returned"] = lambda _: settlement.ZERO
         if war and is_of_war and self._includes_stake:
             rivals["the pay with the raise returned too"] = lambda _: pay + war.raise_
         if war and is_of_war and (self._includes_stake or not self.has_chances):
-            rivals["the pay on the bet, if the raise wins 1 to 1"] = lambda _: pay - war.raise_
             rivals["the pay on the bet and the raise together"] = lambda _: pay / (1 + war.raise_)
             if war.raise_:
                 rivals["the pay on the raise, if the bet is returned"] = lambda _: max(
@@ -277,15 +287,15 @@ class OutcomeTable:
             rivals["the figure for all that it names"] = self._mean(
                 row, weight, lambda x: x.named[row]
             )
+        senses = {"the figure": rounds, "the figure for all that it names": self.shares.named[row]}
         if narrowest := _NARROWEST.get(row.event.happening):
             only = frozenset(x for x in self.shares.named[row] if x.outcome.event == narrowest)
-            rivals[f"the figure for {quoted(narrowest)} alone"] = self._mean(
-                row, weight, lambda _: only
-            )
+            senses[words := f"the figure for {quoted(narrowest)} alone"] = only
+            rivals[words] = self._mean(row, weight, lambda _: only)
         at_war = total(frozenset(x for x in self.shares.every if x.outcome.event in WARS))
-        if rounds and all(x.outcome.event in WARS for x in rounds):
-            for words, measure in {"the figure": self._mean(row, weight), **rivals}.items():
-                share = measure(self.game) * total(self.shares.every) / at_war
+        for words, own in senses.items() if at_war else ():
+            share = total(frozenset(x for x in own if x.outcome.event in WARS), weight) / at_war
+            if share:
                 rivals[f"{words}, given a war"] = lambda _, share=share: share  # type: ignore[misc]
         rivals |= per_round(self.game, self.bet.name, self._mean(row, weight))
         names = sorted({x.outcome.name for x in rounds})

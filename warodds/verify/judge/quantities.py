@@ -1,7 +1,7 @@
 """The things that can be measured in any game."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from sympy import Expr, Rational
@@ -29,6 +29,7 @@ class Quantity:
     note: str = ""
     rivals: Mapping[str, Measure] = field(default_factory=dict)  # what its name may also mean
     label: str = ""  # in plain words, where its name is not
+    has_stake: bool | None = None  # of a return: whether it includes the stake
     per: str = ""  # what it is per, where it is not one of the catalogue
     figure: Figure | None = None  # where it is one of the catalogue
     printed: Rational | None = None  # the claimed number, where its table decides how that is read
@@ -58,7 +59,8 @@ def catalogued(
     """A figure of the catalogue."""
     _, figure = find_figure(game.rules, full := full_name(bet, name), game.find_bet)
     measure = partial(Analysis.figure, name=full, table=table, outcome=outcome)
-    return Quantity(full, figure.kind, measure, (table, outcome), figure.is_stated, figure=figure)
+    own = Quantity(full, figure.kind, measure, (table, outcome), figure.is_stated, figure=figure)
+    return replace(own, has_stake=own.is_rtp) if figure.kind is Kind.RATE else own
 
 
 def per_round(game: Analysis, bet: str, measure: Measure) -> dict[str, Measure]:

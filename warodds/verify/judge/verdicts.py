@@ -1,5 +1,6 @@
 """Judging one claimed value at the precision that it is printed with."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from sympy import Expr
@@ -9,7 +10,7 @@ from warodds.engine.figures import Kind
 from warodds.engine.game import Analysis
 from warodds.engine.settlement import capped_above
 from warodds.errors import InputError, quoted
-from warodds.exact import plain
+from warodds.exact import plain, rounded, unscale
 from warodds.game.payouts import write_odds
 from warodds.game.rules import MAIN
 from warodds.reading.parts import Place
@@ -110,12 +111,22 @@ class Judge:
         is_coarse = printed.places < (0 if printed.form is Form.PERCENT else 2)
         return Fit.TOO_COARSE if is_coarse and printed.convert(value) != printed.number else fit
 
+    def may_hold(self, case: Case) -> bool:
+        """Whether a claim holds under some convention, or in another sense of its words."""
+        with suppress(InputError):
+            for quantity in case.meaning.options:
+                others = (measure(case.game) for measure in quantity.rivals.values())
+                if Fit.HOLDS in (self.fit(case, quantity), *map(_as_typed(case).fit, others)):
+                    return True
+        return False
+
     def verdict(self, case: Case, choice: int = 0) -> Verdict:
         """The verdict on a claim, under its table's choice of convention."""
         claim, options = case.claim, case.meaning.options
         values = [self.diagnoser.value(case.game, case.bet, each) for each in options]
         value = values[min(choice, len(values) - 1)]
         quantity = options[values.index(value)]
+        _check_stake(case, quantity)
         status, notes, causes = self._status(case, quantity)
         if case.meaning.convention == BASE and len(set(values)) > 1:
             bases = ["per initial bet", "per amount wagered"]
@@ -174,7 +185,8 @@ def _correct(case: Case, quantity: Quantity, value: Expr | None) -> str:
     if quantity.is_exact and value > 0 and ODDS.fullmatch(case.claim.value):
         return write_odds(value)
     if case.printed.form is Form.MONEY:
-        return case.game.rules.money(value)
+        shown = value if value.is_Rational else unscale(rounded(value, 2), 2)
+        return case.game.rules.money(shown)
     is_grouped = case.claim.facts.figure == COMBINATIONS and "," in case.claim.value
     return f"{int(value):,}" if is_grouped and value.is_Integer else case.printed.corrected(value)
 
@@ -189,25 +201,35 @@ def _cap_note(case: Case, quantity: Quantity) -> str:
     return f"It is for a stake up to {rules.money(above)}, where the cap starts." if above else ""
 
 
+def _check_stake(case: Case, quantity: Quantity) -> None:
+    """Refuse a value whose words and figure disagree on whether it includes the stake."""
+    if (unit := case.claim.facts.unit) in ("for", "to"):
+        has_stake = quantity.has_stake
+        if quantity.kind is Kind.ODDS and ODDS.fullmatch(case.claim.value):
+            has_stake = "for" in case.claim.value.lower()
+        if has_stake not in (None, unit == "for"):
+            raise InputError("it is not clear whether it includes the stake.")
+
+
 def _refuse_ambiguity(case: Case, quantity: Quantity) -> None:
     """A number that is wrong as read is open, if its wording allows a reading that is right."""
     printed, text = case.printed, case.claim.value
-    unit = case.claim.facts.unit
+    unit, stake, value = case.claim.facts.unit, case.claim.facts.stake, quantity.measure(case.game)
     if unit in ("percent", "one_in") and printed.form is Form.PLAIN and not case.claim.row_name:
         raise InputError("the unit in its header does not suit this figure.")
     is_share = quantity.kind in (Kind.RATE, Kind.PROBABILITY) and printed.form is Form.PLAIN
     if is_share and printed.places is not None:
-        holds_as_percent = (
-            replace(printed, form=Form.PERCENT).fit(quantity.measure(case.game)) is Fit.HOLDS
-        )
+        holds_as_percent = replace(printed, form=Form.PERCENT).fit(value) is Fit.HOLDS
         # Among a column's other probabilities, a number above 1 is a slip and not a percentage.
         if abs(printed.number) > 1 and (holds_as_percent or not case.claim.row_name):
             raise InputError(
                 f"{quoted(text)} is ambiguous: write {text}% or {plain(printed.number / 100)}, "
                 "or put % in the header."
             )
+    if stake and value and printed.form is Form.PLAIN and printed.fit(value * stake) is Fit.HOLDS:
+        raise InputError(f"{quoted(text)} may be an amount of money: give its currency.")
     unsigned = replace(printed, number=abs(printed.number))
-    if text.startswith("(") and unsigned.fit(quantity.measure(case.game)) is Fit.HOLDS:
+    if text.startswith("(") and unsigned.fit(value) is Fit.HOLDS:
         raise InputError(f"the brackets of {quoted(text)} may or may not make it negative.")
     percent = printed.number if printed.form is Form.PERCENT else 100 * printed.number
     if quantity.is_rtp and quantity.figure and quantity.figure.extreme and percent.is_Integer:
