@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 from sympy import Rational
 
-from tests.support import EXAMPLES, flat, game
+from tests.support import EXAMPLES, cli_json, flat, game
 
 HEADER = "stake,player card,dealer card,choice,net\n"
 AT_WAR = "stake,tie stake,player card,dealer card,player war card,dealer war card"
@@ -156,3 +156,13 @@ def test_a_net_that_leaves_out_the_surcharge_is_open(audit):
 def test_money_cannot_be_checked_without_the_draw(asked):
     text = "stake,dragon,tiger,net\n10,Kh,2s,8\n"
     assert '"multiplier suit"' in asked(text, game=EXAMPLES / "lightning-dragon-tiger.toml")
+
+
+def test_an_assumed_bet_on_the_war_is_placed_only_in_a_war(write):
+    rows = "K,2,,,,10\n9,9,fold,,,-5\n9,9,war,4,4,60\n9,9,war,3,4,-25\n"
+    path = write("log.csv", "player card,dealer card,choice,player war,dealer war,net\n" + rows)
+    rules = EXAMPLES / "second-tie-bet.toml"
+    (section,) = cli_json(f"audit {path} --rules {rules} --stake 10 --side second_tie=5")[
+        "sections"
+    ]
+    assert "Every war stakes $5.00 on second_tie, as you gave." in section["notes"]

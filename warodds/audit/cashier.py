@@ -85,8 +85,7 @@ class Cashier:
 
     def settle(self, case: Case, row: Amounts, unit: Callable[[], Rational]) -> Settled:
         """The row under whichever reading of its cards its money agrees with best."""
-        stakes = self._stakes(row, case)
-        tries = [self._settled(case, endings, stakes, row, unit) for endings in case.readings]
+        tries = [self._settled(case, endings, row, unit) for endings in case.readings]
         best = min(tries, key=lambda x: (sum(abs(gap.excess) for gap in x.gaps), len(x.faults)))
         is_told = any(column.bet in ("", ALL_BETS, MAIN) for column in self.money)
         if tries[1:] and MAIN in best.bets and not (is_told or case.is_void):
@@ -105,10 +104,11 @@ class Cashier:
         header = quoted(self.fields[column].header)
         return InputError(f"{header} is blank. If a blank amount is 0, give --read blank=0.")
 
-    def _stakes(self, row: Amounts, case: Case) -> Mapping[str, Rational]:
+    def _stakes(self, row: Amounts, case: Case, is_war: bool) -> Mapping[str, Rational]:
         if not self.staked:
             return {case.backed.bet: ONE}
-        stakes = Counter[str](self.stated)
+        closed = [x for x, bet in self.rules.side_bets.items() if bet.is_on_war and not is_war]
+        stakes = Counter({bet: x for bet, x in self.stated.items() if bet not in closed})
         for column in self.stakes:
             # A blank is "no side bet" only if its column never has 0, and the money agrees.
             if row[column] is None and (column.bet == MAIN or self.fields[column].has_zero):
@@ -133,13 +133,10 @@ class Cashier:
         return Fault(IMPOSSIBLE, f"a stake on the {bet} bet, but no war.")
 
     def _settled(
-        self,
-        case: Case,
-        endings: tuple[Ending, ...],
-        stakes: Mapping[str, Rational],
-        row: Amounts,
-        unit: Callable[[], Rational],
+        self, case: Case, endings: tuple[Ending, ...], row: Amounts, unit: Callable[[], Rational]
     ) -> Settled:
+        is_war = endings[0] == VOID_AT_WAR or bool(case.tie and not case.gave_up)
+        stakes = self._stakes(row, case, is_war)
         if isinstance(main := endings[0], Fault) and main.kind == IMPOSSIBLE:
             return Settled({}, faults=(main,))
         bets, left_open = Bets(), dict[str, Fault]()

@@ -270,7 +270,8 @@ class Replay:
         if not covered:
             book.notes.append("With no money logged, an actual RTP is what the cards should pay.")
         for bet, stake in cashier.stated.items():
-            book.notes.append(f"Every row stakes {rules.money(stake)} on {bet}, as you gave.")
+            where = "war" if bet != MAIN and rules.side_bets[bet].is_on_war else "row"
+            book.notes.append(f"Every {where} stakes {rules.money(stake)} on {bet}, as you gave.")
         if given_up := sum(
             x.hands for x in self.groups if x.case.is_inferred and MAIN in x.settled.bets
         ):
