@@ -264,7 +264,7 @@ def test_fields_make_a_title_block():
 def test_either_may_win_where_suits_decide_and_are_not_logged(audit, winner, net, result):
     by_suit = game("dragon-tiger", settings={"suit_order": "s h d c"})
     text = f"dragon,tiger,stake,net,winner\nK,2,5,5,Dragon\n9,9,5,{net},{winner}\n"
-    assert audit(text, game=by_suit).status == result
+    assert audit(text, game=by_suit, read=["stake=main stake"]).status == result
 
 
 def test_who_and_when(audit):

@@ -166,3 +166,74 @@ def test_an_assumed_bet_on_the_war_is_placed_only_in_a_war(write):
         "sections"
     ]
     assert "Every war stakes $5.00 on second_tie, as you gave." in section["notes"]
+
+
+LIMITED = {"limits.minimum": 5, "limits.maximum": 500}
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        (f"{HEADER}2500,K,2,,2500\n", {"game": game(settings=LIMITED)}),
+        ("player card,dealer card,net\nK,2,1000\n", {"game": game(stake=10)}),
+        ("rounds,turnover,win\n1000000,1073955000,1043060000\n", {"game": game(settings=LIMITED)}),
+    ],
+)
+def test_whole_amounts_that_are_wrong_may_be_cents(audit, asked, text, options):
+    assert "amounts=cents" in asked(text, **options)
+    assert audit(text, read={"amounts": "cents"}, **options).passed
+    told = {"amounts": "as written", "turnover": "main turnover"}
+    assert audit(text, read=told, **options).status == "FAIL"
+
+
+def test_a_stake_that_is_outside_the_limits_even_as_cents_fails(audit):
+    text = f"{HEADER}600,K,2,,600\n25,K,2,,25\n"
+    assert audit(text, game=game(settings=LIMITED)).status == "FAIL"
+
+
+@pytest.mark.parametrize(
+    ("other", "read", "status"),
+    [
+        (0, {}, "INCOMPLETE"),
+        (0, {"refunds": "elsewhere"}, "PASS"),
+        (0, {"refunds": "logged"}, "FAIL"),
+        (5, {}, "FAIL"),
+        (4, {"refunds": "elsewhere"}, "FAIL"),
+    ],
+)
+def test_voids_that_all_pay_nothing_may_be_refunded_elsewhere(audit, other, read, status):
+    rows = f"5,K,2,10,settled\n5,3,4,0,void\n5,8,4,{other},void\n"
+    assert audit(f"stake,player card,dealer card,paid,status\n{rows}", read=read).status == status
+
+
+@pytest.mark.parametrize(
+    ("name", "cell", "is_open"),
+    [
+        ("casino", "-5", True),
+        ("position", "9.00", True),
+        ("account", "$9", True),
+        ("market", "9", True),
+        ("table", "9.0", False),
+    ],
+)
+def test_money_does_not_pass_as_a_label(asked, name, cell, is_open):
+    assert (
+        f'"{name}=' in asked(f"stake,player card,dealer card,{name}\n5,K,2,{cell}\n")
+    ) == is_open
+
+
+def test_an_amount_with_no_other_money_is_not_taken_for_the_stake(asked):
+    assert '"amount=MEANING"' in asked("player card,dealer card,result,amount\nK,2,win,19\n")
+
+
+def test_a_stake_on_an_unnamed_side_is_open(audit, asked):
+    text, options = "stake,dragon,tiger,net\n5,2,K,5\n5,K,2,5\n", {"game": "dragon-tiger"}
+    assert '"NAME=side"' in asked(text, **options)
+    assert audit(text, read={"stake": "main stake"}, **options).status == "FAIL"
+
+
+def test_a_side_bet_may_be_on_either_card_beside_a_player_and_a_dealer(audit):
+    rows = "Ann,Bo,Tiger Big,5,2,K,5\nAnn,Bo,Dragon Big,5,3,Q,-5\nCy,Bo,Tiger Small,5,2,J,5\n"
+    result = audit(f"player,dealer,side,stake,dragon,tiger,net\n{rows}", game="dragon-tiger")
+    (mispay,) = result.sections[0].mispays
+    assert (result.status, mispay.bet, mispay.expected) == ("FAIL", "small", -5)

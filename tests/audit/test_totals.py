@@ -253,3 +253,12 @@ def test_many_small_rows_show_the_play_together(audit):
     *days, whole = audit("\n".join(["day,stake,rounds,turnover,win", *rows]), seats=2).tests
     assert float(whole.theoretical) == pytest.approx(0.9703, abs=1e-4)
     assert float(days[0].theoretical) == pytest.approx(0.9732, abs=1e-4)
+
+
+def test_a_label_beside_this_games_name_may_be_another_game(audit, asked):
+    text = "table,rounds,turnover,win\nCasino War 1,1000000,5369535,5218200\n"
+    text += "Blackjack 2,1000000,5371565,5222610\n"
+    assert '"Blackjack 2" may be another game' in asked(text)
+    for meaning, hands in (("ignore", 1_000_000), ("this game", 2_000_000)):
+        result = audit(text, read={"Blackjack 2": meaning})
+        assert (result.status, result.sections[0].hands) == ("PASS", hands)

@@ -34,6 +34,8 @@ CONFIDENCE = Rational(99, 100)
 WIDEST_SHORTFALL = Rational(1, 10)  # totals that could not catch this much cannot pass
 SETTINGS = {
     "decimal": ("point", "comma"),
+    "amounts": ("cents", "as written"),
+    "refunds": ("logged", "elsewhere"),
     "title rows": (IGNORE,),
     "round numbers": ("unique",),
     "row order": ("dealt", "none"),

@@ -155,11 +155,17 @@ class Cashier:
                 return Settled({}, faults=(paid,))
         if left_open:
             return Settled(bets, (), tuple(set(left_open.values())), tuple(left_open))
-        return Settled(bets, tuple(self._gaps(row, bets, unit)), tuple(self._misstated(row, bets)))
+        money = self.money
+        if case.is_void and self.request.readings.get("refunds") == "elsewhere":
+            money = [column for column in money if column.kind != PAID or row[column]]
+        gaps = self._gaps(money, row, bets, unit)
+        return Settled(bets, tuple(gaps), tuple(self._misstated(row, bets)))
 
-    def _gaps(self, row: Amounts, bets: Bets, unit: Callable[[], Rational]) -> list[Gap]:
+    def _gaps(
+        self, money: list[Column], row: Amounts, bets: Bets, unit: Callable[[], Rational]
+    ) -> list[Gap]:
         gaps: list[Gap] = []
-        for column in self.money:
+        for column in money:
             own = tuple(bet for bet in bets if column.bet in ("", ALL_BETS, bet))
             if row[column] is None and own:
                 raise self._blank(column)

@@ -23,6 +23,10 @@ FAULTY = "\x1f"  # parts a cell's text from the reason why it cannot be trusted
 WON, LOST = "win", "lose"  # for the side that was backed
 VOID, SETTLED, RAISE, THIS_GAME = "void", "settled", "raise", "this game"
 FLAGS = {"went": WAR, "gave_up": SURRENDER, "void": VOID}  # what a yes means in each column
+CENTS = (
+    'the amounts may be in cents. If they are, give --read "amounts=cents". If not, give '
+    '--read "amounts=as written".'
+)
 WORDS = ("choice", "winner", "side", "status", "game", *FLAGS)
 
 _BLANKS = {"", "-", "--", "\N{EN DASH}", "\N{EM DASH}", "n/a", "na", "nan", "null", "none", "\\n"}
@@ -55,6 +59,11 @@ class Money(NamedTuple):
     value: Rational
     places: int
     currency: str
+
+    @property
+    def may_be_cents(self) -> bool:
+        """Whether it is written as a bare whole number."""
+        return self.value.q == 1 and self.places < 2 and not self.currency
 
 
 def clean(text: str) -> str:
@@ -111,7 +120,8 @@ def word_reader(kind: str, texts: Collection[str], request: Request) -> Callable
         names.setdefault("war", Backed(RAISE if Backed(MAIN) in meant else MAIN))
     usual = {meaning: name for name, meaning in reversed(names.items())}
     for meaning, name in usual.items() if kind in ("choice", "winner", "side") else ():
-        if [other[:1] for other in usual.values()].count(name[:1]) == 1:
+        rivals = (x for x in usual.values() if not x.startswith(f"{name} "))
+        if [other[:1] for other in rivals].count(name[:1]) == 1:
             names.setdefault(name[:1], meaning)
 
     def read(text: str) -> object:
@@ -157,19 +167,33 @@ def _vocabulary(kind: str, rules: Rules) -> dict[str, object]:
         bets |= {_phrase(name): Backed(bet) for name in (bet, *terms.also_called)}
         if len(rules.side_bets) == 1:
             bets |= _meaning(Backed(bet), "side, side bets, sidebet, sidebets")
+        for index, side in enumerate(sides):  # "Tiger Big" is the same bet on the other card
+            bets[f"{side} {_phrase(bet)}"] = Backed(bet, bool(index))
     if kind == "side":
         return bets
     # A game's name may be followed by a bet's, as in "Casino War - tie bet".
-    games = [THIS_GAME, *map(_phrase, (rules.name, rules.name.partition(",")[0]))]
-    games += ["casino war", "war"] if rules.war else [" ".join(sides) or THIS_GAME]
+    games = _game_names(rules)
     with_bets = {f"{game} {name}": bet for game in games for name, bet in bets.items()}
     return dict.fromkeys(games, THIS_GAME) | with_bets | bets
 
 
+def _game_names(rules: Rules) -> list[str]:
+    usual = ["casino war", "war"] if rules.war else [" ".join(rules.sides) or THIS_GAME]
+    return [THIS_GAME, *map(_phrase, (rules.name, rules.name.partition(",")[0], *usual))]
+
+
+def mentions_game(text: str, rules: Rules) -> bool:
+    """Whether a label has this game's name in it, as "Casino War 2" does."""
+    return any(f" {name} " in f" {_phrase(text)} " for name in _game_names(rules))
+
+
 def money_reader(
-    texts: Collection[str], separator: str, request: Request
+    texts: Collection[str], separator: str, request: Request, shift: int = 0
 ) -> Callable[[str], Money]:
-    """A reader for amounts, whose decimal mark is the one that they show between them."""
+    """A reader for amounts, whose decimal mark is the one that they show between them.
+
+    The mark is then moved left by `shift` places.
+    """
     own = request.game.rules.currency
     mark = {"point": ".", "comma": ","}.get(request.readings.get("decimal", ""))
     mark = mark or decimal_mark(Amount.of(clean(x), own) for x in texts if "." in x or "," in x)
@@ -189,6 +213,7 @@ def money_reader(
             ) from None
         if _FLOAT_NOISE.fullmatch(numeral):  # as a program prints 0.1 + 0.2
             numeral = f"{Decimal(numeral):.12g}"
-        return Money(*read_decimal(numeral), amount.currency)
+        value, places = read_decimal(numeral)
+        return Money(value / 10**shift, places + shift, amount.currency)
 
     return read

@@ -56,7 +56,7 @@ _LABELS = _names(
     "game date, game time, round time, start time, end time, started at, ended at, created at, "
     "settled at, at, time utc, timestamp utc, date utc",
     label="label, month, week, quarter, year, period, shift, channel, platform, device, site, "
-    "operator, brand, casino, venue, studio, region, country, market",
+    "operator, brand, casino, venue, studio, region, country",
     game="game, product, game type",
     currency="currency, ccy",
 )
@@ -96,24 +96,30 @@ _TOTALS = _BOTH | _names(
     rtp="rtp, rtp %, actual rtp, actual rtp %, payout %, return %, return to player",
     hold="hold, hold %, actual hold, actual hold %, margin, margin %",
 )
-_MAIN_WORDS = ("main", "initial", "base", "original", "opening")
+_MAIN_WORDS = ("main", "initial", "base", "original", "opening", "ante")
 _PAIR_WORDS = {"first": 1, "initial": 1, "second": 2, "third": 3, "fourth": 4}
 # What a short name means if another column has its first meaning: beside "player card", "player"
 # is a person; beside "stake", "bet" is what it is on; beside "round", "hand" is one of a round's.
 _OTHERWISE = {"player": "player", "dealer": "dealer", "croupier": "dealer", "game": "game"}
 _OTHERWISE |= {"bet": "side", "wager": "side", "hand": "seat"}
+_FULL, _SHORT, _GENERIC = range(3)  # names of one column: "tiger card", "tiger" and "dealer"
 
 
 def read_header(header: Sequence[str], request: Request) -> list[Column]:
     """The meaning of each column of a log, or of totals if no column is a card."""
     names, rules = [request.readings.get(word(name), name) for name in header], request.game.rules
     cards = [card for name in names if (card := _card(words_of(name), rules))]
-    is_log = any(not is_short for _, is_short in cards) or len(set(cards)) > 1
+    is_log = any(rank == _FULL for _, rank in cards) or len({column for column, _ in cards}) > 1
     found = [_meaning(name, rules, is_log) for name in names]
-    firm = {column for column, is_short in found if not is_short}
+    has_money = any(
+        column.kind in (*MONEY, VAGUE) and not {"result", "outcome"} >= set(words_of(name))
+        for name, (column, _) in zip(names, found, strict=True)
+    )
     columns, problems = [], []
-    for name, meant, (column, is_short) in zip(header, names, found, strict=True):
-        if is_short and column in firm:
+    for name, meant, (column, rank) in zip(header, names, found, strict=True):
+        if not (words_of(meant) or has_money):  # alone, "amount" may be what was paid
+            column = Column(UNKNOWN)
+        elif any(other == column and better < rank for other, better in found):
             column = Column(_OTHERWISE.get(words_of(meant)[0], UNKNOWN))
         if column.kind == UNKNOWN and meant != name:
             problems.append(
@@ -173,31 +179,31 @@ def _missing(columns: list[Column], is_log: bool) -> list[str]:
     ]
 
 
-def _meaning(name: str, rules: Rules, is_log: bool) -> tuple[Column, bool]:
-    """The column, and whether it gives way to a fuller name for the same."""
+def _meaning(name: str, rules: Rules, is_log: bool) -> tuple[Column, int]:
+    """The column, and the name's rank: it gives way to a fuller name for the same."""
     words = words_of(name)
     phrase, named = " ".join(words), " ".join(each for each in words if each not in _ID_WORDS)
     if phrase == IGNORE:
-        return Column(IGNORE), False
+        return Column(IGNORE), _FULL
     if is_log:
         if card := _card(words, rules):
             return card
         if named in _NUMBERED and (named != phrase or named in ("hand", "deal")):
-            return Column(_NUMBERED[named]), _NUMBERED[named] == "round"
+            return Column(_NUMBERED[named]), _SHORT if _NUMBERED[named] == "round" else _FULL
         if kind := _ROUNDS.get(named) or (rules.multiplier and _DRAW.get(phrase)):
-            return Column(kind), False
+            return Column(kind), _FULL
         if not words and re.search("amount|amt", name, re.I):
-            return MAIN_STAKE, False
+            return MAIN_STAKE, _FULL
     if named in _LABELS:
-        return Column(_LABELS[named]), False
+        return Column(_LABELS[named]), _FULL
     known = _LOG if is_log else _TOTALS
     kind = known.get(phrase) or known.get(re.sub("^(total )?(players? )?| total$", "", phrase))
     if kind == STAKE and "total" not in words:
-        return MAIN_STAKE, phrase in ("bet", "wager")
+        return MAIN_STAKE, _SHORT if phrase in ("bet", "wager") else _FULL
     if kind and kind != STAKE:
         is_of_all = is_log and "total" in words and kind in (*MONEY, VAGUE)
-        return Column(kind, ALL_BETS if is_of_all else ""), False
-    return _of_one_bet(phrase, rules, is_log), False
+        return Column(kind, ALL_BETS if is_of_all else ""), _FULL
+    return _of_one_bet(phrase, rules, is_log), _FULL
 
 
 def _of_one_bet(phrase: str, rules: Rules, is_log: bool) -> Column:
@@ -218,11 +224,12 @@ def _of_one_bet(phrase: str, rules: Rules, is_log: bool) -> Column:
     return Column(UNKNOWN)
 
 
-def _card(words: list[str], rules: Rules) -> tuple[Column, bool] | None:
-    """A card's or a suit's column, and whether it has only the name of a side."""
+def _card(words: list[str], rules: Rules) -> tuple[Column, int] | None:
+    """A card's or a suit's column, and the rank of its name."""
     sides = dict.fromkeys(("player", "players", "p"), 0)
     sides |= dict.fromkeys(("dealer", "dealers", "d", "banker", "house", "croupier"), 1)
-    sides |= {"".join(words_of(name)): side for side, name in enumerate(rules.sides)}
+    of_rules = {"".join(words_of(name)): side for side, name in enumerate(rules.sides)}
+    sides |= of_rules
     words = re.sub(r"(?<=\S)(war|card)", r" \1", " ".join(words)).split()
     named = [sides[each] for each in words if each in sides]
     rest = [each for each in words if each not in sides]
@@ -235,4 +242,5 @@ def _card(words: list[str], rules: Rules) -> tuple[Column, bool] | None:
     if len(named) != 1 or len(places) > 1 or len(own) + len(places) < len(rest):
         return None
     pair = (places[0] if places else 1) - ("war" not in own)
-    return Column(SUIT if "suit" in own else CARD, "", pair, named[0]), not rest
+    rank = _FULL if rest else _SHORT if words[0] in of_rules else _GENERIC
+    return Column(SUIT if "suit" in own else CARD, "", pair, named[0]), rank

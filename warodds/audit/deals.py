@@ -156,13 +156,14 @@ def _suitings(rules: Rules, pairs: list[Pair]) -> list[list[Pair]]:
     return [[(player._replace(suit=a), dealer._replace(suit=b)), *pairs[1:]] for a, b in suits]
 
 
-def as_backed(pairs: list[Pair], backed: Backed) -> list[Pair]:
-    """The pairs with the card that was backed first."""
-    return [(dealer, player) for player, dealer in pairs] if backed.is_swapped else pairs
+def as_backed(pairs: list[Pair], backed: Backed, bet: str) -> list[Pair]:
+    """The pairs with the card that a bet is on first."""
+    is_swapped = backed == Backed(bet, is_swapped=True)
+    return [(dealer, player) for player, dealer in pairs] if is_swapped else pairs
 
 
 def _ending(rules: Rules, case: Case, bet: str, pairs: list[Pair], columns: int) -> Ending:
-    pairs = as_backed(pairs, case.backed) if bet == MAIN else pairs
+    pairs = as_backed(pairs, case.backed, bet)
     try:
         hands.check_round(rules, pairs, case.gave_up, [bet])
     except hands.TooFewCardsError as error:

@@ -1,8 +1,10 @@
 """Sheets with the same columns become one log, and whatever is open in them is noted."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from warodds.amounts import Amount
 from warodds.audit import cells, columns, sources
 from warodds.audit.cells import Money
 from warodds.audit.coded import Field, Log
@@ -20,6 +22,7 @@ MAX_SPELLINGS = 2_000  # in a column of cards or words
 MAX_COUNT = 10**13
 BETWEEN_LABELS = "\x1e"
 AMOUNTS = (STAKE, *MONEY, VAGUE, columns.RAISED, columns.WAGERED)
+_SAMPLE = 1_000  # rows, in which a column of money would show itself
 _MISSHAPEN = {
     sources.WIDE: "it has more cells than the header",
     sources.BROKEN: "it is not a whole JSON object",
@@ -78,7 +81,9 @@ def _scan(sheet: Sheet, kinds: list[Column], request: Request) -> str:
         for column, name, cell in every
     ]
     if Column(CARD) not in kinds:  # totals show their labels as they are written
-        shown = (x for kind, x in zip(kinds, text, strict=True) if kind.kind in columns.LABELS)
+        shown = (
+            f"ifnull({x}, '')" for c, x in zip(kinds, text, strict=True) if c.kind in columns.LABELS
+        )
         parts.append(f"concat_ws('{BETWEEN_LABELS}', {', '.join(shown) or 'NULL'}) AS label")
     for kind in (each for each in IDS if each != "label"):
         if own := [cell for column, _, cell in labels if column.kind == kind]:
@@ -124,8 +129,24 @@ def _ask_about(log: Log, sheet: Sheet, kinds: list[Column]) -> None:
             log.ask(
                 f'the column {quoted(name)} is not known. Give --read "{name}=MEANING", where that '
                 f"is a column such as {columns.examples(bool(log.cards))}. If it has no bearing on "
-                f'the game or the money, give --read "{name}={IGNORE}".'
+                f'the game or the money, give --read "{name}={IGNORE}". To combine columns or '
+                "rows, give --query."
             )
+        may_be_money = log.cards and column.kind in set(columns.LABELS) - {"day"}
+        if may_be_money and name not in sheet.partition and word(name) not in log.request.readings:
+            sample = f"SELECT c{index} FROM ({sheet.sql}) WHERE shape = 0 LIMIT {_SAMPLE}"
+            texts = (x for (x,) in log.db.rows(f"SELECT DISTINCT * FROM ({sample}) ORDER BY 1"))
+            if amount := next(filter(_looks_like_money, filter(None, texts)), None):
+                log.ask(
+                    f"{quoted(name)} holds {quoted(amount)}, which may be money. If it is, say "
+                    f'which, as in --read "{name}=net". If not, give --read "{name}={column.kind}".'
+                )
+
+
+def _looks_like_money(text: str) -> bool:
+    amount = Amount.of(cells.clean(text))
+    has_cents = re.search(r"[.,]\d\d$", amount.digits)
+    return bool(amount.marks and (amount.sign or amount.currency or has_cents))
 
 
 def _account_for_rows(log: Log) -> None:
@@ -158,7 +179,9 @@ def _read(log: Log, texts: list[tuple[Column, Field]]) -> None:
 
     separator = max((sheet.separator for sheet in log.sheets), key=lambda mark: mark not in ",")
     money = cells.money_reader(among(*AMOUNTS), separator, request)
-    readers: dict[str, Callable[[str], object]] = dict.fromkeys(AMOUNTS, money) | {
+    shift = 2 if request.readings.get("amounts") == "cents" else 0
+    amount = cells.money_reader(among(*AMOUNTS), separator, request, shift) if shift else money
+    readers: dict[str, Callable[[str], object]] = dict.fromkeys(AMOUNTS, amount) | {
         CARD: cells.card_reader(among(CARD), request.readings),
         "count": lambda text: read_whole(money(text).value, 0, MAX_COUNT),
         "factor": lambda text: read_whole(money(text.lower().strip("x\u00d7")).value, 1, MAX_COUNT),

@@ -17,7 +17,7 @@ from warodds.engine import hands
 from warodds.errors import InputError
 from warodds.game.cards import Card
 from warodds.game.loading import load_rules
-from warodds.game.rules import MAIN, Rules
+from warodds.game.rules import Rules
 from warodds.game.varying import with_paytables
 
 _BY_CHANCE = Rational(1, 20)  # no one is named for what is more likely than this
@@ -111,10 +111,7 @@ def _paytables(
         bet, case = pattern.bet, group.case
         if bet not in rules.wagers:
             return False
-        pairs, stake = (
-            as_backed(pairs, case.backed) if bet == MAIN else pairs,
-            group.settled.bets[bet][0],
-        )
+        pairs, stake = as_backed(pairs, case.backed, bet), group.settled.bets[bet][0]
         with suppress(InputError):
             hands.check_suits(rules, pairs, bet)
             paid = hands.settle_hand(rules, pairs, case.gave_up, {bet: stake}, case.draw).get(bet)
@@ -138,7 +135,7 @@ def _ask_for_paytable(log: Log, patterns: list[Pattern]) -> None:
         for name in log.request.game.rules.paytables:
             if all(name in pattern.paytables for pattern in patterns):
                 log.ask(
-                    f"the mispays go under paytable {name}, and no paytable was chosen. Give the "
+                    f"paytable {name} explains the mispays, and no paytable was chosen. Give the "
                     f'one that was in force, as in --paytable "{name}".'
                 )
                 return

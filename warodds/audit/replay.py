@@ -15,7 +15,7 @@ from sympy import Rational
 
 from warodds.audit import columns
 from warodds.audit.cashier import WAGERS, WITH_RAISE, Amounts, Cashier, Settled
-from warodds.audit.cells import Backed, Money
+from warodds.audit.cells import CENTS, Backed, Money
 from warodds.audit.coded import Log
 from warodds.audit.columns import ALL_BETS, COUNT, CURRENCY, MAIN_STAKE, MONEY, STAKE, Column
 from warodds.audit.currencies import Currencies, of_headers
@@ -81,6 +81,8 @@ class Replay:
         for group in track(self.groups, len(self.groups), "Settling"):
             group.settled = self._settled(group)
         self._write_down()
+        self._try_cents()
+        self._ask_about_refunds()
         self._try_other_meanings()
         self._say_what_was_checked()
 
@@ -202,6 +204,41 @@ class Replay:
             if question := self.currencies.question(currency, breaks_limits):
                 log.ask(question)
 
+    def _try_cents(self) -> None:
+        """Whole amounts may be cents, which matters where the rules or the options name money."""
+        amounts = (x for f in self.fields.values() for x in f.values if isinstance(x, Money))
+        if "amounts" in self.log.request.readings or not all(x.may_be_cents for x in amounts):
+            return
+        sample = [group for group in self.groups[:_SAMPLE] if group.settled.bets]
+
+        def is_faulty_in_cents(group: Group) -> bool:
+            row = {
+                c: x / 100 if x and c.kind in AMOUNTS else x for c, x in self._row(group)[0].items()
+            }
+            with suppress(InputError):
+                settled = self.cashier.settle(
+                    group.case, row, lambda: self.unit(group.currency) / 100
+                )
+                return _is_faulty(settled._replace(faults=tuple(self._breaches(group, settled))))
+            return True
+
+        wrong = sum(x.hands for x in sample if _is_faulty(x.settled))
+        if wrong and 4 * sum(x.hands for x in sample if is_faulty_in_cents(x)) < wrong:
+            self.log.ask(CENTS)
+
+    def _ask_about_refunds(self) -> None:
+        """Many systems write a payout of 0 on every void, and refund by another transaction."""
+        voids = [x.settled for x in self.groups if x.case.is_void and x.settled.bets]
+        told = self.log.request.readings.get("refunds")
+        if voids and told == "elsewhere":
+            self.log.book.not_made["refunds of voided bets"] = "they are logged elsewhere"
+        is_zero = all(x.gaps and not any(gap.logged for gap in x.gaps) for x in voids)
+        if voids and is_zero and not told:
+            self.log.ask(
+                "no voided bet shows a refund. If this log does not record refunds, give --read "
+                '"refunds=elsewhere". If it does, give --read "refunds=logged".'
+            )
+
     def _try_other_meanings(self) -> None:
         """A mispay does not stand if nearly all of them go when a column means something else."""
         sample = [group for group in self.groups[:_SAMPLE] if group.settled.bets]
@@ -217,6 +254,16 @@ class Replay:
                     f'off with --query. If not, give --read "{name}={_phrase(column)}".'
                 )
                 return
+        is_sideless = (
+            self.rules.sides and columns.SIDE not in self.log.fields and MAIN_STAKE in free
+        )
+        if is_sideless and 4 * sum(x.hands for x in sample if _is_reversed(x.settled)) > 3 * wrong:
+            self.log.ask(
+                'no column says which side each stake is on. Name it with --read "NAME=side". If '
+                f"all are on {self.rules.sides[0]}, give "
+                f'--read "{self.fields[MAIN_STAKE].header}=main stake".'
+            )
+            return
         others = [{MAIN_STAKE: WITH_RAISE}] if MAIN_STAKE in free else []
         for old, new, bet in product(MONEY, MONEY, ("", MAIN)):
             others.append({x: Column(new, x.bet or bet) for x in free if x.kind == old})
@@ -229,7 +276,7 @@ class Replay:
                     " ".join(f'--read "{self.fields[x].header}={_phrase(y)}"' for x, y in pairs)
                     for pairs in (other.items(), zip(other, other, strict=True))
                 )
-                self.log.ask(f"the mispays go with {meant}. If that is wrong, give {own}.")
+                self.log.ask(f"{meant} would explain the mispays. If that is wrong, give {own}.")
                 return
 
     def _lacks_charges(self, group: Group) -> bool:
@@ -267,6 +314,8 @@ class Replay:
         for currency in self.currencies.all if possible[LIMITS] else ():
             if not self.currencies.has_limits(currency):
                 book.not_made[f"{LIMITS} in {currency}"] = f"they are given in {rules.currency}"
+        if columns.SIDE in self.log.fields:
+            book.notes.append("Each row is one bet, and is counted as one hand.")
         if not covered:
             book.notes.append("With no money logged, an actual RTP is what the cards should pay.")
         for bet, stake in cashier.stated.items():
@@ -276,6 +325,17 @@ class Replay:
             x.hands for x in self.groups if x.case.is_inferred and MAIN in x.settled.bets
         ):
             book.notes.append(f"{plural(given_up, 'tie')} with no war cards: read as given up.")
+
+
+def _is_faulty(settled: Settled) -> bool:
+    return settled.is_mispaid or any(fault.kind == LIMITS for fault in settled.faults)
+
+
+def _is_reversed(settled: Settled) -> bool:
+    """Whether the money is out by as much as a win differs from a loss."""
+    return MAIN in settled.bets and any(
+        abs(gap.excess) >= 2 * settled.bets[MAIN][0] for gap in settled.gaps
+    )
 
 
 def _phrase(column: Column) -> str:

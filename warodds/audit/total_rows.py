@@ -10,7 +10,7 @@ from typing import Any
 from sympy import Rational
 
 from warodds.audit import columns
-from warodds.audit.cells import FAULTY, Backed, Money, word_reader
+from warodds.audit.cells import FAULTY, Backed, Money, mentions_game, word_reader
 from warodds.audit.coded import Log
 from warodds.audit.columns import COUNT, HOUSE, MAIN_STAKE, NET, PAID, VAGUE, WAGERED, Column
 from warodds.audit.currencies import Currencies, of_headers
@@ -42,6 +42,7 @@ class Row:
     net: Rational
     stake: Rational | None
     currency: str
+    may_be_cents: bool
     stated: tuple[tuple[str, str, str], ...]  # the kind, header and text of an RTP or a hold
 
 
@@ -49,10 +50,11 @@ def read_totals(log: Log, table: str, currencies: Currencies) -> list[Row]:
     """The rows that can be read; each of the others is a problem."""
     check(log.starts[-1], MAX_ROWS, "rows of totals")
     names, rows = ", ".join(field.sql for field in log.fields.values()), list[Row]()
-    reader = _Reader(log, currencies)
-    for number, label, part, *codes in log.db.rows(
+    found = log.db.rows(
         f"SELECT rowid, label, part, {names} FROM {table} WHERE shape = 0 ORDER BY rowid"
-    ):
+    )
+    reader = _Reader(log, currencies, {label for _, label, *_ in found})
+    for number, label, part, *codes in found:
         try:
             coded = zip(log.fields.items(), codes, strict=True)
             rows += reader.row(number, label, part, {c: x.value(code) for (c, x), code in coded})
@@ -70,9 +72,14 @@ def read_totals(log: Log, table: str, currencies: Currencies) -> list[Row]:
 
 
 class _Reader:
-    def __init__(self, log: Log, currencies: Currencies) -> None:
+    def __init__(self, log: Log, currencies: Currencies, labels: set[str]) -> None:
         self.log, self.rules, self.currencies = log, log.request.game.rules, currencies
         self.as_game, self.headed = word_reader("game", (), log.request), of_headers(log)
+        # A column of labels that names this game in one row may name another game in the next.
+        placed = {each for label in labels for each in enumerate(label.split(BETWEEN_LABELS))}
+        own = {(index, text) for index, text in placed if mentions_game(text, self.rules)}
+        of_games = {index for index, _ in own} if columns.GAME not in log.fields else set()
+        self.other_games = {text for index, text in placed - own if index in of_games and text}
         others = set(self.rules.offered_paytables) - set(self.rules.chosen_paytables)
         self.paytables = {word(f"{x} {name}"): name for name in others for x in ("", "paytable")}
         bets = (x for bet, own in self.rules.side_bets.items() for x in (bet, *own.also_called))
@@ -117,6 +124,7 @@ class _Reader:
             None if named or not whole else whole.header,
             *(count, turnover, min(nets), stake or game.stakes.get(bet)),
             self.currencies.of_row(cells.values(), stated),
+            all(x.may_be_cents for x in cells.values() if isinstance(x, Money)),
             tuple(
                 (c.kind, log.fields[c].header, x)
                 for c, x in cells.items()
@@ -134,6 +142,11 @@ class _Reader:
             )
         with suppress(InputError):
             return self.as_game(meant) if len(meant) > 1 else None
+        if meant in self.other_games and not _SUM.search(meant):
+            raise InputError(
+                f'{quoted(label)} may be another game. Give --read "{label}=ignore" if it is, or '
+                f'--read "{label}=this game" if it is not.'
+            )
         if self.mention.search(meant):
             raise InputError(
                 f'{quoted(label)} may name a side bet. Say which: --read "{label}=main".'

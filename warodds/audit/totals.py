@@ -10,6 +10,7 @@ from sympy import Rational
 
 from warodds.amounts import Amount
 from warodds.audit import returns
+from warodds.audit.cells import CENTS
 from warodds.audit.currencies import Currencies
 from warodds.audit.expectations import SIDE_BETS, Expectations
 from warodds.audit.results import Breach, Notebook, Request, Return, Section
@@ -122,7 +123,14 @@ class _Judge:
             is_over |= bool(wars.needed > wars.most and not wars.is_near(wars.most, seats))
         within = f"at {money(row.stake)}" if row.stake else f"within {named}"
         words = f"{plural(row.count, 'round')} {within} cannot turn over {money(row.turnover)}"
-        if row.stake and limits.nearest(row.stake) != row.stake:
+        is_outside = row.stake and limits.nearest(row.stake) != row.stake
+        if row.may_be_cents and "amounts" not in self.request.readings:
+            mean = row.turnover / row.count / 100
+            fits = is_over and low <= mean <= high * max(wagers)
+            stake = (row.stake or ZERO) / 100
+            if fits or (is_outside and limits.nearest(stake) == stake):
+                self.book.problems.append(f"{row.sheet}: {CENTS}")
+        if is_outside:
             self._breach(VOLUMES, f"A stake of {money(row.stake)} is outside {named}", row)
             self.breaks_limits = True
         elif is_over and self.expected.may_hold_side_bets(row):
