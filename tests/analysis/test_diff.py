@@ -160,8 +160,20 @@ def test_a_change_to_one_paytable_is_shown_there_and_flagged(write):
     assert "These games differ in 1 paytable." in text
     assert "with paytable No Bonus 12 and 6 decks, the tie bet favours the player" in text
     assert flat(cli(f"diff '{filed}' {new}").split("\n\n")[1]).startswith(
-        "The tie bet now favours the player."
+        "The tie bet now favours the player with paytable No Bonus 12."
     )
+
+
+def test_a_paytable_does_not_repeat_the_tables_of_the_base_rules():
+    paytables = {"paytables": {"A": {}, "B": {"side_bets.tie.pays.1.odds": 11}}}
+    old, new = (load_rules("tie-bonus", settings=paytables | x) for x in ({}, {"war.tie": 1}))
+    result = diff(old, new)
+    text = flat(result.as_text())
+    assert text.count("house edge 2.3301% 2.8771%") == 1
+    assert text.count("The changes and the figures are those of the base rules.") == 1
+    assert "The tie bet keeps its figures: house edge 11.2540%" in text
+    assert "player-dealer" not in text
+    assert result.as_text(only="A-main") == result.as_text(only="main")
 
 
 def test_a_paytable_that_one_side_lacks_is_set_against_its_plain_rules():

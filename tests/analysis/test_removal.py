@@ -177,14 +177,14 @@ def test_removal_with_side_stakes_plays_and_adds_all_the_bets(rules, cards):
         ),
         (
             "removal --left 52,26",
-            "Counting the tie bet does not pay at equal stakes: with 26 cards left, it gains "
-            "1.14 stakes per 100 rounds, while the main bet loses 2.88 stakes. It would break "
-            "even with side stakes 2.52 times as large.",
+            "Counting the tie bet does not pay at equal stakes. In 100 rounds with 26 cards left, "
+            "it wins 1.14 bets, while the main bet loses 2.88 bets. To break even, each side bet "
+            "must be about 2.52 times your main bet.",
         ),
         (
             "removal --left 26 --stake 10 --side tie=100",
-            "Counting the tie bet pays at these stakes: with 26 cards left, it gains $114.31 "
-            "per 100 rounds, while the main bet loses $28.77.",
+            "Counting the tie bet pays at these stakes. In 100 rounds with 26 cards left, it "
+            "wins $114.31, while the main bet loses $28.77.",
         ),
     ],
 )

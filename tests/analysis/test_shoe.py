@@ -201,15 +201,17 @@ def test_what_is_not_covered_is_named():
 
 def test_where_wars_are_fought_a_counter_is_valued_at_the_cut_card():
     text = flat(cli("shoe --cut 52,26"))
-    assert "does not pay at equal stakes: with 26 cards left, it gains 1.14 stakes per 100" in text
-    assert "26 tie 0.108551 0.011431" in text
+    assert (
+        "does not pay at equal stakes. In 100 rounds with 26 cards left, it wins 1.14 bets" in text
+    )
+    assert "26 tie 10.8551% 0.011431" in text
     assert "No gain over a whole shoe is worked out for the tie bet, since wars" in text
 
 
 def test_the_opening_sentence_is_for_the_bets_that_are_staked():
     assert (
-        "Counting the suit bet pays at these stakes: with 52 cards cut off, it gains $109.71 per "
-        "100 rounds, while the main bet loses $37.35."
+        "Counting the suit bet pays at these stakes. In 100 rounds with 52 cards cut off, it "
+        "wins $109.71, while the main bet loses $37.35."
     ) in flat(
         cli(
             "shoe --rules dragon-tiger --cut 52 --stake 10 --side suit=100 "
@@ -239,5 +241,5 @@ def test_the_reports_section_says_something_for_any_rules(rules, cards, fee):
 
 def test_a_gain_at_the_cut_card_is_not_offered_as_a_whole_shoes():
     answer = flat(cli("shoe --cut 26 --stake 10 --side tie=100").split("\n\n")[1])
-    assert answer.startswith("Counting the tie bet pays at these stakes: with 26 cards left")
+    assert answer.startswith("Counting the tie bet pays at these stakes. In 100 rounds with 26")
     assert answer.endswith("at the cut card only, and not over a whole shoe.")

@@ -179,8 +179,8 @@ def test_the_answer_sets_a_system_beside_flat_bets():
     assert flat(cli(line).split("\n\n")[1]) == (
         "With $200, playing the Paroli system at $10 for up to 50 rounds, you finish ahead 40.8% "
         "of the time, run out of money 19.7% of the time and lose $23.25 on average. With flat "
-        "bets you finish ahead 39.8% of the time, run out of money 1.2% of the time and lose "
-        "$14.36 on average."
+        "bets, which never change, you finish ahead 39.8% of the time, run out of money 1.2% of "
+        "the time and lose $14.36 on average."
     )
     data = cli_json(line)
     assert (data["system"], data["flat"]["ahead"]["decimal"]) == ("paroli", "0.397729")

@@ -36,7 +36,7 @@ def program(*arguments, **options):
 def test_odds_leads_with_the_three_figures():
     assert [flat(line) for line in cli("odds").splitlines()[2:5]] == [
         "house edge 142853/4965115 2.8771%",
-        "tie bet, 10 to 1 58/311 18.6495% fair payout 288/23 to 1",
+        "tie bet, 10 to 1 58/311 18.6495% house edge; 12.52 to 1 is fair",
         "player-dealer edge 1981503/198604600 0.9977% after 1.75% commission",
     ]
 
@@ -72,11 +72,11 @@ def test_dealer_tells_the_advertised_edge_straight():
         ("formula dealer.edge", "The player-dealer pays 1.75% of total bets."),
         ("formula dealer.edge --keep commission", "pays this share of total bets."),
         ("rounds 3 --bet dealer", "pays 1.75% of total bets"),
-        ("removal --left 10", "Gains are in stakes."),
+        ("removal --left 10", "Gains are in bets."),
         ("removal --left 10 --stake 5", "Gains are in money."),
-        ("shoe --rules dragon-tiger --decks 1 --cut 40", "Gains are in stakes."),
+        ("shoe --rules dragon-tiger --decks 1 --cut 40", "Gains are in bets."),
         ("shoe --decks 1", '"pp" is percentage points'),
-        ("bankroll --bet dealer --risk 5%", "Kelly stake, of the balance 0.009073"),
+        ("bankroll --bet dealer --risk 5%", "Kelly stake, of the balance 0.9073%"),
         ("diff standard player-dealer", '"RTP (wagered)" is per amount wagered'),
         ("seats 2", "variances in their square. The bank's worst case is before any commission"),
         (

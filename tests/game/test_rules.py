@@ -186,3 +186,22 @@ def test_a_line_that_can_never_be_paid_is_warned_of():
     assert '"suited tie"' in suited
     assert '"3 ties in a row"' in third
     assert game("repeated-war", "surrender").warnings == ()
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ({"on": "suited tie"}, "the first two cards tie and they have the same suit"),
+        ({"on": "tie", "in_a_row": 2}, "the first two cards start 2 ties in a row"),
+        ({"on": "four of a kind"}, "the first four cards have one rank"),
+        ({"on": "dealer higher", "margin": 1}, "the dealer's first card is higher by 1 rank"),
+        ({"on": "both cards", "colour": "red"}, "the first two cards are both red"),
+        (
+            {"on": "player card", "suit": "hearts", "losing_ranks": "7"},
+            "the player's first card is of hearts and of a rank other than 7",
+        ),
+    ],
+)
+def test_a_line_of_a_side_bet_is_a_sentence(line, words):
+    rules = load_rules(settings={"side_bets.tie.pays": [line | {"odds": 5}]})
+    assert f"It pays 5 to 1 if {words}." in " ".join(describe(rules))

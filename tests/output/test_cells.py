@@ -44,7 +44,10 @@ def between(low, high):
         (NUMBERS.payout(Rational(-1, 2)), "lose 1/2", "-0.5"),
         (count_cell(4303653120), "4,303,653,120", "4303653120"),
         (PERCENT.probability(Rational(23, 311)), "7.3955%", "7.3955%"),
-        (PERCENT.probability(Rational(1, 3 * 10**6)), "0.00003%", "0.00003%"),
+        (PERCENT.probability(Rational(1, 3 * 10**6)), "<0.0001%", "<0.0001%"),
+        (Numbers(5).player_chance(Rational(1, 3 * 10**6)), "0.00003%", "3.33333e-7"),
+        (NUMBERS.player_chance(Rational(23, 311)), "7.3955%", "0.073955"),
+        (PERCENT.player_chance(between("0", "3e-50")), "<0.0001%", "<0.0001%"),
         (PERCENT.probability(1 - Rational(1, 10**9)), ">99.9999%", ">99.9999%"),
         (NUMBERS.probability(between("0.9999999", "1")), ">0.999999", ">0.999999"),
         (NUMBERS.probability(between("0", "3e-5000000")), "<1e-4999999", "<1e-4999999"),
@@ -89,7 +92,7 @@ def test_money_in_a_sentence_has_cents_unless_it_is_whole():
     assert list(map(NUMBERS.money_in_words, amounts)) == ["$25", "$46.75", "$25.00"]
 
 
-def test_only_a_terminal_shows_bars_advice_and_references_to_json():
+def test_only_a_terminal_shows_bars_and_advice():
     row = ["a", exact_cell(Rational(1, 7**90)), TerminalText("###"), ""]
     blocks = [
         Table(["name", "exact", "bar", "remark"], [row], "llll"),
@@ -97,7 +100,7 @@ def test_only_a_terminal_shows_bars_advice_and_references_to_json():
         Bullets([TerminalText("Use --only.")]),
     ]
     document = Document("", blocks, {})
-    shown = "name exact bar a (long: see JSON) ### A fact. Use left. Use only."
+    shown = "name bar a ### A fact. Use left. Use only."
     assert flat(render(document, "text", NUMBERS).replace("-", "")) == shown
     bare = Document("", [Table(["name"], [["a"]], "l"), Paragraph("A fact.")], {})
     for form in PUBLISHED:
@@ -112,6 +115,20 @@ def test_a_published_heading_names_the_changes_and_not_the_file(form, write):
     page = cli(f"{line} --format {form}")
     assert "secret" not in page
     assert "Casino War: tie pays 11 to 1; 6 decks" in page
+
+
+@pytest.mark.parametrize("form", PUBLISHED)
+def test_published_rules_name_no_file_and_no_option(form, write):
+    rules = write("secret.toml", cli("rules standard --format toml") + "[paytables.A]\n")
+    assert "Choose one with --paytable." in cli(f"rules {rules}")
+    page = cli(f"rules {rules} --format {form}")
+    assert "secret" not in page
+    assert "Choose one" not in page
+
+
+def test_a_short_header_is_never_broken():
+    table = Table(["outcome", "1 in"], [["word " * 20, "56.15"]], "lr")
+    assert "1 in" in render(Document("", [table], {}), "text", NUMBERS)
 
 
 def test_show_chooses_orders_and_renames_columns():
@@ -182,7 +199,7 @@ def test_plot_gives_the_figure_that_the_command_saves(tmp_path):
     assert list(heights) == pytest.approx([2.42, 2.70], abs=0.005)
     cli(f"compare house_edge --decks 1-2 --plot {(tmp_path / 'a.png').as_posix()}")
     assert figure._repr_png_() == (tmp_path / "a.png").read_bytes()
-    with pytest.raises(warodds.InputError, match="no chart"):
+    with pytest.raises(warodds.InputError, match="Charts come from rounds, "):
         warodds.analyse().plot()
 
 

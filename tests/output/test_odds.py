@@ -22,7 +22,10 @@ def odds_of(write, text, options=""):
 def test_the_first_screen_has_the_three_edges_and_then_the_chance_of_winning():
     screen = cli("odds").splitlines()[:12]
     assert [line.split()[0] for line in screen[2:5]] == ["house", "tie", "player-dealer"]
-    assert "You win 50.3% of rounds. On average you lose $2.88 for every $100" in flat(screen[6])
+    assert " ".join(screen[6:8]).startswith(
+        "You win 50.3% of rounds, but a war can cost you 2 bets. On average you lose $2.88 for"
+    )
+    assert "a war can cost" not in flat(cli("odds --strategy surrender"))
     assert "you lose $0.72 a round" in flat(cli("odds --stake 25"))
     assert "you gain $" in cli("odds --set win=2")
 
@@ -37,7 +40,7 @@ def test_a_fee_or_a_surcharge_is_not_mixed_into_the_odds():
 def test_a_prize_is_shown_as_odds_on_its_stake(write):
     bet = '[side_bets.top]\nlimits = { minimum = 2 }\npays = [{ on = "tie", prize = 20 }]'
     text = flat(cli(odds_of(write, MAIN + bet)))
-    assert "top bet 81/311 26.0450% at a stake of $2.00" in text
+    assert "top bet 81/311 26.0450% house edge; at a stake of $2.00" in text
     assert "tie 9 to 1 " in text
 
 
@@ -85,3 +88,8 @@ def test_a_heading_names_only_the_stakes_that_are_counted():
     both = analyse(stake=25, side_stakes={"tie": 5})
     assert stakes_in_words(both, ["combined"]) == ", stake $25.00, $5.00 on tie"
     assert stakes_in_words(both, ["tie"]) == ", $5.00 on tie"
+
+
+def test_rounds_says_what_its_quantiles_mean():
+    words = "At least 9 times in 10 your total is from -$200.00 to +$140.00"
+    assert words in flat(cli("rounds 100 --stake 10"))

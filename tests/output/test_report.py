@@ -213,7 +213,7 @@ def test_a_review_is_named_counted_quoted_and_reproduced(write, tmp_path, monkey
     write("review.toml", review)
     cli(f"report --brief --claims par.md --review {tmp_path}/review.toml --output r.md", code=1)
     text = Path("r.md").read_text()
-    assert re.search("The examiner reviewed 2 items.* Differ: 1. Irrelevant: 1.", text)
+    assert re.search("The examiner reviewed 2 items.* 1 as differing .* and 1 as irrelevant", text)
     assert '"A surrender costs the whole wager." differs from the rules.' in text
     cli(command := re.search("warodds (report .*)", text)[1], code=1)
     assert str(tmp_path) not in command
@@ -238,8 +238,38 @@ def test_the_grid_has_a_column_for_each_paytable_and_a_row_for_each_line():
     lines = [{"on": "suited tie", "odds": 20}, {"on": "tie", "odds": 8}]
     made = brief(game(settings={"paytables": {"A": {}, "C": {"side_bets.tie.pays": lines}}}))
     assert flat(made.as_text("markdown", only="pays")).endswith(
-        "| tie | suited tie | n/a | 20 to 1 | | tie | tie | 10 to 1 | 8 to 1 |"
+        "| tie | suited tie | 10 to 1, as tie | 20 to 1 | | tie | tie | 10 to 1 | 8 to 1 |"
     )
+
+
+@pytest.mark.parametrize(
+    ("own", "other", "shown"),
+    [
+        (
+            [{"on": "tie"}, {"on": "tie", "same": "colour"}],
+            {"on": "suited tie"},
+            "2 to 1, as tie, same colour",
+        ),
+        ([{"on": "tie", "in_a_row": 2}], {"on": "four of a kind"}, "1 to 1, as 2 ties in a row"),
+        ([{"on": "four of a kind"}], {"on": "tie", "in_a_row": 2}, "n/a"),
+        ([{"on": "tie", "in_a_row": 2}], {"on": "suited tie"}, "n/a"),
+        ([{"on": "suited tie"}], {"on": "tie"}, "n/a"),
+        ([{"on": "dealer higher"}], {"on": "player card", "ranks": "2"}, "n/a"),
+    ],
+)
+def test_a_line_stands_in_for_another_only_if_it_always_applies(own, other, shown):
+    lines = {"A": [x | {"odds": n} for n, x in enumerate(own, 1)], "B": [other | {"odds": 9}]}
+    made = brief(
+        game(settings={"paytables": {k: {"side_bets.tie.pays": v} for k, v in lines.items()}})
+    )
+    assert column(made, "pays", "paytable B", "paytable A")["9"] == shown
+
+
+def test_a_report_has_no_notation_for_programmers():
+    text = cli("report --rules tie-bonus --decks 8 --format markdown").partition("## Derivation")[0]
+    assert "initial bet squared" in text
+    assert "under 0.0001" in text
+    assert not re.findall(r"\de-\d|\^2", text)
 
 
 def test_the_grid_shows_prizes_surcharges_and_multipliers():
@@ -265,9 +295,11 @@ def test_a_wager_that_paytables_share_has_one_row_which_names_them():
 def test_each_wager_stands_against_its_own_limit():
     line = "report --brief --min-rtp main=97% --min-rtp 85% --only rtp-range --format csv"
     assert [row[-3:] for row in csv.reader(cli(line, code=1).splitlines()[1:])] == [
-        ["at least 97%", "97.1229%", "met"],
+        ["at least 97%", "97.1229%", "met with always war"],
         ["at least 85%", "81.3505%", "NOT MET"],
     ]
+    line = "report --brief --min-rtp 75% --max-rtp 100% --only rtp-range --format csv"
+    assert cli(line).splitlines()[1].endswith(",75% to 100%,97.3210%,met")
 
 
 def test_an_rtp_that_fails_is_never_rounded_to_its_limit():

@@ -40,7 +40,7 @@ def test_every_formula_of_the_catalogue_is_saved_with_its_value():
     live, saved = live_and_saved(report(GAME))
     rows = {f"{row[0].value} per {row[3].value}": row[1] for row in live["main bet"].rows}
     for figure in (each for each in catalogue("main").values() if each.formula):
-        cell = rows[f"{figure.label} {figure.per_for('main')}"]
+        cell = rows[f"{figure.label} {figure.per_for('main')}".replace("^2", " squared")]
         assert cell.data_type == "f"
         exact = float(GAME.figure(figure.name))
         assert saved["main bet"][cell.coordinate].value == pytest.approx(exact, rel=1e-14)

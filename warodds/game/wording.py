@@ -6,7 +6,9 @@ from sympy import Rational
 
 from warodds.errors import listed, plural
 from warodds.exact import fraction, plain, plain_rate, signed
+from warodds.game.cards import write_ranks
 from warodds.game.dealer import COMMISSION_BASES, Dealer
+from warodds.game.fields import write_margin
 from warodds.game.loading import RulesLike, load_rules
 from warodds.game.multiplier import Multiplier
 from warodds.game.payouts import write_odds
@@ -128,15 +130,15 @@ def _war(war: War) -> Iterator[str]:
     yield f"War takes a raise {size}, and each side gets one more card."
     if war.burn:
         yield (
-            f"The dealer burns {plural(war.burn.before_player, 'card')} before the player's "
-            f"and {war.burn.before_dealer} before the dealer's."
+            f"The dealer burns {plural(war.burn.before_player, 'card')} before the player's card "
+            f"and {war.burn.before_dealer} before the dealer's card."
         )
     yield (
-        f"If the player's is higher, {result_in_words(war.win)}. If it is lower, "
+        f"If the player's card is higher, {result_in_words(war.win)}. If it is lower, "
         f"{result_in_words(war.lose)}."
     )
     if war.max_ties == 2:
-        yield f"If they tie again, {result_in_words(war.tie)}."
+        yield f"If the cards tie again, {result_in_words(war.tie)}."
     else:
         yield (
             f"A tied war is dealt again at no new stake. After {war.max_ties} ties in a row, "
@@ -163,11 +165,42 @@ def _fate(gain: Rational) -> str:
     return {0: "pushes", -1: "is lost"}.get(gain) or f"pays {write_odds(gain)}"
 
 
+def _conditions(line: Line, which: str) -> Iterator[str]:
+    """What a line asks of the "first" or the "war" cards, as clauses."""
+    pair = "the war cards" if which == "war" else "the first two cards"
+    is_pair = len(line.cards_read) == 2
+    is_one_tie = line.is_tie and line.in_a_row == 1 and not line.is_four_of_a_kind
+    subject = f"{pair} are both" if is_pair else f"the {line.on.split()[0]}'s {which} card is"
+    if line.is_four_of_a_kind:
+        yield "the first four cards have one rank"
+    elif line.is_tie:
+        yield f"{pair} tie" if is_one_tie else f"{pair} start {line.in_a_row} ties in a row"
+    elif line.is_on_higher:
+        unit = "rank" if line.margin == (1, 1) else "ranks"
+        yield f"{subject} higher" + (
+            f" by {write_margin(line.margin)} {unit}" if line.margin else ""
+        )
+    if same := "suit" if line.on == "suited tie" else line.same:
+        yield f"{'they' if is_one_tie else pair} have the same {same}"
+    traits = [
+        line.ranks and f"of rank {write_ranks(line.ranks)}",
+        line.suit and f"of {line.suit}",
+        line.colour,
+        line.losing_ranks and f"of a rank other than {write_ranks(line.losing_ranks)}",
+    ]
+    if named := [trait for trait in traits if trait]:
+        yield f"{subject} {listed(named)}"
+
+
 def side_bet_in_words(rules: Rules, name: str) -> str:
     """A side bet's paragraph."""
     bet = rules.side_bets[name]
-    lines = "; ".join(f"{line_in_words(rules, line)} on {line.name}" for line in bet.pays)
-    words = f'The side bet "{name}" is placed {bet.placed}. It {lines}.'
+    words = f'The side bet "{name}" is placed {bet.placed}.'
+    for line in bet.pays:
+        clauses = list(_conditions(line, "war" if bet.is_on_war else "first"))
+        words += (
+            f" It {line_in_words(rules, line)} if {' and '.join(clauses) or 'any cards are dealt'}."
+        )
     if len(bet.pays) > 1:
         words += " Only the best line is paid."
     reads_on = any(line.in_a_row > 1 or line.is_four_of_a_kind for line in bet.pays)

@@ -20,6 +20,7 @@ from warodds.output.terminal import wrapped
 
 T = TypeVar("T")
 
+_CHARTED = "rounds, bankroll, shoe, removal, seats, compare and audit"
 _MARKERS = "osD^vP"
 _DASHES = ("-", "--", ":", "-.")
 _MOST_LABELS = 20
@@ -58,7 +59,7 @@ def draw(title: str, charts: Sequence[Chart], form: str) -> bytes:
 def figure_of(title: str, charts: Sequence[Chart]) -> Any:
     """The charts in one matplotlib figure, under the title that names their game."""
     if not charts:
-        raise InputError("this result has no chart.")
+        raise InputError(f"this result has no chart. Charts come from {_CHARTED}.")
     columns = 1 if len(charts) < 4 else 2
     rows = -(-len(charts) // columns)
     with _styled():

@@ -1,6 +1,6 @@
 """How each kind of number is written. Each is rounded once, from its exact value."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from sympy import Expr, Rational
@@ -14,7 +14,6 @@ from warodds.output.cells import Cell, ExactCell
 
 UNDEFINED = Cell("undefined", plain="")
 _LONGEST_FRACTION = 40
-_MOST_PERCENT_PLACES = 8
 _LONGEST_GROUPED = 10**16  # with commas, a longer count would make its column too wide
 
 
@@ -32,8 +31,8 @@ class Numbers:
 
     @property
     def chance_places(self) -> int:
-        """The decimal places to which a chance must be known."""
-        return self.places(4) + 2 if self.chances_in_percent else self.places(6)
+        """The decimal places to which a chance must be known, to be shown as a percentage."""
+        return self.places(4) + 2
 
     def decimal(
         self,
@@ -63,15 +62,19 @@ class Numbers:
         if chance is None:
             return UNDEFINED
         shift, unit = (2, "%") if self.chances_in_percent else (0, "")
-        places = self.chance_places - shift
-        # A reader of percentages expects 0.04%, and not 3.6e-2%.
-        finer = range(places, _MOST_PERCENT_PLACES + 1) if self.chances_in_percent else ()
-        enough = next((n for n in finer if not rounds_to(chance, 0, n + shift)), places)
-        parts = numerals(chance, enough, shift)
-        if rounds_to(chance, 1, self.chance_places):
-            parts = [f">{exact.fixed(10**self.chance_places - 1, places)}"]
+        places = self.places(6 - shift)
+        parts = numerals(chance, places, shift)
+        if self.chances_in_percent and rounds_to(chance, 0, places + shift):
+            parts = [f"<{exact.fixed(1, places)}"]  # 3.6e-18% would be read as 3.6%
+        if rounds_to(chance, 1, places + shift):
+            parts = [f">{exact.fixed(10 ** (places + shift) - 1, places)}"]
         text = " to ".join(part + unit for part in parts)
         return Cell(text, chance, Kind.PROBABILITY, bounds=_bounds(chance, parts))
+
+    def player_chance(self, chance: Expr | Estimate | None) -> Cell:
+        """A chance that people read as a percentage. For a program it is a `probability`."""
+        cell = replace(self, chances_in_percent=True).probability(chance)
+        return Cell(cell, chance, cell.kind, self.probability(chance).plain, cell.bounds)
 
     def one_in(self, chance: Rational | None) -> Cell:
         """The N of "1 in N"."""
@@ -143,7 +146,7 @@ class Numbers:
 
 
 def exact_cell(value: Expr | Estimate | None) -> Cell:
-    """The exact value for a table: its fraction, or why that is not shown."""
+    """The exact value for a table: its fraction, or why it has none. A long one is blank."""
     if value is None:
         return UNDEFINED
     if isinstance(value, Estimate):
@@ -152,9 +155,7 @@ def exact_cell(value: Expr | Estimate | None) -> Cell:
         return ExactCell("(irrational)", value)
     if value.q.bit_length() < 200 and len(exact.fraction(value)) <= _LONGEST_FRACTION:
         return ExactCell(exact.fraction(value), value)
-    cell = ExactCell("(long: see JSON)", value, plain="")
-    cell.published = ""
-    return cell
+    return ExactCell("", value)
 
 
 def count_cell(count: int, largest: int = 0) -> Cell:

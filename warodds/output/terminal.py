@@ -23,6 +23,7 @@ WIDTH = 80
 _GAP = 2
 _HEADER_PADDING = 2  # tabulate adds this to each header
 _NARROWEST_TEXT = 16
+_LONGEST_UNBROKEN_HEADER = 6  # such as "1 in"
 
 
 def to_text(document: Document) -> str:
@@ -81,7 +82,8 @@ def _widths(table: Table) -> tuple[list[int], list[int]]:
         unbroken = max((len(word) for cell in cells for word in cell.split()), default=0)
         body = widest if side == "r" else max(unbroken, min(widest, _NARROWEST_TEXT))
         natural.append(max(widest, len(" ".join(words)) + _HEADER_PADDING if words else 0))
-        least.append(max([body, *(len(word) + _HEADER_PADDING for word in words)]))
+        whole = [header] if words and len(header) <= _LONGEST_UNBROKEN_HEADER else words
+        least.append(max([body, *(len(word) + _HEADER_PADDING for word in whole)]))
     return natural, least
 
 

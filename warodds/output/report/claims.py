@@ -20,10 +20,8 @@ from warodds.verify.verification import Verification
 
 BASES = {"rtp": "RTP per initial bet", "rtp_wagered": "RTP per amount wagered"}
 _DECIDED = {
-    "agrees": "Agree with the rules",
-    "differs": "Differ",
-    "explained": "Given a meaning",
-    "irrelevant": "Irrelevant",
+    "agrees": "agreeing with the rules",
+    "differs": "differing from the rules",
 }
 _MOST_CLAIMS_LISTED = 8  # in the determination, which must stay short
 
@@ -113,13 +111,12 @@ def _checks(filing: Filing, checked: Verification) -> Iterator[str]:
         if (label, shoe) not in covered:
             yield f"Some claims are for {label} with {shoe}. The tables above do not cover that."
     if checked.decisions:
-        counts = (
-            f"{_DECIDED[name]}: {n:,}." for name, n in sorted(checked.decision_counts.items())
-        )
+        counts = sorted(checked.decision_counts.items())
+        marked = listed(f"{n:,} as {_DECIDED.get(name, name)}" for name, n in counts)
         items = f"{plural(len(checked.decisions), 'item')} that the program could not read"
-        yield " ".join([f"{checked.reviewer} reviewed {items}.", *counts])
+        yield f"{checked.reviewer} reviewed {items}, and marked {marked}."
     if checked.dropped:
-        yield f"{plural(checked.dropped, 'value')} in the submission went unchecked, by decision."
+        yield f"A person chose to leave {plural(checked.dropped, 'submitted value')} unchecked."
     if checked.unread:
         yield f"Nobody has reviewed {plural(len(checked.unread), 'item')} of the submission."
     if checked.meanings:

@@ -1,14 +1,18 @@
 """The determination: the page or two that a regulator signs."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import product
 
 from warodds import __version__
 from warodds.analysis.coverage import Wager, checks_by_wager
 from warodds.engine import settlement
-from warodds.engine.limits import FLOOR, LimitCheck
+from warodds.engine.limits import CEILING, FLOOR, LimitCheck
 from warodds.errors import listed, word
 from warodds.exact import plain_rate
+from warodds.game.cards import STANDARD_DECK, Card, Ranking
 from warodds.game.rules import Rules
+from warodds.game.side_bets import Condition, Line, SideBet
 from warodds.game.wording import limits_in_words, weights_in_words
 from warodds.output.cells import Cell
 from warodds.output.document import Block, Bullets, Heading, Paragraph, Table
@@ -21,6 +25,7 @@ SIGN_OFF, NOT_MET = "sign-off", "NOT MET"
 _ROLES = ("Prepared by", "Reviewed by", "Authorised by")
 _COLUMNS_ACROSS = 6  # more would not fit a printed page
 _ABSENT = Cell("n/a")
+_Columns = Mapping[str, Mapping[tuple[str, ...], str]]
 
 
 def title_block(filing: Filing) -> Table:
@@ -83,9 +88,12 @@ def _notices(filing: Filing) -> Iterator[Block]:
 
 
 def grids(
-    name: str, keys: Sequence[str], columns: Mapping[str, Mapping[tuple[str, ...], str]]
+    name: str, keys: Sequence[str], columns: _Columns, stand_ins: _Columns | None = None
 ) -> Iterator[Table]:
-    """Columns of labelled cells side by side, in as many tables as a page's width needs."""
+    """Columns of labelled cells side by side, in as many tables as a page's width needs.
+
+    `stand_ins` fill the gaps in a column, but make no row of their own.
+    """
     titles = list(columns)
     for first in range(0, len(titles), _COLUMNS_ACROSS):
         shown = titles[first : first + _COLUMNS_ACROSS]
@@ -96,27 +104,68 @@ def grids(
                 if label not in labels:
                     labels.insert(at, label)
                 at = labels.index(label)
-        rows = [[*x, *(columns[title].get(x, _ABSENT) for title in shown)] for x in labels]
+        cells = [{**(stand_ins or {}).get(title, {}), **columns[title]} for title in shown]
+        rows = [[*x, *(own.get(x, _ABSENT) for own in cells)] for x in labels]
         align = "l" * len(keys) + "r" * len(shown)
         yield Table([*keys, *shown], rows, align, keys=len(keys), name=name)
 
 
 def _pays(filing: Filing) -> Iterator[Block]:
-    columns = {
-        filing.column_for(x) or "pays": dict(_terms(x.game.rules, filing.numbers_for(x.game)))
-        for x in filing.games
-        if x.has_own_shoe
-    }
-    yield from grids("pays", ["wager", "result"], columns)
-    every = [game.rules for game in filing.paytables.values()]
+    games = {filing.column_for(x) or "pays": x.game for x in filing.games if x.has_own_shoe}
+    every = [game.rules for game in games.values()]
+    columns = {title: dict(_terms(x.rules, filing.numbers_for(x))) for title, x in games.items()}
+    others = {title: dict(_paid_as(x.rules, every, columns[title])) for title, x in games.items()}
+    tables = list(grids("pays", ["wager", "result"], columns, others))
+    yield from tables
     notes = ["A wager loses on any result that is not shown."]
     if any(rules.war for rules in every):
         notes.append("A war is shown as its net result on the initial bet, with the raise counted.")
     if any(bet.pays[1:] for rules in every for bet in rules.side_bets.values()):
         notes = ["A side bet is paid on the best of its own lines that applies.", *notes]
-    if len(set(map(frozenset, columns.values()))) > 1:
+    if any(_ABSENT in row for table in tables for row in table.rows):
         notes.append(f'"{_ABSENT}" means that there is no such line, but another line may pay.')
     yield Paragraph(" ".join(notes))
+
+
+def _label(bet: SideBet, line: Line) -> str:
+    return f"{line.name} in the war" if bet.is_on_war else line.name
+
+
+def _paid_as(
+    rules: Rules, every: Sequence[Rules], terms: Mapping[tuple[str, ...], str]
+) -> Iterator[tuple[tuple[str, ...], str]]:
+    """What these rules pay on other paytables' lines, where a line of their own always applies."""
+    for name, bet in rules.side_bets.items():
+        alike = (
+            x for other in every if (x := other.side_bets.get(name)) and x.placed == bet.placed
+        )
+        lines = {(name, _label(bet, line)): line for other in alike for line in other.pays}
+        for label, line in lines.items():
+            if label not in terms and (
+                own := [x for x in bet.pays if _covers(rules, bet, x, line)]
+            ):
+                # Which of a prize and odds is better depends on the stake.
+                paid = own if bet.has_prize else settlement.best_first(own)[:1]
+                yield (
+                    label,
+                    " or ".join(f"{terms[name, _label(bet, x)]}, as {x.name}" for x in paid),
+                )
+
+
+def _covers(rules: Rules, bet: SideBet, wide: Line, narrow: Line) -> bool:
+    """Whether the first line applies to every deal that the second does."""
+    pairs = [settlement.line_pairs(bet, line) for line in (wide, narrow)]
+    if pairs[0] > pairs[1] or (wide.is_four_of_a_kind and not narrow.is_four_of_a_kind):
+        return False
+    return _pairs_fitting(wide.condition, rules.ranking) >= _pairs_fitting(
+        narrow.condition, rules.ranking
+    )
+
+
+@lru_cache(maxsize=256)
+def _pairs_fitting(condition: Condition, ranking: Ranking) -> frozenset[tuple[Card, ...]]:
+    pairs = product((card for card, _ in STANDARD_DECK), repeat=2)
+    return frozenset(pair for pair in pairs if condition.fits_pair(pair[0], pair[1], ranking))
 
 
 def _terms(rules: Rules, numbers: Numbers) -> Iterator[tuple[tuple[str, ...], str]]:
@@ -124,9 +173,8 @@ def _terms(rules: Rules, numbers: Numbers) -> Iterator[tuple[tuple[str, ...], st
     for bet in rules.wagers:
         terms: dict[str, str | None]
         if side_bet := rules.side_bets.get(bet):
-            when = " in the war" if side_bet.is_on_war else ""
             terms = {
-                line.name + when: numbers.money(line.prize).worded("prize of {}")
+                _label(side_bet, line): numbers.money(line.prize).worded("prize of {}")
                 if line.prize
                 else numbers.payout(line.odds)
                 for line in side_bet.pays
@@ -163,6 +211,8 @@ def _returns(filing: Filing) -> Iterator[Block]:
         floors = (check.game for check in tested if check.sign == FLOOR)
         if plays := dict.fromkeys(game.play for game in floors if game.choices):
             notes.append(f"A minimum is tested with this play: {'; or '.join(plays)}.")
+        if any(check.holds and _worst_play_fails(check) for check in tested):
+            notes.append("Where a result names a play, the worst play does not meet the minimum.")
         if any(check.sign != FLOOR for check in tested):
             notes.append("A maximum is tested with the best play.")
     yield filing.wager_table("rtp-range", rows)
@@ -181,11 +231,22 @@ def _limit_cells(checks: Sequence[LimitCheck], numbers: Numbers) -> dict[str, st
     if not checks:
         return {"limit": "none", "RTP tested": Cell(""), "result": ""}
     worst = min(checks, key=lambda x: ((x.rtp or 0) - x.limit) * (1 if x.sign == FLOOR else -1))
+    limits = {check.sign: plain_rate(check.limit) for check in checks}
+    is_range = len(limits) > 1
+    plays = dict.fromkeys(check.game.play for check in checks if _worst_play_fails(check))
+    met = f"met with {listed(plays, 'or')}" if plays else "met"
     return {
-        "limit": ", ".join(dict.fromkeys(map(claims.limit_in_words, checks))),
+        "limit": f"{limits[FLOOR]} to {limits[CEILING]}"
+        if is_range
+        else claims.limit_in_words(worst),
         "RTP tested": claims.tested_rtp(worst, numbers),
-        "result": "met" if all(check.holds for check in checks) else NOT_MET,
+        "result": met if all(check.holds for check in checks) else NOT_MET,
     }
+
+
+def _worst_play_fails(check: LimitCheck) -> bool:
+    least = check.game.figure(f"{check.bet}.minimum_{check.base}")
+    return check.sign == FLOOR and least is not None and bool(least < check.limit)
 
 
 def _stake_note(wager: Wager) -> str:

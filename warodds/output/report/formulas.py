@@ -9,6 +9,7 @@ from warodds.engine.figures import catalogue
 from warodds.exact import fraction
 from warodds.output.document import Table
 from warodds.output.report.sheet import Formula
+from warodds.output.views.game import per_in_words
 
 
 class Formulas:
@@ -51,7 +52,7 @@ class Formulas:
 
     def _values(self, table: Table, first: int) -> Sequence[Mapping[int, str]]:
         by_label = {
-            (x.label, x.per_for(self._bet.name).removeprefix("per ")): x.formula
+            (x.label, per_in_words(x, self._bet.name).removeprefix("per ")): x.formula
             for x in self._figures.values()
         }
         return [{1: by_label.get((row[0], row[-1]), "")} for row in table.rows]

@@ -114,12 +114,13 @@ def _number(cell: str) -> tuple[Decimal | None, str]:
     """A cell's value, and a number format that shows it alike. A cell with words stays text."""
     if not isinstance(cell, Cell) or isinstance(cell, ExactCell):
         return None, ""
-    shape = re.fullmatch(r">?[-+]?\d[\d,]*(\.\d+)?(e[-+]?\d+)?(%| to 1)?", cell)
+    shape = re.fullmatch(r"[<>]?[-+]?\d[\d,]*(\.\d+)?(e[-+]?\d+)?(%| to 1)?", cell)
     if not (shape and isinstance(cell.value, Expr | int)) or cell.kind is Kind.MONEY:
         return None, ""
     value = Rational(cell.value) if isinstance(cell.value, int) else cell.value
     places = re.sub(r"\d", "0", shape[1] or "")[: DIGITS + 1]
-    layout = "0.000000E+00" if shape[2] or abs(value) >= 10**DIGITS else f"#,##0{places}"
+    is_extreme = shape[2] or cell[0] == "<" or abs(value) >= 10**DIGITS
+    layout = "0.000000E+00" if is_extreme else f"#,##0{places}"
     unit = {None: "", "%": "%"}.get(shape[3], f'"{shape[3]}"')
     return Decimal(exact.scientific(value, DIGITS) if value else 0).normalize(), layout + unit
 

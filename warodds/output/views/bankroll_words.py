@@ -40,7 +40,7 @@ def answer(result: Bankroll, numbers: Numbers) -> str:
     if result.flat:
         over = f"for up to {plural(result.rounds or 0, 'round')}"
         own, flat = (_course(each, numbers) for each in (result, result.flat))
-        return f"{lead} {over}, you {own}. With flat bets you {flat}."
+        return f"{lead} {over}, you {own}. With flat bets, which never change, you {flat}."
     within = f" within {plural(result.rounds, 'round')}" if result.rounds else ""
     average = ""
     if result.average_rounds is not None:
@@ -136,11 +136,14 @@ def assumed(result: Bankroll, numbers: Numbers) -> Iterator[str]:
     game, rules = result.game, result.game.rules
     if result.system:
         yield f"{SYSTEM_TITLES[result.system]} {_SYSTEM_RULES[result.system]}."
+        yield (
+            "If you cannot afford the next bet, you bet what you have, rounded down to a multiple "
+            "of the base bet."
+        )
         if maximum := rules.limits_of(result.bet).maximum:
-            most = session.amount(game, maximum, numbers)
-            yield f"A bet is cut to the table's maximum of {most}, and to the whole base bets left."
+            yield f"No bet is over the table's maximum of {session.amount(game, maximum, numbers)}."
         else:
-            yield "The table has no maximum, but a bet is cut to the whole base bets left."
+            yield "The table has no maximum."
         if rules.surcharge:
             yield "A loss is a round that loses money. The amount bet is without the surcharge."
         if rules.war and result.bet == MAIN:

@@ -15,7 +15,13 @@ from warodds.game.shoe import write_decks
 from warodds.output.cells import Cell, TerminalText, joined, published
 from warodds.output.document import Block, Chart, Document, Paragraph, Table
 from warodds.output.numbers import Numbers, exact_cell
-from warodds.output.views.game import bet_title, game_data, rules_label, stakes_in_words
+from warodds.output.views.game import (
+    bet_title,
+    game_data,
+    per_in_words,
+    rules_label,
+    stakes_in_words,
+)
 
 _PLAY = 2
 
@@ -86,7 +92,7 @@ def _notes(result: Comparison, words: Mapping[str, str]) -> list[str]:
     bases, stakes = [], []
     for name, (bet, figure) in result.definitions.items():
         games = [game for each in result.series if each.figure == name for game in each.games]
-        per, its = figure.per_for(bet), f"the {words[name]} is"
+        per, its = per_in_words(figure, bet), f"the {words[name]} is"
         has_fee = any(game.rules.dealer and game.rules.dealer.fee for game in games)
         if has_fee and figure.per.endswith("commission"):
             per += " and the fee"

@@ -10,6 +10,7 @@ from warodds.errors import listed
 from warodds.output.cells import Cell
 from warodds.output.numbers import Numbers
 from warodds.output.views.game import cap_notes
+from warodds.output.views.session import average
 
 _MOST_NAMED = 3
 
@@ -29,20 +30,15 @@ def counting_answer(
     loss *= game.stake or 1
     verdict = "pays" if gain > loss else "does not pay"
     words = (
-        f"Counting {bets} {verdict} at {'these' if game.stake else 'equal'} stakes: {where}, it "
-        f"gains {_amount(game, gain, numbers)} per 100 rounds, while the main bet "
-        f"{'gains' if loss < 0 else 'loses'} {_amount(game, abs(loss), numbers)}."
+        f"Counting {bets} {verdict} at {'these' if game.stake else 'equal'} stakes. In 100 "
+        f"rounds {where}, it wins {average(game, gain, numbers)}, while the main bet "
+        f"{'wins' if loss < 0 else 'loses'} {average(game, loss, numbers)}."
     )
     if gain < loss and not any(stake_matters(game.rules, bet) for bet in gains):
-        times = numbers.number_in_words(loss / gain, 2 if loss < 100 * gain else 0)
-        words += f" It would break even with side stakes {times} times as large."
+        times = numbers.number_in_words(loss / gain, 2 if loss < 10 * gain else 0)
+        than = "as large" if game.stake else "your main bet"
+        words += f" To break even, each side bet must be about {times} times {than}."
     return words
-
-
-def _amount(game: Analysis, amount: Rational, numbers: Numbers) -> str:
-    if game.stake:
-        return numbers.money_in_words(amount)
-    return f"{numbers.number_in_words(amount, 2)} stakes"
 
 
 def bets_in_words(bets: Collection[str]) -> str:
@@ -68,7 +64,7 @@ def counter_notes(game: Analysis) -> Iterator[str]:
     yield "The counter has seen every card dealt, and makes a bet only when it favours the player."
     if game.rules.multiplier:
         yield "The counter bets before the multiplier is drawn."
-    yield f"Gains are in {'money' if game.stake else 'stakes'}."
+    yield f"Gains are in {'money' if game.stake else 'bets'}."
 
 
 def stake_notes(game: Analysis, bets: Collection[str]) -> Iterator[str]:

@@ -31,7 +31,7 @@ def view(result: Depths, numbers: Numbers) -> Document:
         rows = [
             [
                 count_cell(row.left),
-                numbers.probability(row.probability),
+                numbers.player_chance(row.probability),
                 gain_cell(game, name, row.gain, numbers),
                 exact_cell(row.probability),
             ]
@@ -46,7 +46,7 @@ def view(result: Depths, numbers: Numbers) -> Document:
         notes.append(f"Only a bet on {COUNTABLE} can be counted, so these are left out: {others}.")
     blocks.append(Paragraph(" ".join([*notes, *stake_notes(game, by_bet)])))
     data = {"rows": list(map(vars, result.rows)), "not_covered": result.not_covered}
-    charts = list(_charts(game, by_bet, numbers))
+    charts = list(_charts(game, by_bet))
     return game_document(game, blocks, data, charts, answer=_answer(result, numbers))
 
 
@@ -64,13 +64,12 @@ def depth_answer(game: Analysis, rows: Sequence[Depth], edge: Rational, numbers:
     return counting_answer(game, f"with {left:,} cards left", gains, 100 * edge, numbers)
 
 
-def _charts(game: Analysis, by_bet: dict[str, list[Depth]], numbers: Numbers) -> Iterator[Chart]:
+def _charts(game: Analysis, by_bet: dict[str, list[Depth]]) -> Iterator[Chart]:
     ordered = {bet: sorted(own, key=lambda row: row.left) for bet, own in by_bet.items()}
     sizes = sorted({row.left for own in by_bet.values() for row in own})
     shares = {bet: [row.probability for row in own] for bet, own in ordered.items()}
     gains = {bet: [in_money(game, bet, row.gain) for row in own] for bet, own in ordered.items()}
-    per = f"{game.rules.currency if game.stake else 'stakes'} per round"
-    title, percent = "How often a bet favours the player", numbers.chances_in_percent
-    axis = "percent of shoes" if percent else "share of shoes"
-    yield Chart(title, "cards left", axis, sizes, shares, percent=percent)
+    per = f"{game.rules.currency if game.stake else 'bets'} per round"
+    title = "How often a bet favours the player"
+    yield Chart(title, "cards left", "percent of the time", sizes, shares, percent=True)
     yield Chart("The gain from betting only then", "cards left", per, sizes, gains)

@@ -1,6 +1,7 @@
 """`warodds diff`: what now favours the player or breaks a limit, and then all that changed."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 
 from warodds.analysis.diff import Diff, Favoured, FigureChange
@@ -8,7 +9,7 @@ from warodds.engine.figures import MAIN_FIGURES, Kind
 from warodds.engine.game import Analysis
 from warodds.engine.limits import FLOOR, LimitCheck
 from warodds.errors import listed, plural
-from warodds.game.rules import COMBINED
+from warodds.game.rules import COMBINED, DEALER
 from warodds.game.shoe import write_decks
 from warodds.output.cells import Cell, joined, with_advice
 from warodds.output.document import Block, Bullets, Document, Heading, Paragraph, Table
@@ -20,21 +21,32 @@ _BASES = (
     "Figures are per initial bet, or per unit staked on a side bet. Variances are in the square "
     'of that unit. "RTP (wagered)" is per amount wagered. A hit frequency is per bet placed. '
     "A minimum or maximum RTP is under the play that is worst or best for that bet. "
-    "A player-dealer's edge is after commission and fees, and without side bets. A difference is "
-    'the new figure minus the old one, and "pp" means percentage points. Decimals are rounded.'
+    'A difference is the new figure minus the old one, and "pp" means percentage points. '
+    "Decimals are rounded."
 )
+_SOME_REPEATED = ". What is the same as for the base rules is not repeated."
+_ALL_REPEATED = ". The changes and the figures are those of the base rules."
+_DEALER_BASE = " A player-dealer's edge is after commission and fees, and without side bets."
 
 
 def view(result: Diff, numbers: Numbers) -> Document:
     """The answer, the warnings for a regulator, the tables, and each paytable that differs."""
     old, new = result.old, result.new
-    blocks = [*_favoured(result, numbers), *_limits(result, numbers), *_tables(result, numbers)]
+    base, spare = list(_tables(result, numbers)), []
+    blocks = [*_favoured(result, numbers), *_limits(result, numbers), *base]
     for name, each in result.paytables.items():
         if not each.is_same_game:
-            blocks += [Heading(f"Paytable {name}"), Paragraph(joined(_from_to(each), "."))]
-            blocks += _tables(each, numbers, f"{name}-")
+            own = [(_named(x, name), x in base) for x in _tables(each, numbers)]
+            spare += [x for x, is_repeat in own if is_repeat and isinstance(x, Table)]
+            fresh = [x for x, is_repeat in own if not is_repeat]
+            ending = "." if len(fresh) == len(own) else _SOME_REPEATED if fresh else _ALL_REPEATED
+            blocks += [Heading(f"Paytable {name}"), Paragraph(joined(_from_to(each), ending))]
+            blocks += fresh
     if not result.is_same_game:
-        blocks.append(Paragraph(_BASES))
+        has_dealer = any(
+            x.bet == DEALER for y in (result, *result.paytables.values()) for x in y.figures
+        )
+        blocks.append(Paragraph(_BASES + (_DEALER_BASE if has_dealer else "")))
     checks = [_check_data(check) for check in result.checks]
     favoured = [_favoured_data(each) for each in result.favoured]
     return Document(
@@ -43,8 +55,13 @@ def view(result: Diff, numbers: Numbers) -> Document:
         {**_data(result), "favours_player": favoured, "limits": checks, "passed": result.passed},
         list(dict.fromkeys((*old.warnings, *new.warnings))),
         sources=[old.rules.source, new.rules.source],
+        spare=spare,
         answer=" ".join(_answer(result)),
     )
+
+
+def _named(block: Block, paytable: str) -> Block:
+    return replace(block, name=f"{paytable}-{block.name}") if isinstance(block, Table) else block
 
 
 def _from_to(result: Diff) -> str:
@@ -55,9 +72,11 @@ def _from_to(result: Diff) -> str:
 
 
 def _answer(result: Diff) -> Iterator[str]:
-    if bets := list(dict.fromkeys(each.bet for each in result.favoured if each.is_new)):
-        verb = "favours" if len(bets) == 1 else "favour"
-        yield f"The {listed(map(bet_title, bets))} now {verb} the player."
+    new = [each for each in result.favoured if each.is_new]
+    for bet in dict.fromkeys(each.bet for each in new):
+        names = dict.fromkeys(each.paytable for each in new if each.bet == bet)
+        where = "" if "" in names else f" with paytable {listed(names, 'or')}"
+        yield f"The {bet_title(bet)} now favours the player{where}."
     if broken := list(dict.fromkeys(check.bet for check in result.checks if not check.holds)):
         yield f"FAIL: the new rules break an RTP limit on the {listed(map(bet_title, broken))}."
     elif result.checks:
@@ -105,30 +124,28 @@ def _limits(result: Diff, numbers: Numbers) -> Iterator[Block]:
         yield Table(headers, list(rows.values()), "lllrr", keys=2, name="limits")
 
 
-def _tables(result: Diff, numbers: Numbers, prefix: str = "") -> Iterator[Block]:
+def _tables(result: Diff, numbers: Numbers) -> Iterator[Block]:
     if changes := sorted(result.changes, key=lambda change: change.is_rewording):
         rows = [
             [f"{rule} (wording only)" if is_rewording else rule, old, new]
             for rule, old, new, is_rewording in changes
         ]
-        yield Table(["rule", "old", "new"], rows, "lll", name=f"{prefix}rules")
+        yield Table(["rule", "old", "new"], rows, "lll", name="rules")
     if all(change.is_rewording for change in changes):
         return
     yield from favour_notices(result.old, numbers, "Under the old rules the")
     for bet, group in groupby(result.figures, key=lambda change: change.bet):
-        yield _bet_block(result, bet, list(group), numbers, prefix)
+        yield _bet_block(result, bet, list(group), numbers)
         yield from _stake_notes(result, bet)
 
 
-def _bet_block(
-    result: Diff, bet: str, figures: list[FigureChange], numbers: Numbers, prefix: str
-) -> Block:
+def _bet_block(result: Diff, bet: str, figures: list[FigureChange], numbers: Numbers) -> Block:
     title = bet_title(bet)
     was, now = (bet == COMBINED or bet in game.rules.bets for game in (result.old, result.new))
     if was and now and any(each.old != each.new for each in figures):
         rows = [_row(each, numbers) for each in figures]
         headers = [title, "old", "new", "difference", "exact difference"]
-        return Table(headers, rows, "lrrrl", name=prefix + bet)
+        return Table(headers, rows, "lrrrl", name=bet)
     words = f"Only the {'new' if now else 'old'} rules have the {title}"
     words = f"The {title} keeps its figures" if was and now else words
     values = (
@@ -163,7 +180,7 @@ def _row(change: FigureChange, numbers: Numbers) -> list[str]:
         size = Cell(f"{points} pp", gap, Kind.RATE, f"{points.plain}%")
     else:
         size = numbers.decimal(gap, 6 if kind is Kind.PROBABILITY else 4, sign=True)
-    return [*cells, size, exact_cell(gap)]
+    return [*cells, size if gap else size.worded("none"), exact_cell(gap)]
 
 
 def _data(result: Diff) -> dict[str, object]:

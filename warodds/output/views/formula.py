@@ -14,7 +14,7 @@ from warodds.game.wording import commission_in_words
 from warodds.output.document import Block, Document, Equation, Paragraph
 from warodds.output.numbers import UNDEFINED, Numbers
 from warodds.output.views.counting import stake_notes
-from warodds.output.views.game import game_document
+from warodds.output.views.game import game_document, per_in_words
 
 _MEANINGS = {"t": "t is what a plain tie pays, to 1", "c": "c is the commission rate"}
 
@@ -61,7 +61,7 @@ def view(result: Formula, numbers: Numbers) -> Document:
     if result.limit.is_number and result.limit.is_finite and not result.limit.is_Integer:
         limit += f" = {numbers.figure(figure.kind, result.limit)}"
     meanings = ["d is the number of decks", *(_MEANINGS[symbol] for symbol in result.symbols)]
-    notes = [f"Here {listed(meanings)}. The figure is {figure.per_for(bet)}."]
+    notes = [f"Here {listed(meanings)}. The figure is {per_in_words(figure, bet)}."]
     if bet == DEALER or "c" in result.symbols:
         notes.append(dealer_note(game, result.symbols.values()))
     if game.stake:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
-from warodds.engine.figures import MAIN_FIGURES
+from warodds.engine.figures import MAIN_FIGURES, Figure
 from warodds.engine.game import Analysis, analyse
 from warodds.engine.settlement import ONE, capped_above, stake_matters
 from warodds.engine.terms import is_same_game
@@ -163,6 +163,11 @@ def game_document(
 def bet_title(name: str) -> str:
     """A bet in a sentence: "main bet", "tie bet", "player-dealer"."""
     return {MAIN: "main bet", DEALER: "player-dealer"}.get(name, f"{name} bet")
+
+
+def per_in_words(figure: Figure, bet: str) -> str:
+    """What a figure is per: "per unit staked", "per initial bet squared"."""
+    return figure.per_for(bet).replace("^2", " squared")
 
 
 def game_data(game: Analysis) -> dict[str, object]:

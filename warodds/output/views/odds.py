@@ -1,6 +1,7 @@
 """`warodds odds`: the headline, then each bet's outcomes and figures."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from sympy import Expr
 
@@ -15,7 +16,7 @@ from warodds.engine.strategy import BEST, offered
 from warodds.errors import listed
 from warodds.exact import plain_rate
 from warodds.game.cards import write_ranks
-from warodds.game.payouts import write_odds, write_payout
+from warodds.game.payouts import write_payout
 from warodds.game.rules import COMBINED, MAIN
 from warodds.game.wording import dealer_charges, give_up
 from warodds.output.cells import Cell
@@ -28,6 +29,7 @@ from warodds.output.views.game import (
     game_data,
     game_document,
     paytable_findings,
+    per_in_words,
 )
 from warodds.output.views.outcomes import outcome_table
 
@@ -146,7 +148,11 @@ def headline(game: Analysis, numbers: Numbers) -> Iterator[Block]:
 def _answer(game: Analysis, numbers: Numbers) -> str:
     """The chance of winning, the cost of playing and the best play, as a player would ask."""
     bet = game.bet(game.whole_bet)
-    ahead = numbers.percent_in_words(bet.chance(lambda outcome: outcome.net > 0))
+    ahead = bet.chance(lambda outcome: outcome.net > 0)
+    words = f"You win {numbers.percent_in_words(ahead)} of rounds"
+    cost = -min(outcome.pays for outcome in bet.possible)
+    if bet.name == MAIN and 2 * ahead > 1 and bet.net.mean < 0 and cost > 1:
+        words += f", but a war can cost you {numbers.net(cost, sign=False)} bets"
     amount = numbers.money_in_words(abs(bet.net.mean) * (game.stake or 100))
     per = (
         "a round"
@@ -154,7 +160,7 @@ def _answer(game: Analysis, numbers: Numbers) -> str:
         else f"for every {numbers.money_in_words(100 * ONE)} of initial bets"
     )
     result = f"{'lose' if bet.net.mean < 0 else 'gain'} {amount} {per}"
-    words = f"You win {ahead} of rounds. On average you {result if bet.net.mean else 'break even'}."
+    words += f". On average you {result if bet.net.mean else 'break even'}."
     if game.choices:
         whose = ", for the bets combined" if game.side_stakes else ""
         words += f" The best play on a tie{whose}: {game.with_strategy(BEST).play}."
@@ -162,14 +168,15 @@ def _answer(game: Analysis, numbers: Numbers) -> str:
 
 
 def _side_bet_edge(game: Analysis, name: str, numbers: Numbers) -> tuple[str, Expr | None, str]:
-    bet, label, note = game.rules.side_bets[name], bet_title(name), "best line paid"
+    bet, label, note = game.rules.side_bets[name], bet_title(name), ""
     stake = game.stake_on(name)
     if bet.has_prize and stake:
         note = f"at a stake of {game.rules.money(stake)}"
     elif len(bet.pays) == 1:
         label += f", {write_payout(bet.pays[0].odds)}"
         fair = game.figure(f"{name}.fair_payout")
-        note = "" if fair is None else f"fair payout {write_odds(fair)}"
+        if fair is not None:
+            note = f"{replace(numbers, digits=numbers.places(2)).odds(fair)} is fair"
     if above := capped_above(bet):
         if stake and stake > above:
             note = f"capped, at a stake of {game.rules.money(stake)}"
@@ -177,7 +184,7 @@ def _side_bet_edge(game: Analysis, name: str, numbers: Numbers) -> tuple[str, Ex
             note = "uncapped, but the cap applies at every allowed stake"
         elif not bet.has_prize:
             note = f"uncapped: stakes up to {numbers.money(above, fine=True)}"
-    return label, game.figure(f"{name}.house_edge"), note
+    return label, game.figure(f"{name}.house_edge"), f"house edge; {note}".removesuffix("; ")
 
 
 def bet_blocks(game: Analysis, name: str, numbers: Numbers, level: int = 1) -> Iterator[Block]:
@@ -194,7 +201,7 @@ def bet_blocks(game: Analysis, name: str, numbers: Numbers, level: int = 1) -> I
     rows = []
     for key, value in game.figures(name).items():
         figure = catalogue(name)[key]
-        per = figure.per_for(name).removeprefix("per ")
+        per = per_in_words(figure, name).removeprefix("per ")
         if side_bet and figure.repeats and not game.rules.surcharge:
             continue
         if figure.is_stated or figure.zeroes_edge:  # a payout, which is that of one line

@@ -38,7 +38,7 @@ def view(result: Rounds, numbers: Numbers) -> Document:
         header = f"{result.streak:,} or more in a row"
         blocks.append(_chances(header, result.streaks, numbers, "streaks"))
     blocks += [
-        Paragraph(" ".join(_notes(result))),
+        Paragraph(" ".join(_notes(result, amount))),
         _spread(result, numbers, amount),
         Heading("Histogram"),
         _histogram(bars, numbers, amount),
@@ -88,13 +88,15 @@ def _answer(result: Rounds, numbers: Numbers, tails: dict[str, tuple[Rational, C
 
 
 def _chances(header: str, chances: dict[str, Chance], numbers: Numbers, name: str) -> Table:
-    rows = [[label, numbers.probability(p), exact_cell(p)] for label, p in chances.items()]
+    rows = [[label, numbers.player_chance(p), exact_cell(p)] for label, p in chances.items()]
     return Table([header, "probability", "exact"], rows, "lrl", name=name)
 
 
-def _notes(result: Rounds) -> Iterator[str]:
-    game = result.game
-    yield "You never run out of money, and the shoe is shuffled before each round."
+def _notes(result: Rounds, amount: Writer) -> Iterator[str]:
+    game, bounds = result.game, result.quantile_bounds
+    low, high = amount(bounds[Rational(5, 100)][0]), amount(bounds[Rational(95, 100)][1])
+    yield f"At least 9 times in 10 your total is from {low} to {high}: the 5% and 95% quantiles."
+    yield "This assumes that your money never runs out, and that each round has a fresh shuffle."
     if not game.stake:
         yield f"Totals are in {_unit(result)}."
     yield from session.what_is_counted(game, result.bet)
@@ -130,7 +132,7 @@ def _histogram(bars: Sequence[Bar], numbers: Numbers, amount: Writer) -> Table:
     rows = [
         [
             label,
-            numbers.probability(bar.probability),
+            numbers.player_chance(bar.probability),
             TerminalText("#" * exact.rounded(_LONGEST_BAR * drawn(bar.probability) / tallest, 0)),
         ]
         for label, bar in zip(labels, bars, strict=True)
@@ -154,14 +156,15 @@ def _chart(result: Rounds, bars: Sequence[Bar], amount: Writer) -> Chart:
         label += f" (zero is far to the {'left' if result.mean > 0 else 'right'})"
     title = f"The {bet_title(result.bet)} over {plural(result.count, 'round')}"
     if any(bar.high - bar.low > result.bar_width for bar in bars):
-        title += "; an outer bar includes all totals beyond it"
+        title += ". The end bars include all larger totals"
     return Chart(
         title,
         label,
-        "probability, on a log scale" if is_skewed else "probability",
+        "chance, percent, on a log scale" if is_skewed else "chance, percent",
         xs,
-        {"probability": heights},
+        {"chance": heights},
         bars=True,
+        percent=True,
         marks=marks,
         log=is_skewed,
         currency=game.rules.currency if game.stake else "",

@@ -7,8 +7,10 @@ from warodds.engine.terms import describe_paytables, paytable_changes, terms_of
 from warodds.game.rules import Rules
 from warodds.game.shoe import write_decks
 from warodds.game.wording import describe
+from warodds.output.cells import TerminalText, with_advice
 from warodds.output.document import Block, Document, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers
+from warodds.output.views.game import game_title
 
 
 def presets_view(games: Sequence[Rules]) -> Document:
@@ -26,7 +28,7 @@ def presets_view(games: Sequence[Rules]) -> Document:
     table = Table(
         ["preset", "game", "decks", "side bets", "dealer seat"], rows, "llrll", name="presets"
     )
-    hint = (
+    hint = TerminalText(
         '"warodds rules NAME" describes one, and "warodds rules NAME --format toml" writes it '
         "as a file to start from."
     )
@@ -42,7 +44,7 @@ def view(rules: Rules, _: Numbers) -> Document:
         "rules": {"label": rules.label, **rules.to_dict()},
         "description": paragraphs + describe_paytables(rules),
     }
-    title = f"{rules.name}: {rules.label}"
+    title = game_title(rules)
     rows = [[rule, term.words] for rule, term in terms_of(rules).items()]
     terms, warnings = Table(["rule", "value"], rows, "ll", name="rules"), analyse(rules).warnings
     return Document(title, blocks, data, warnings, sources=[rules.source], spare=[terms])
@@ -55,6 +57,7 @@ def _paytables(rules: Rules) -> Iterator[Block]:
         for row in [(change.rule, change.new) for change in changes] or [("no change", "")]
     ]
     if rows:
+        advice = "Choose one with --paytable."
         yield Heading("Paytables")
-        yield Paragraph("Each is the game above with these changes. Choose one with --paytable.")
+        yield Paragraph(with_advice("Each is the game above with these changes.", advice))
         yield Table(["paytable", "rule", "changed to"], rows, "lll", keys=2, name="paytables")

@@ -9,6 +9,7 @@ from warodds.analysis.shoe.depth import Depth
 from warodds.engine.game import Analysis
 from warodds.errors import InputError, listed, plural
 from warodds.game.rules import MAIN
+from warodds.output.bounds import rounds_to
 from warodds.output.cells import Cell
 from warodds.output.document import Block, Chart, Document, Heading, Paragraph, Table
 from warodds.output.numbers import Numbers, count_cell
@@ -74,7 +75,10 @@ def _edges(result: DealtShoe, numbers: Numbers) -> Iterator[Block]:
         return count_cell(cut.rounds.p) if cut.rounds.q == 1 else numbers.decimal(cut.rounds, 2)
 
     def change(points: Rational) -> Cell:
-        return numbers.decimal(points, 4, sign=True) if points else Cell("none", points, plain="0")
+        cell = numbers.decimal(points, 4, sign=True)
+        if rounds_to(points, 0, numbers.places(4)):
+            return cell.worded(numbers.number_in_words(abs(points), 4))
+        return cell if points else Cell("none", points, plain="0")
 
     first, fresh = result.cuts[0], result.shuffled
     lasts = f"{rounds(first)} rounds on average"
@@ -133,7 +137,7 @@ def _whole_shoe(result: DealtShoe, numbers: Numbers) -> Iterator[Block]:
             [
                 count_cell(cut.cut),
                 each.bet,
-                numbers.probability(each.share),
+                numbers.player_chance(each.share),
                 gain_cell(game, each.bet, each.gain, numbers),
             ]
             for cut in result.cuts
@@ -153,7 +157,7 @@ def _at_the_cut(game: Analysis, rows: Sequence[Depth], numbers: Numbers) -> Iter
             [
                 count_cell(row.left),
                 row.bet,
-                numbers.probability(row.probability),
+                numbers.player_chance(row.probability),
                 gain_cell(game, row.bet, row.gain, numbers),
             ]
             for row in rows
@@ -186,7 +190,7 @@ def _charts(result: DealtShoe) -> Iterator[Chart]:
         return in_money(result.game, each.bet, each.gain)
 
     title = "The counter's gain"
-    per = f"{result.game.rules.currency if result.game.stake else 'stakes'} per 100 rounds"
+    per = f"{result.game.rules.currency if result.game.stake else 'bets'} per 100 rounds"
     for last in dict.fromkeys(each.close_after for each in cuts[0].counting):
         own = [[each for each in cut.counting if each.close_after == last] for cut in cuts]
         closed = f", with side bets closed after round {last}" if last else ""

@@ -13,7 +13,7 @@ from warodds.output.document import Block, Document, Equation, Paragraph, Table
 from warodds.output.numbers import Numbers, exact_cell
 from warodds.output.views.counting import stake_notes
 from warodds.output.views.formula import as_typed, dealer_note
-from warodds.output.views.game import game_document, stakes_in_words
+from warodds.output.views.game import game_document, per_in_words, stakes_in_words
 
 
 def view(result: Solved, numbers: Numbers) -> Document:
@@ -23,7 +23,7 @@ def view(result: Solved, numbers: Numbers) -> Document:
     goal = f"{result.figure} = {numbers.figure(figure.kind, result.target)}"
     edge = edge_name(bet)
     shown = list(dict.fromkeys((edge, result.figure)))
-    blocks = list(_solutions(result, f"{goal} ({figure.per_for(bet)})", numbers))
+    blocks = list(_solutions(result, f"{goal} ({per_in_words(figure, bet)})", numbers))
     if bet == DEALER or unknown.key.startswith("dealer."):
         blocks.append(Paragraph(dealer_note(game, [unknown.key])))
     if not game.stake:
