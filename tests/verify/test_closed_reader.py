@@ -198,6 +198,7 @@ def test_what_is_not_known_never_passes(result, text, options):
     "Decks,Main bet pays,House edge,Tie bet pays,House edge\n6,1 to 1,2.88%,10 to 1,18.65%\n",
     "Bet,Payout\nTie,0.8135\n",
     "Bet,EV\nMain,0.0288-\n",
+    "Outcome,Pays,Probability\nWin,1 to 1,0.502735\nLose,lose 1 bet,0.463023\n",
     "The house edge on a tie is 2.88%.\n",
     "Ties\nStrategy,House edge\nSurrender,3.70%\nGo to war,2.88%\n",
     "$10 bet\nOutcome,Net result\nWin,$10\n",

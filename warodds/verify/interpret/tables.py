@@ -251,6 +251,8 @@ class Table:
         context = (*row.line.values(), *column.headers)
         claim = Claim(text, phrase.values[0], NO_FACTS, context, row=row, table=self)
         try:
+            if phrase.facts.event and heads.figure:
+                raise InputError("Its words may name an outcome, or give the sign of its number.")
             own = together(_facts_of(row.labels), phrase.facts)
             if own.figure and row.is_apart:
                 row.doubtful += [Title(x, x.facts) for x in column.headers if x.facts]
