@@ -204,7 +204,7 @@ def test_where_wars_are_fought_a_counter_is_valued_at_the_cut_card():
     assert (
         "does not pay at equal stakes. In 100 rounds with 26 cards left, it wins 1.14 bets" in text
     )
-    assert "26 tie 10.8551% 0.011431" in text
+    assert "26 tie 0.108551 0.011431" in text
     assert "No gain over a whole shoe is worked out for the tie bet, since wars" in text
 
 

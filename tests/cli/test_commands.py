@@ -76,7 +76,7 @@ def test_dealer_tells_the_advertised_edge_straight():
         ("removal --left 10 --stake 5", "Gains are in money."),
         ("shoe --rules dragon-tiger --decks 1 --cut 40", "Gains are in bets."),
         ("shoe --decks 1", '"pp" is percentage points'),
-        ("bankroll --bet dealer --risk 5%", "Kelly stake, of the balance 0.9073%"),
+        ("bankroll --bet dealer --risk 5%", "Kelly stake, of the balance 0.009073"),
         ("diff standard player-dealer", '"RTP (wagered)" is per amount wagered'),
         ("seats 2", "variances in their square. The bank's worst case is before any commission"),
         (

@@ -15,7 +15,7 @@ from warodds.docs import CommandError, chart, console, figure, markdown
         (["compare house_edge --vary war.tie=2 --digits 2"], {}, "2.33%"),
         (["compare tie.house_edge"], {"exact": True}, "58/311"),
         (["compare house_edge --decks 1-8 --digits 2", "8"], {}, "2.90%"),
-        (["rounds 100", "ahead"], {}, "37.4722%"),
+        (["rounds 100", "ahead"], {}, "0.374722"),
         (["rounds 100 --digits 1", "ahead"], {"percent": True}, "37.5%"),
         (["odds --digits 1", "tie chance"], {"percent": True}, "7.4%"),
         (["odds --digits 0", ".figures.house_edge"], {"percent": True}, "3%"),

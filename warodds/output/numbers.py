@@ -1,6 +1,6 @@
 """How each kind of number is written. Each is rounded once, from its exact value."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 
 from sympy import Expr, Rational
@@ -70,11 +70,6 @@ class Numbers:
             parts = [f">{exact.fixed(10 ** (places + shift) - 1, places)}"]
         text = " to ".join(part + unit for part in parts)
         return Cell(text, chance, Kind.PROBABILITY, bounds=_bounds(chance, parts))
-
-    def player_chance(self, chance: Expr | Estimate | None) -> Cell:
-        """A chance that people read as a percentage. For a program it is a `probability`."""
-        cell = replace(self, chances_in_percent=True).probability(chance)
-        return Cell(cell, chance, cell.kind, self.probability(chance).plain, cell.bounds)
 
     def one_in(self, chance: Rational | None) -> Cell:
         """The N of "1 in N"."""

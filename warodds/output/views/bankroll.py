@@ -54,16 +54,16 @@ def _paragraph(sentences: Iterator[str]) -> list[Paragraph]:
 
 def _figures(result: Bankroll, numbers: Numbers) -> Table:
     chances = {"chance of ruin": result.ruin, "chance of goal": result.success}
-    cells = {label: numbers.player_chance(p) for label, p in chances.items() if p is not None}
+    cells = {label: numbers.probability(p) for label, p in chances.items() if p is not None}
     if result.average_rounds is not None:
-        cells["average rounds"] = numbers.decimal(result.average_rounds, 1, grouped=True)
+        cells["average rounds"] = numbers.decimal(result.average_rounds, 2, grouped=True)
     rows = [[label, cell, exact_cell(cell.value)] for label, cell in cells.items()]
     if enough := result.enough:
         bets = numbers.net(enough, sign=False).worded("{} bet" if enough == 1 else "{} bets")
         cell = numbers.money(enough, fine=True) if result.game.stake else bets
         rows.append(["balance for that risk", cell, ""])
     if result.risk and result.kelly:
-        share = numbers.player_chance(result.kelly)
+        share = numbers.probability(result.kelly)
         rows.append(["Kelly stake, of the balance", share, exact_cell(result.kelly)])
     return Table(["figure", "value", "exact"], rows, "lrl", name="figures")
 
@@ -72,10 +72,10 @@ def _beside(plays: dict[str, Bankroll], numbers: Numbers) -> Table:
     """A system's figures beside those of flat bets."""
     columns = []
     for play in plays.values():
-        cells = {"chance of ending ahead": numbers.player_chance(play.ahead)}
-        cells["chance of ruin"] = numbers.player_chance(play.ruin)
+        cells = {"chance of ending ahead": numbers.probability(play.ahead)}
+        cells["chance of ruin"] = numbers.probability(play.ruin)
         if play.goal:
-            cells["chance of goal"] = numbers.player_chance(play.success)
+            cells["chance of goal"] = numbers.probability(play.success)
         for label, value in (
             ("average result", play.mean),
             ("average amount bet", play.amount_bet),
@@ -107,7 +107,7 @@ def _over_time(result: Bankroll, plays: dict[str, Bankroll], numbers: Numbers) -
         rows = [
             [
                 count_cell(result.curve[at].rounds),
-                *(numbers.player_chance(c[at]) for c in columns.values()),
+                *(numbers.probability(c[at]) for c in columns.values()),
             ]
             for at in (*range(every, last, every), last)
         ]

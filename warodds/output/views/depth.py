@@ -31,7 +31,7 @@ def view(result: Depths, numbers: Numbers) -> Document:
         rows = [
             [
                 count_cell(row.left),
-                numbers.player_chance(row.probability),
+                numbers.probability(row.probability),
                 gain_cell(game, name, row.gain, numbers),
                 exact_cell(row.probability),
             ]

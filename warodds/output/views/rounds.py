@@ -88,7 +88,7 @@ def _answer(result: Rounds, numbers: Numbers, tails: dict[str, tuple[Rational, C
 
 
 def _chances(header: str, chances: dict[str, Chance], numbers: Numbers, name: str) -> Table:
-    rows = [[label, numbers.player_chance(p), exact_cell(p)] for label, p in chances.items()]
+    rows = [[label, numbers.probability(p), exact_cell(p)] for label, p in chances.items()]
     return Table([header, "probability", "exact"], rows, "lrl", name=name)
 
 
@@ -132,7 +132,7 @@ def _histogram(bars: Sequence[Bar], numbers: Numbers, amount: Writer) -> Table:
     rows = [
         [
             label,
-            numbers.player_chance(bar.probability),
+            numbers.probability(bar.probability),
             TerminalText("#" * exact.rounded(_LONGEST_BAR * drawn(bar.probability) / tallest, 0)),
         ]
         for label, bar in zip(labels, bars, strict=True)

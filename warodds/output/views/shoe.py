@@ -137,7 +137,7 @@ def _whole_shoe(result: DealtShoe, numbers: Numbers) -> Iterator[Block]:
             [
                 count_cell(cut.cut),
                 each.bet,
-                numbers.player_chance(each.share),
+                numbers.probability(each.share),
                 gain_cell(game, each.bet, each.gain, numbers),
             ]
             for cut in result.cuts
@@ -157,7 +157,7 @@ def _at_the_cut(game: Analysis, rows: Sequence[Depth], numbers: Numbers) -> Iter
             [
                 count_cell(row.left),
                 row.bet,
-                numbers.player_chance(row.probability),
+                numbers.probability(row.probability),
                 gain_cell(game, row.bet, row.gain, numbers),
             ]
             for row in rows
