@@ -45,7 +45,11 @@ def between(low, high):
         (count_cell(4303653120), "4,303,653,120", "4303653120"),
         (PERCENT.probability(Rational(23, 311)), "7.3955%", "7.3955%"),
         (PERCENT.probability(Rational(1, 3 * 10**6)), "<0.0001%", "<0.0001%"),
-        (Numbers(5, True).probability(Rational(1, 3 * 10**6)), "0.00003%", "0.00003%"),
+        (
+            Numbers(5, chances_in_percent=True).probability(Rational(1, 3 * 10**6)),
+            "0.00003%",
+            "0.00003%",
+        ),
         (PERCENT.probability(between("0", "3e-50")), "<0.0001%", "<0.0001%"),
         (PERCENT.probability(1 - Rational(1, 10**9)), ">99.9999%", ">99.9999%"),
         (NUMBERS.probability(between("0.9999999", "1")), ">0.999999", ">0.999999"),

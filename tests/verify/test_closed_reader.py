@@ -103,6 +103,7 @@ def test_right_and_known(result, text, options):
     ("Wager,Paytable,Pays,RTP\nTie,Bonus 11,12 to 1,88.75%\n", PAYTABLES),
     "The tie bet pays 11 to 1.\n",
     "Basis: initial bet\nRTP,97.32%\n",
+    "Tie bet pays,Main bet house edge\n50 to 1,2.88%\n",
     "Tie bet\nOutcome,Pays,RTP\nTie,10 to 1,73.95%\n",
     "Stake,Standard deviation\n$10,$10.60\n",
 )
@@ -138,6 +139,14 @@ def test_wrong_and_known(result, text, options):
     "Number of decks,8\n\nDecks,House edge\n6,2.88%\n8,2.90%\n",
     "Casino War has a tie bonus.\n\nThe edge is 2.33%.\n\nThe edge with no bonus is 2.88%.\n",
     f"{LIST}\nTie bet at 11 to 1\nHit frequency,7.40%\n",
+    # Footnotes and numbers that nothing else reads
+    "House edge*,2.88%\n\n* 6 decks\u2020\n\u2020 zork\n",
+    f"# 48 cards per deck\n\n{TABLE.format('2.88%')}",
+    f"# 500 max bet\n\n{TABLE.format('2.88%')}",
+    "Bet,Figure,Value\nTie*,House edge,17.83%\nditto,RTP,81.35%\n* 8 decks\n",
+    "Volatility index per amount wagered,1.73\n",
+    ("Bet,House edge\nMain,2.88%\nTie,2.88%\n", {"read": {"c.csv, A1": "ignore"}}),
+    "Tie bet\nPays,Probability\n" + "".join(f"{n},0.074\n" for n in range(101)),
     # Notes under their tables
     f"{LIST}8 decks\n\n{EIGHT}",
     f"# Summary\n\n{TABLE.format('2.88%')}\n8 decks\n\n{TABLE.format('2.90%')}\n6 decks\n",
@@ -262,3 +271,14 @@ def test_a_chance_that_is_merged_over_two_outcomes_is_one_open_item(write, verif
 def test_a_pay_does_not_stand_for_the_figures_of_the_rules_own_shoe(result):
     text = "Bet,Decks,Figure,Claimed\nTie,6,Payout,10 to 1\nTie,8,House edge,17.83%\n"
     assert "all the figures are for 8 decks" in result(text, PAYTABLES).problems[0]
+
+
+def test_a_merged_value_cannot_hide_its_row(write, verified):
+    rows = "<tr><td>House edge<td>2.88%<tr><td>RTP<td colspan=2>55.55%"
+    found = verified(write("c.html", f"<table><tr><th>Figure<th>Value{rows}</table>"))
+    assert [x.text for x in found.unread] == ["RTP | 55.55% | 55.55%"]
+
+
+def test_the_footnote_of_an_open_text_is_read_too(result):
+    found = result(f"{LIST}\nSee our website*\n* The RTP is 55.55%\n", {})
+    assert [x.text for x in found.unread] == ["See our website", "The RTP is 55.55%"]

@@ -217,3 +217,20 @@ def test_hints_cover_the_other_shoes_of_a_submission_and_pass_over_references(wr
         x for x in Path("r.toml").read_text().splitlines() if x.startswith(("# Hi", "# No"))
     ]
     assert comments == ['# Hint: claims = ["tie bet, house edge, 8 decks=17.83%"]']
+
+
+def test_a_table_that_differs_still_does_when_its_words_are_explained(write, verified):
+    write("f.csv", "Figure,Value\nFoo,97.12%\nBar,1.05\n")
+    differs = review({verified("f.csv").unread[0].text: {"decision": "differs"}})
+    assert verified("f.csv", review=differs, read=["Foo=RTP", "Bar=SD"]).status == "FAIL"
+
+
+def test_a_claim_is_judged_beside_a_meaning(filing, verified):
+    entry = {"means": "summary", "claims": ["house edge=12.34%"]}
+    assert verified(filing, review=review(DECIDED | {FIGURE: entry})).status == "FAIL"
+
+
+def test_one_claim_covers_one_of_several_equal_values(write, verified):
+    write("f.csv", "Figure,Value\nFoo,2.88%\nBar,2.88%\nBaz,2.88%\n")
+    entry = {"decision": "agrees", "claims": ["house edge=2.88%"]}
+    assert verified("f.csv", review=review({verified("f.csv").unread[0].text: entry})).dropped == 2

@@ -4,7 +4,6 @@ import gc
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain
 from pathlib import Path
 
 from warodds import exact
@@ -19,7 +18,7 @@ from warodds.game.rules import COMBINED
 from warodds.meanings import read_meanings
 from warodds.reading.parts import Kind, Place
 from warodds.verify.interpret.files import Interpreter
-from warodds.verify.items import Unread, gather, merge_unplaced_tables
+from warodds.verify.items import Unread, account_for_values, gather, merge_unplaced_tables
 from warodds.verify.judge.judging import Judging
 from warodds.verify.judge.standing import Standing
 from warodds.verify.judge.verdicts import HOLDS, WRONG, Judge, Verdict, plain_name
@@ -66,7 +65,9 @@ class Examination:
         self.review, self._signed = (x.placed(self.submission) for x in (self.review, self._signed))
         self.judged = self._judging.verdicts(self.submission.claims)
         merge_unplaced_tables(self.submission, self.is_decided)
+        account_for_values(self.submission, {claim.text for claim, _ in self.judged})
         self.items = gather(self.submission)
+        self._entries = self._entries_here()
         self.decisions = list(self._decisions())
         self._judge_reviewers_claims()
         self.result = self._result()
@@ -146,28 +147,31 @@ class Examination:
                 f'{path}: no claims were found: give it the header "figure, claimed" and a row.'
             )
 
+    def _entries_here(self) -> list[Decision]:
+        """The review's entries whose text is in this submission, each with its place now."""
+        entries = self._signed.by_text
+        if not entries:
+            return []
+        places = {words: str(place) for words, place in self.submission.wordings().items()}
+        places |= {item.text: unread.place for item, unread in self.items.items()}
+        found = ((entry, places.get(text)) for text, entry in entries.items())
+        return [entry.model_copy(update={"place": place}) for entry, place in found if place]
+
     def _decisions(self) -> Iterator[Decision]:
-        """The entries that bear on this submission, each with the place where its text now is."""
-        # A meaning settles a text, and no option takes back a difference.
-        closed = {k: x for k, x in self._signed.by_text.items() if x.means.strip() or x.differs}
-        for item, unread in self.items.items():
-            if entry := self._signed.decision_on(item):
-                closed.pop(item.text, None)
-                yield entry.model_copy(update={"place": unread.place})
-        for text in chain(self.submission.texts(), self.submission.captions) if closed else ():
-            if entry := closed.pop(text.shown, None):
-                yield entry.model_copy(update={"place": str(text.place)})
+        """Those that count. A meaning settles a text, and no option takes back a difference."""
+        settled = {item.text for item in self.items if self.is_decided(item)}
+        for entry in self._entries:
+            if entry.differs or entry.means.strip() or " ".join(entry.text.split()) in settled:
+                yield entry
 
     def _judge_reviewers_claims(self) -> None:
-        """Judge the claims that a reviewer found in items, whether or not those are decided."""
-        start, entries = len(self.submission.claims), self._signed.by_text
-        blocks = len(self.submission.blocks)
-        for item, unread in self.items.items():
-            for text in entries[item.text].claims if item.text in entries else ():
-                self._typed += self._interpreter.read_typed(text, Place(unread.place))
-        del self.submission.blocks[
-            blocks:
-        ]  # they are the reviewer's words, and not the submitter's
+        """Judge the claims that a reviewer found in texts, whether or not those are decided."""
+        start, blocks = len(self.submission.claims), len(self.submission.blocks)
+        for entry in self._entries:
+            for text in entry.claims:
+                self._typed += self._interpreter.read_typed(text, Place(entry.place))
+        # They are the reviewer's words, and not the submitter's.
+        del self.submission.blocks[blocks:]
         self.judged += self._judging.verdicts(self.submission.claims[start:])
 
     def _result(self) -> Verification:
@@ -189,7 +193,7 @@ class Examination:
         if request.files and not (is_read or is_waiting):
             faults.append("no claims were found that could be judged.")
         texts = list(submission.texts())
-        dropped = list(filter(self._is_dropped, texts))
+        dropped = list(self._dropped(texts))
         return Verification(
             claims=claims,
             limits=tuple(map(_limit_verdict, checks)),
@@ -237,12 +241,15 @@ class Examination:
             own = (each for each in judged if each[0].rules.origin == origin)
             yield from Standing(rules, own).unclaimed()
 
-    def _is_dropped(self, text: Text) -> bool:
-        """Whether it is a value that neither the program nor a reviewer's claim checks."""
-        if not text.is_value or not text.waits_for:
-            return text.is_value and text.use is Use.IGNORED
-        entry = self._signed.decision_on(text.waits_for)
-        return entry is not None and not any(x.endswith(f"={text.words}") for x in entry.claims)
+    def _dropped(self, texts: Sequence[Text]) -> Iterator[Text]:
+        """The values that neither the program nor a reviewer's claim checks."""
+        claimed = Counter((x.text, y.rpartition("=")[2]) for x in self._entries for y in x.claims)
+        for text in (text for text in texts if text.is_value):
+            entry = text.waits_for and self._signed.decision_on(text.waits_for)
+            if entry and claimed[entry.text, text.words]:
+                claimed[entry.text, text.words] -= 1
+            elif entry or text.use is Use.IGNORED:
+                yield text
 
     def _notes(self, dropped: Sequence[Text], unread: Sequence[Unread]) -> Iterator[str]:
         for table, count in Counter(text.place._replace(spot="") for text in dropped).items():

@@ -42,13 +42,18 @@ class Decision(Section):
     means: StrictStr = ""
     claims: tuple[StrictStr, ...] = ()
     note: StrictStr = ""
-    under: tuple[StrictStr, ...] | None = None  # the bets and paytables of its titles, if noted
+    under: tuple[StrictStr, ...] | None = None  # the games that its titles name, if noted
 
     @model_validator(mode="after")
     def _check_one_answer(self) -> Self:
         if self.decision and self.means.strip():
             raise InputError('it has both "decision" and "means": keep one.')
         return self
+
+    @property
+    def answer(self) -> tuple[object, ...]:
+        """All that bears on a verdict."""
+        return self.decision, self.means, self.claims
 
     @property
     def differs(self) -> bool:
@@ -73,7 +78,7 @@ class Review(Section):
     def _check_distinct(self) -> Self:
         for item in self.items:
             first = self.by_text[" ".join(item.text.split())]
-            if not item.is_blank and (item.decision, item.means) != (first.decision, first.means):
+            if not item.is_blank and item.answer != first.answer:
                 raise InputError(f"{quoted(item.text)} is decided twice, in two ways: keep one.")
         return self
 
@@ -90,7 +95,7 @@ class Review(Section):
         return self._reopened(lambda _: True).model_copy(update={"rules": rules})
 
     def placed(self, submission: Submission) -> "Review":
-        """A text that now stands under another bet or paytable may no longer agree."""
+        """A text that now stands under another bet, paytable or shoe may no longer agree."""
         under: dict[str, set[str]] = defaultdict(set)
         for text in (text for text in submission.texts() if text.under) if self.items else ():
             under[text.shown].update(text.under)

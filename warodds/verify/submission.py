@@ -59,7 +59,7 @@ class Text:
     is_value: bool = False
     is_explained: bool = False  # by --read
     waits_for: Item | None = None  # of a value: the question that keeps it from being judged
-    under: tuple[str, ...] = ()  # of an open paragraph: the bet and paytable of its titles
+    under: tuple[str, ...] = ()  # of an open paragraph: the game that its titles name
 
     @property
     def place(self) -> Place:
@@ -149,7 +149,6 @@ class Submission:
 
     blocks: list[Block] = field(default_factory=list)
     tables: list[list[Line]] = field(default_factory=list)
-    captions: list[Text] = field(default_factory=list)  # that a reviewer gave to whole tables
     claims: list[Claim] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -158,6 +157,21 @@ class Submission:
     def texts(self) -> Iterator[Text]:
         """Every text, in order."""
         return (text for block in self.blocks for line in block.lines for text in line.values())
+
+    def wordings(self) -> dict[str, Place]:
+        """Each text, row and table as an item would quote it, and the first place where it is."""
+        rows = (line for lines in (*(x.lines for x in self.blocks), *self.tables) for line in lines)
+        groups = [
+            *((text.shown, text) for text in self.texts()),
+            *((row_text(list(line.values())), _first(line)) for line in rows if line),
+            *((row_text(claim.context), claim.text) for claim in self.claims),
+            *((table_text(lines), _first(lines[0])) for lines in self.tables),
+        ]
+        return {words: text.place for words, text in reversed(groups)}
+
+
+def _first(line: Line) -> Text:
+    return next(iter(line.values()))
 
 
 def refuse_together(claims: Sequence[Claim], problem: str) -> None:

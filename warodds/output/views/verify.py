@@ -39,6 +39,7 @@ def view(result: Verification, numbers: Numbers) -> Document:
         [x.place, *[""] * 5, x.text, "", x.decision or "explained", x.means or x.note]
         for x in result.decisions
     )
+    rows += [[*[""] * len(headers), "reviewer", result.reviewer]] if result.decisions else []
     rows += ([*[""] * len(headers), "not checked", x] for x in (*result.faults, *result.notes))
     return Document(
         summary(result),

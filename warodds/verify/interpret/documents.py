@@ -117,6 +117,6 @@ def _link_notes(reader: Reader, texts: Sequence[Text]) -> None:
         for mark in text.marks:
             if mark in following:
                 reader.notes[text, mark] = following[mark]
-                reader.cited.add(following[mark])
+                reader.cited[following[mark]] = None
         if text.own_mark:
             following[text.own_mark] = text

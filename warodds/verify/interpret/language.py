@@ -230,6 +230,8 @@ def _refuse_other_senses(phrase: Phrase, tokens: list[Token], text: str) -> None
         facts.event == Event(Happening.WAR) and facts.figure == "hit_frequency"
     ):
         raise InputError("It may be about a strategy, or about an outcome.")
+    if facts.reach and facts.unchecked:
+        raise InputError("Simulated, observed and required figures are not checked.")
     for token, following in zip_longest(tokens, tokens[1:]):
         if token.is_link and token.is_ambiguous and (following is None or following.value):
             raise InputError("Its number may be a bound or a difference.")

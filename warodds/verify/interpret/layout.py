@@ -3,16 +3,17 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from warodds.errors import InputError
 from warodds.verify.facts import PAYOUT
 from warodds.verify.interpret.columns import Header
 from warodds.verify.interpret.language import ASIDE_ROLES, PLACEHOLDERS, SETTING_ROLES, Phrase
-from warodds.verify.interpret.reader import Reader
+from warodds.verify.interpret.reader import MAX_DOUBTS, Reader
 from warodds.verify.interpret.tables import Table
 from warodds.verify.submission import Line, Subject, Text, Use, row_text
 
 Numbered = tuple[int, Line]
 
-_MOST_HEADER_ROWS = 6
+_MOST_HEADER_ROWS, _MOST_PANES = 6, 20
 
 
 def read_grid(reader: Reader, rows: Sequence[Numbered]) -> None:
@@ -51,8 +52,8 @@ def _lone(line: Line) -> Text | None:
 def _pane_edges(reader: Reader, rows: Sequence[Numbered]) -> list[int]:
     """The first column of each table that stands to the right of another, past an empty column."""
     used = sorted({column for _, line in rows if not _lone(line) for column in line})
-    edges = []
-    for edge in (right for left, right in pairwise(used) if right > left + 1):
+    edges, gaps = [], [right for left, right in pairwise(used) if right > left + 1]
+    for edge in gaps if len(gaps) < _MOST_PANES else ():
         sides = [
             {column >= edge for column, x in line.items() if reader.phrase(x).values}
             for _, line in rows
@@ -97,7 +98,12 @@ class _Pane:
             self.table.add_row(line, is_after_gap)
             return
         # A row such as "Decks | 6 | 8" is for the whole table, even if it stands among the values.
-        if is_after_gap or (self.table.rows and not (settings and self._is_news(settings))):
+        is_full = len(self.table.headers) > _MOST_HEADER_ROWS
+        if (
+            is_full
+            or is_after_gap
+            or (self.table.rows and not (settings and self._is_news(settings)))
+        ):
             self.table.read()
             self.table = Table(self.reader)
         self.table.add_header(header)
@@ -154,7 +160,9 @@ class _Pane:
             else:
                 title = reader.title(text, said.facts)
                 if self.table.rows and not is_after_gap:
-                    self.table.doubtful.append(title)
+                    self.table.doubtful[title.facts] = title
+                if len(self.table.doubtful) > MAX_DOUBTS:
+                    raise InputError(f"{text.place}: its table has over {MAX_DOUBTS} settings.")
         return True
 
     def _is_setting(self, key: Text, text: Text) -> bool:

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import lru_cache, reduce
+from itertools import islice
 from pathlib import Path
 
 from sympy import Rational
@@ -22,6 +23,8 @@ from warodds.verify.printed import Form
 from warodds.verify.submission import Claim, Rival, Subject, Submission, Text, Use
 
 _SENTENCE_END = re.compile(r"(?<=[\w%)]\.)(?<!\.\w\.)(?<!\b(?:Std|Dev|Fig|Rev)\.) (?=[A-Z])")
+MAX_DOUBTS = 50  # titles that may or may not be for a value; each is tried on every value
+_SECTION_NUMBER = re.compile(r"^[12]?\d(\.1?\d)*\.?\s+(?!cards\b)(?=\D)", re.I)
 _EXTREMES = ("minimum", "maximum")
 
 
@@ -48,7 +51,7 @@ class Reader:
         self.submission, self.language, self.declared = submission, language, declared
         self.scope = Scope()
         self.notes: dict[tuple[Text, str], Text] = {}  # for a text and a mark that it carries
-        self.cited: set[Text] = set()
+        self.cited: dict[Text, None] = {}
         self._folder = folder
         self._declares_nothing = not (declared.meanings or language.meanings)
         self._titles: list[Title] = []
@@ -86,8 +89,8 @@ class Reader:
         if self.declared.ignores(note):
             note.use = Use.IGNORED
             return NO_FACTS
-        if (said := said.as_label()).problem or said.values:
-            note.open(Subject.PARAGRAPH, said.problem or "It is a footnote with a figure in it.")
+        if (said := said.as_label()).problem or said.values or note.marks:
+            note.open(Subject.PARAGRAPH, said.problem or "It is a footnote that is no plain label.")
             return None
         note.use, note.facts = Use.LABEL, said.facts
         return said.facts
@@ -120,7 +123,7 @@ class Reader:
         if self.is_ignored(text):
             return
         phrase = self.phrase(text).as_label()
-        unnumbered = re.sub(r"^\d+(\.\d+)*\.?\s+(?=\D)", "", self.words_of(text))
+        unnumbered = _SECTION_NUMBER.sub("", self.words_of(text))
         if (phrase.problem or phrase.values) and not (text.doubt or text.marks):
             phrase = self.language.read(unnumbered).as_label()
         if phrase.values and is_in_force:
@@ -142,11 +145,11 @@ class Reader:
         )
         if sentences[1:] and not (text.doubt or text.marks):
             phrases = list(map(self.language.read, sentences))
+        text.under = self._named_here()
         if not any(each.values for each in phrases):
             self.scope.pass_a_line()
         if problem := next((each.problem for each in phrases if each.problem), None):
             text.open(Subject.PARAGRAPH, problem)
-            text.under = self._named_here()
             return
         for phrase in phrases:
             if phrase.values:
@@ -159,11 +162,9 @@ class Reader:
                 title.is_sentence = phrase.is_sentence
 
     def _named_here(self) -> tuple[str, ...]:
-        """The bet and the paytable that the submitter's own titles give here."""
+        """The game that the submitter's own titles give here."""
         own = (x.facts for x in self.scope.titles() if self.words_of(x.text) == x.text.words)
-        facts = reduce(over, reversed(list(own)), NO_FACTS)
-        named = (Facts(bet=facts.bet), Facts(paytable=facts.paytable))
-        return tuple(filter(None, map(str, named)))
+        return _game_in_words(reduce(over, reversed(list(own)), NO_FACTS))
 
     def odds_in(self, text: Text, facts: Facts) -> Rational | None:
         """The odds of a win that a cell of pays gives, if it gives any."""
@@ -231,11 +232,16 @@ class Reader:
     def finish(self, defaults: Collection[tuple[str, object]]) -> None:
         """Add the claims to the submission. `defaults` are the facts that hold with no title."""
         claims = self._claims
-        for title in (title for title in self._titles if title.facts.reach):
+        for note in (note for note in self.cited if note.use is Use.NEUTRAL):
+            self.heading(note, is_in_force=False)  # the text that cites it was not understood
+        if reaching := [title for title in self._titles if title.facts.reach]:
+            everywhere = reduce(over, (title.facts for title in reaching))
             for claim in claims:
-                claim.facts = over(claim.facts, title.facts)
-                title.governed.add(claim.facts)
-        strays = self._open_idle_titles(defaults)
+                claim.facts = over(claim.facts, everywhere)
+            governed = {claim.facts for claim in claims}
+            for title in reaching:
+                title.governed = governed
+        strays = dict(islice(self._open_idle_titles(defaults).items(), MAX_DOUBTS))
         values = {claim.value for claim in claims}
         mark = decimal_mark(amount for value in values for amount in numerals.amounts_in(value))
         for claim in claims:
@@ -262,6 +268,11 @@ class Reader:
                 title.text.open(Subject.PARAGRAPH, problem)
                 strays.setdefault(idle, title.text)
         return strays
+
+
+@lru_cache(maxsize=2**8)
+def _game_in_words(facts: Facts) -> tuple[str, ...]:
+    return (str(Facts(bet=facts.bet, paytable=facts.paytable, decks=facts.decks)) or "no title",)
 
 
 def _lasting(facts: Facts) -> Facts:

@@ -79,7 +79,7 @@ class Table:
         self.headers: list[Header] = []
         self.columns = Columns(reader, ())
         self.rows: list[Row] = []
-        self.doubtful: list[Title] = []  # settings among its rows, which may be for them all
+        self.doubtful: dict[Facts, Title] = {}  # settings among its rows, maybe for them all
         self._open_rows: list[Item] = []
         self._last_bet: tuple[str, str] | None = None  # that a label named, and that label
         self._bare: set[Facts] = set()  # of the values so far that name no bet
@@ -122,7 +122,7 @@ class Table:
             facts = over(corner, facts)
             if pays:
                 self._apply_pay(row, facts, pays)
-            doubtful = (*doubtful, *row.doubtful, *self.doubtful)
+            doubtful = (*doubtful, *row.doubtful, *self.doubtful.values())
             in_force = InForce(facts, (*outer, *captions, *titles), doubtful, unsure)
             for claim, phrase in row.claims:
                 claim.open_rows = self._open_rows
@@ -145,7 +145,6 @@ class Table:
         if not (reader.declared.meanings and self.shown in reader.declared.meanings):
             return []
         caption = Text(next(iter(self._lines[0].values())).place, self.shown)
-        reader.submission.captions.append(caption)
         return [reader.title(caption, reader.phrase(caption).as_label().facts, is_in_force=False)]
 
     def _carry_bet(self, claim: Claim, in_force: Facts) -> None:
@@ -166,7 +165,9 @@ class Table:
     def _fill_ditto_marks(self) -> None:
         for upper, lower in pairwise(row.line for row in self.rows):
             for at, text in lower.items():
-                is_ditto = text.words in _DITTOS and at in upper and not text.doubt
+                is_ditto = (
+                    text.words in _DITTOS and at in upper and not (text.doubt or upper[at].marks)
+                )
                 if is_ditto and not self.columns.phrase(at, upper[at]).values:
                     text.words, text.doubt = upper[at].words, upper[at].doubt
 
@@ -212,7 +213,7 @@ class Table:
 
     def _carry_down(self, row: Row, at: int, text: Text) -> None:
         """A row that starts with blanks is for the bet or figure above it, and maybe the rest."""
-        if text.is_value or self.columns[at].is_ignored:
+        if text.is_value or (self.columns[at].is_ignored and not text.item):
             return
         if text.use is Use.IGNORED:
             row.is_ignored = True
@@ -227,7 +228,10 @@ class Table:
         column = self.columns[at]
         is_astray = column.has_values and at != min(row.line)
         names_row = (is_left or column.role) and column.role not in ASIDE_ROLES and not is_astray
-        if self._is_dropped(at, text):
+        if column.is_ignored and phrase.facts.stated and not self.reader.is_ignored(text):
+            problem = "Its column is ignored, but it may say what its row is for."
+            row.waits_for = row.waits_for or text.open(Subject.LABEL, problem)
+        elif self._is_dropped(at, text):
             row.is_ignored |= bool(names_row) and not column.is_ignored
         elif not (phrase.problem or phrase.values or is_astray):
             text.use, text.facts = Use.LABEL, phrase.facts
@@ -294,15 +298,16 @@ class Table:
         rules, odds = self.reader.language.lexicon.games[0], self.reader.odds_in(pay.text, facts)
         is_only_pay = rules.source and pays[pay.facts.bet] == 1
         is_claim = is_only_pay or facts.bet == MAIN or (facts.paytable and rules.paytables)
-        if is_claim or odds is None or figures <= FREE_OF_PAYS:
+        of_bet = [x for x in others if facts.bet in (None, x.facts.bet or in_force.bet)]
+        is_idle = {claim.facts.figure for claim in of_bet} <= FREE_OF_PAYS
+        if is_claim or is_idle or odds is None or facts.unchecked:
             return
         text = pay.text
         text.use, text.is_value, text.facts = Use.LABEL, False, Facts(odds=odds, bet=facts.bet)
         row.claims = [(claim, phrase) for claim, phrase in row.claims if claim is not pay]
         row.doubtful.append(Title(text, text.facts))
-        for claim in others:
-            if facts.bet in (None, claim.facts.bet or in_force.bet):
-                claim.facts = claim.facts._replace(odds=odds)
+        for claim in of_bet:
+            claim.facts = claim.facts._replace(odds=odds)
 
 
 def _facts_of(labels: Sequence[Text | Title]) -> Facts:

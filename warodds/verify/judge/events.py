@@ -17,7 +17,7 @@ from warodds.game.side_bets import Line, SideBet
 from warodds.verify.facts import Event, Happening
 
 WARS = frozenset(WAR_OUTCOMES.values())
-_PROBE = ""  # no real bet has this name
+_PROBE = "\0"  # no real bet has this in its name
 
 
 class Round(NamedTuple):

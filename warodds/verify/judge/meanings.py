@@ -69,6 +69,8 @@ def meaning_of(game: Analysis, bet: str, facts: Facts) -> Meaning:
         return Meaning((catalogued(game, bet, name, outcome=_DEALERS_OUTCOMES[facts.event]),))
     if name in _LIMITS:
         return _limit(game, bet, name, facts.table)
+    if name in ("volatility_index", "greatest_payout") and facts.base == "wagered":
+        raise InputError("that figure is checked per initial bet only.")
     if name == "volatility_index":
         return _volatility_index(bet, facts.confidence or _INDEX_CONFIDENCE)
     if name == RETURN:  # net or with the stake, and that on either base

@@ -25,6 +25,7 @@ from warodds.verify.numerals import PAYS_IN_WORDS, read_count, read_pay
 from warodds.verify.printed import Form
 from warodds.verify.submission import Claim
 
+MAX_ROWS = 100
 _COLUMNS = {
     **dict.fromkeys((PAYOUT, "odds", "net"), PAYOUT),
     **dict.fromkeys((PROBABILITY, "hit_frequency"), PROBABILITY),
@@ -103,7 +104,8 @@ class OutcomeTable:
         self.has_chances = len(self.pays) < len(claims)
         self._includes_stake = any(x.facts.unit == "for" or "for" in x.value for x in self.pays)
         self.rows = self._rows()
-        distinct = list(dict.fromkeys(self.rows.values()))
+        if len(distinct := list(dict.fromkeys(self.rows.values()))) > MAX_ROWS:
+            raise InputError(f"its table has over {MAX_ROWS} outcomes.")
         self._shares = cache(lambda there: _share_out(there, bet, distinct))
         self.shares = self._shares(game)
         self._check_rows(is_assumed)
