@@ -180,9 +180,9 @@ LIMITED = {"limits.minimum": 5, "limits.maximum": 500}
     ],
 )
 def test_whole_amounts_that_are_wrong_may_be_cents(audit, asked, text, options):
-    assert "amounts=cents" in asked(text, **options)
-    assert audit(text, read={"amounts": "cents"}, **options).passed
-    told = {"amounts": "as written", "turnover": "main turnover"}
+    assert "amount scale=cents" in asked(text, **options)
+    assert audit(text, read={"amount scale": "cents"}, **options).passed
+    told = {"amount scale": "as written", "turnover": "main turnover"}
     assert audit(text, read=told, **options).status == "FAIL"
 
 
@@ -195,10 +195,10 @@ def test_a_stake_that_is_outside_the_limits_even_as_cents_fails(audit):
     ("other", "read", "status"),
     [
         (0, {}, "INCOMPLETE"),
-        (0, {"refunds": "elsewhere"}, "PASS"),
-        (0, {"refunds": "logged"}, "FAIL"),
+        (0, {"void refunds": "elsewhere"}, "PASS"),
+        (0, {"void refunds": "logged"}, "FAIL"),
         (5, {}, "FAIL"),
-        (4, {"refunds": "elsewhere"}, "FAIL"),
+        (4, {"void refunds": "elsewhere"}, "FAIL"),
     ],
 )
 def test_voids_that_all_pay_nothing_may_be_refunded_elsewhere(audit, other, read, status):
@@ -237,3 +237,41 @@ def test_a_side_bet_may_be_on_either_card_beside_a_player_and_a_dealer(audit):
     result = audit(f"player,dealer,side,stake,dragon,tiger,net\n{rows}", game="dragon-tiger")
     (mispay,) = result.sections[0].mispays
     assert (result.status, mispay.bet, mispay.expected) == ("FAIL", "small", -5)
+
+
+@pytest.mark.parametrize(
+    ("text", "scale"),
+    [
+        (f"{HEADER}25000000,K,2,,25000000\n", "millionths"),
+        ("rounds,turnover,win\n1000000,10740,10431\n", "thousands"),
+    ],
+)
+def test_the_limits_show_which_scale_to_ask_about(audit, asked, text, scale):
+    assert f"amount scale={scale}" in asked(text, game=game(settings=LIMITED))
+    assert audit(text, read={"amount scale": scale}, game=game(settings=LIMITED)).passed
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        (f"{HEADER}9.14,K,2,,9.13\n4.57,K,2,,4.58\n", "amount scale=as written"),
+        (f"{AT_WAR},ante net\n5,0,9,9,2,3,-5\n5,0,9,9,4,3,0\n", "ante net=main net"),
+        (f"{AT_WAR},winnings only\n5,1,K,2,,,4\n5,0,2,K,,,0\n", "losing bets=apart"),
+    ],
+)
+def test_a_mispay_that_another_reading_explains_is_open_until_denied(audit, asked, text, answer):
+    assert f'--read "{answer}"' in asked(text)
+    assert audit(text, read=[answer]).status == "FAIL"
+
+
+def test_winnings_may_be_less_the_losing_bets(audit):
+    assert audit(f"{AT_WAR},winnings only\n5,1,K,2,,,4\n", read=["losing bets=deducted"]).passed
+
+
+def test_a_cent_that_is_always_kept_is_no_conversion(audit):
+    assert audit(f"{HEADER}9.14,K,2,,9.13\n4.57,K,2,,4.56\n").status == "FAIL"
+
+
+@pytest.mark.parametrize(("tie", "status"), [(1, "PASS"), (0, "FAIL")])
+def test_a_win_may_be_that_of_the_whole_row(audit, tie, status):
+    assert audit(f"{AT_WAR},result\n1,{tie},9,9,2,3,Win\n1,0,2,3,,,Loss\n").status == status

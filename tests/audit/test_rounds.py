@@ -102,7 +102,7 @@ def test_one_who_gives_up_a_shared_hand_is_paid_beside_those_at_war(audit):
 def test_a_void_must_be_refunded_in_full(audit, row, owed):
     result = audit(
         f"status,stake,{CARDS},paid\nok,5,K,2,,,,10\nCancelled,5,{row}\n",
-        read=["stake=stake", "refunds=logged"],
+        read=["stake=stake", "void refunds=logged"],
     )
     (section,) = result.sections
     assert (section.voided, section.returns[0].count, result.problems) == (1, 1, ())

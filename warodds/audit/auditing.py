@@ -10,6 +10,7 @@ from pathlib import Path
 from sympy import Rational
 
 from warodds.analysis.volatility import read_confidence
+from warodds.audit.cells import SCALES
 from warodds.audit.coded import Log
 from warodds.audit.columns import CARD, UNKNOWN, Column, header_scorer, read_header
 from warodds.audit.currencies import Currencies, in_headers
@@ -34,8 +35,9 @@ CONFIDENCE = Rational(99, 100)
 WIDEST_SHORTFALL = Rational(1, 10)  # totals that could not catch this much cannot pass
 SETTINGS = {
     "decimal": ("point", "comma"),
-    "amounts": ("cents", "as written"),
-    "refunds": ("logged", "elsewhere"),
+    "amount scale": (*SCALES, "as written"),
+    "losing bets": ("deducted", "apart"),
+    "void refunds": ("logged", "elsewhere"),
     "title rows": (IGNORE,),
     "round numbers": ("unique",),
     "row order": ("dealt", "none"),

@@ -34,6 +34,7 @@ from warodds.game.rules import MAIN
 WAGERS = "amounts wagered"
 WITH_RAISE = Column(WAGERED, MAIN)  # a stake that has the raise in it
 _ADD_OR_SURRENDER = "Add what is missing. If every tie was given up, give --strategy surrender."
+_PHRASES = {HOUSE: "house net", WINNINGS: "winnings only"}
 Bets = dict[str, tuple[Rational, Payment]]  # the stake, and what it should come to
 Amounts = Mapping[Column, Rational | None]
 
@@ -156,7 +157,7 @@ class Cashier:
         if left_open:
             return Settled(bets, (), tuple(set(left_open.values())), tuple(left_open))
         money = self.money
-        if case.is_void and self.request.readings.get("refunds") == "elsewhere":
+        if case.is_void and self.request.readings.get("void refunds") == "elsewhere":
             money = [column for column in money if column.kind != PAID or row[column]]
         gaps = self._gaps(money, row, bets, unit)
         return Settled(bets, tuple(gaps), tuple(self._misstated(row, bets)))
@@ -170,6 +171,8 @@ class Cashier:
             if row[column] is None and own:
                 raise self._blank(column)
             dues = [_due(column.kind, bets[bet][1]) for bet in own]
+            if column.kind == WINNINGS and self.request.readings.get("losing bets") == "deducted":
+                dues = [max(sum(bets[bet][1].net + bets[bet][1].fee for bet in own), ZERO)]
             sign, logged = -1 if column.kind == HOUSE else 1, row[column] or ZERO
             if (given := sign * logged) == (due := sum(dues, ZERO)):
                 continue
@@ -201,6 +204,11 @@ class Cashier:
                 if (row[column] or 0) not in allowed:
                     what = "a raise" if column.kind == RAISED else "an amount wagered"
                     yield Fault(WAGERS, f"{what} that the stakes and the cards do not give")
+
+
+def phrase(column: Column) -> str:
+    """A column of money as --read names it."""
+    return f"{column.bet} {_PHRASES.get(column.kind, column.kind)}".strip()
 
 
 def _due(kind: str, paid: Payment) -> Rational:

@@ -23,10 +23,7 @@ FAULTY = "\x1f"  # parts a cell's text from the reason why it cannot be trusted
 WON, LOST = "win", "lose"  # for the side that was backed
 VOID, SETTLED, RAISE, THIS_GAME = "void", "settled", "raise", "this game"
 FLAGS = {"went": WAR, "gave_up": SURRENDER, "void": VOID}  # what a yes means in each column
-CENTS = (
-    'the amounts may be in cents. If they are, give --read "amounts=cents". If not, give '
-    '--read "amounts=as written".'
-)
+SCALES = {"cents": 2, "thousandths": 3, "millionths": 6, "thousands": -3}  # decimal places
 WORDS = ("choice", "winner", "side", "status", "game", *FLAGS)
 
 _BLANKS = {"", "-", "--", "\N{EN DASH}", "\N{EM DASH}", "n/a", "na", "nan", "null", "none", "\\n"}
@@ -61,9 +58,17 @@ class Money(NamedTuple):
     currency: str
 
     @property
-    def may_be_cents(self) -> bool:
-        """Whether it is written as a bare whole number."""
+    def is_bare(self) -> bool:
+        """Whether it is a whole number with no currency, whose unit may be one of SCALES."""
         return self.value.q == 1 and self.places < 2 and not self.currency
+
+
+def about_scale(name: str) -> str:
+    """The question whether amounts are in one of SCALES."""
+    return (
+        f'the amounts may be in {name}. If they are, give --read "amount scale={name}". If not, '
+        'give --read "amount scale=as written".'
+    )
 
 
 def clean(text: str) -> str:
@@ -214,6 +219,6 @@ def money_reader(
         if _FLOAT_NOISE.fullmatch(numeral):  # as a program prints 0.1 + 0.2
             numeral = f"{Decimal(numeral):.12g}"
         value, places = read_decimal(numeral)
-        return Money(value / 10**shift, places + shift, amount.currency)
+        return Money(value / Rational(10) ** shift, places + shift, amount.currency)
 
     return read

@@ -44,7 +44,7 @@ class Case:
     gave_up: bool = False
     draw: Draw | None = None
     is_inferred: bool = False  # the tie has no war cards and no choice
-    has_wrong_winner: bool = False
+    wrong_winner: object = None  # what the row names, if the cards do not give it
     lacks_winner: bool = False
 
 
@@ -128,7 +128,7 @@ def _case(log: Log, bets: list[str], row: Mapping[Any, Any], raised: bool, has_s
         agreeing = [way for way in ways if row[WINNER] in _winners(rules, case, way)]
         is_whole = not is_tied or case.gave_up or pairs[1:] or not rules.war
         case, ways = (
-            replace(case, has_wrong_winner=bool(is_whole and not agreeing)),
+            replace(case, wrong_winner=row[WINNER] if is_whole and not agreeing else None),
             agreeing or ways,
         )
     readings = tuple(

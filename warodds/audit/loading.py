@@ -179,7 +179,7 @@ def _read(log: Log, texts: list[tuple[Column, Field]]) -> None:
 
     separator = max((sheet.separator for sheet in log.sheets), key=lambda mark: mark not in ",")
     money = cells.money_reader(among(*AMOUNTS), separator, request)
-    shift = 2 if request.readings.get("amounts") == "cents" else 0
+    shift = cells.SCALES.get(request.readings.get("amount scale", ""), 0)
     amount = cells.money_reader(among(*AMOUNTS), separator, request, shift) if shift else money
     readers: dict[str, Callable[[str], object]] = dict.fromkeys(AMOUNTS, amount) | {
         CARD: cells.card_reader(among(CARD), request.readings),

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from warodds.audit import seating
+from warodds.audit.alternatives import ask_about_money
 from warodds.audit.coded import Log
 from warodds.audit.columns import COUNT, SIDE
 from warodds.audit.copies import check_copies
@@ -43,6 +44,7 @@ def audit_log(log: Log) -> list[Section]:
     check_copies(log, layout.seating.most_rows, layout.may_hide_seats)
     next(steps)
     replay = Replay(log, layout.has_seats or layout.may_hide_seats)
+    ask_about_money(replay)
     next(steps)
     by_currency = defaultdict(list)
     for group in replay.groups:

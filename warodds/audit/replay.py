@@ -4,18 +4,18 @@ This makes the view `placed`: `hands`, with the number of each row's group as `g
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import count, product
+from itertools import count
 from typing import Any
 
 from sympy import Rational
 
 from warodds.audit import columns
-from warodds.audit.cashier import WAGERS, WITH_RAISE, Amounts, Cashier, Settled
-from warodds.audit.cells import CENTS, Backed, Money
+from warodds.audit.cashier import WAGERS, Amounts, Cashier, Settled, phrase
+from warodds.audit.cells import LOST, WON, Backed, Money
 from warodds.audit.coded import Log
 from warodds.audit.columns import ALL_BETS, COUNT, CURRENCY, MAIN_STAKE, MONEY, STAKE, Column
 from warodds.audit.currencies import Currencies, of_headers
@@ -23,8 +23,9 @@ from warodds.audit.deals import OPEN, UNREAD, Case, Fault, read_deals
 from warodds.audit.loading import AMOUNTS
 from warodds.audit.raises import has_raise_rows, of_raise
 from warodds.audit.seating import IMPOSSIBLE, note_breach
-from warodds.engine.settlement import ZERO, surcharge_in
-from warodds.errors import InputError, plural, quoted, word
+from warodds.engine.deals import LEVEL
+from warodds.engine.settlement import ZERO
+from warodds.errors import InputError, plural, quoted
 from warodds.exact import unscale
 from warodds.game.rules import MAIN
 from warodds.game.wording import limits_in_words
@@ -33,8 +34,6 @@ from warodds.progress import track
 PAYOUTS, LIMITS, WINNERS = "payouts", "stake limits", "winners"
 _NO_WINNER = Fault(OPEN, "the winner is blank.")
 _MOST_PROBLEMS = 20
-_SAMPLE = 1_000  # groups on which another meaning of a column is tried
-_PHRASES = {columns.HOUSE: "house net", columns.WINNINGS: "winnings only"}
 
 
 @dataclass(slots=True)
@@ -81,15 +80,12 @@ class Replay:
         for group in track(self.groups, len(self.groups), "Settling"):
             group.settled = self._settled(group)
         self._write_down()
-        self._try_cents()
-        self._ask_about_refunds()
-        self._try_other_meanings()
         self._say_what_was_checked()
 
     def _check_columns(self) -> None:
         staked, money = self.cashier.staked, self.cashier.money
         for column in money:
-            name, bet, kind = self.fields[column].header, column.bet, _phrase(column)
+            name, bet, kind = self.fields[column].header, column.bet, phrase(column)
             if not (staked if bet in ("", ALL_BETS) else bet in staked):
                 raise InputError(
                     f"{quoted(name)} cannot be checked without its stake: name that column with "
@@ -126,7 +122,8 @@ class Replay:
         cells = [(column, self.fields[column].value(code)) for column, code in coded if code >= 0]
         return cells[: len(self.fields)], cells[len(self.fields) :]
 
-    def _row(self, group: Group) -> tuple[Amounts, str]:
+    def row(self, group: Group) -> tuple[Amounts, str]:
+        """The amounts of a group, with any row of its raise added in, and their currency."""
         own, of_raise_row = self._cells(group)
         row = {column: x.value if isinstance(x, Money) else x for column, x in own}
         if COUNT in row and row[COUNT] is None:
@@ -148,7 +145,7 @@ class Replay:
         amounts: set[Money] = set()
         for group in self.groups:
             with suppress(InputError):
-                if len(self.currencies.all) == 1 or self._row(group)[1] == currency:
+                if len(self.currencies.all) == 1 or self.row(group)[1] == currency:
                     cells = (x for each in self._cells(group) for _, x in each)
                     amounts.update(x for x in cells if isinstance(x, Money))
         needed = (next(n for n in count() if 10**n % x.value.q == 0) for x in amounts)
@@ -159,21 +156,25 @@ class Replay:
         try:
             if case.fault and case.fault.kind == UNREAD:
                 return Settled({}, faults=(case.fault,))
-            row, group.currency = self._row(group)
+            row, group.currency = self.row(group)
             if case.fault:
                 return Settled({}, faults=(case.fault,))
             settled = self.cashier.settle(case, row, partial(self.unit, group.currency))
         except InputError as error:
             return Settled({}, faults=(Fault(UNREAD, str(error)),))
-        return settled._replace(faults=(*settled.faults, *self._breaches(group, settled)))
+        return settled._replace(faults=(*settled.faults, *self.breaches(group, settled)))
 
-    def _breaches(self, group: Group, settled: Settled) -> Iterator[Fault]:
+    def breaches(self, group: Group, settled: Settled) -> Iterator[Fault]:
+        """What is wrong with a settled row, other than its payment."""
         has_limits = self.cashier.staked and self.currencies.has_limits(group.currency)
         for bet, (stake, _) in settled.bets.items() if has_limits else ():
             if self.is_outside(bet, stake) and not group.case.is_void:
                 limits = limits_in_words(self.rules, bet)
                 yield Fault(LIMITS, f"a stake outside the limits of the {bet} bet ({limits})")
-        if group.case.has_wrong_winner:
+        # Beside a side bet, "win" and "loss" may be said of the whole row.
+        net = sum(paid.net for _, paid in settled.bets.values())
+        of_row = (WON if net > 0 else LOST if net < 0 else LEVEL) if len(settled.bets) > 1 else None
+        if group.case.wrong_winner not in (None, of_row):
             yield Fault(WINNERS, "another winner than the cards give")
         if group.case.lacks_winner:
             yield _NO_WINNER if self.cashier.money else _NO_WINNER._replace(kind=UNREAD)
@@ -203,96 +204,6 @@ class Replay:
             breaks_limits = any(fault.kind == LIMITS for fault in faults)
             if question := self.currencies.question(currency, breaks_limits):
                 log.ask(question)
-
-    def _try_cents(self) -> None:
-        """Whole amounts may be cents, which matters where the rules or the options name money."""
-        amounts = (x for f in self.fields.values() for x in f.values if isinstance(x, Money))
-        if "amounts" in self.log.request.readings or not all(x.may_be_cents for x in amounts):
-            return
-        sample = [group for group in self.groups[:_SAMPLE] if group.settled.bets]
-
-        def is_faulty_in_cents(group: Group) -> bool:
-            row = {
-                c: x / 100 if x and c.kind in AMOUNTS else x for c, x in self._row(group)[0].items()
-            }
-            with suppress(InputError):
-                settled = self.cashier.settle(
-                    group.case, row, lambda: self.unit(group.currency) / 100
-                )
-                return _is_faulty(settled._replace(faults=tuple(self._breaches(group, settled))))
-            return True
-
-        wrong = sum(x.hands for x in sample if _is_faulty(x.settled))
-        if wrong and 4 * sum(x.hands for x in sample if is_faulty_in_cents(x)) < wrong:
-            self.log.ask(CENTS)
-
-    def _ask_about_refunds(self) -> None:
-        """Many systems write a payout of 0 on every void, and refund by another transaction."""
-        voids = [x.settled for x in self.groups if x.case.is_void and x.settled.bets]
-        told = self.log.request.readings.get("refunds")
-        if voids and told == "elsewhere":
-            self.log.book.not_made["refunds of voided bets"] = "they are logged elsewhere"
-        is_zero = all(x.gaps and not any(gap.logged for gap in x.gaps) for x in voids)
-        if voids and is_zero and not told:
-            self.log.ask(
-                "no voided bet shows a refund. If this log does not record refunds, give --read "
-                '"refunds=elsewhere". If it does, give --read "refunds=logged".'
-            )
-
-    def _try_other_meanings(self) -> None:
-        """A mispay does not stand if nearly all of them go when a column means something else."""
-        sample = [group for group in self.groups[:_SAMPLE] if group.settled.bets]
-        if not (wrong := sum(group.hands for group in sample if group.settled.is_mispaid)):
-            return
-        declared = self.log.request.readings
-        free = [column for column, x in self.fields.items() if word(x.header) not in declared]
-        if 4 * sum(x.hands for x in sample if self._lacks_charges(x)) > 3 * wrong:
-            for column in (x for x in free if x.kind in MONEY):
-                name = self.fields[column].header
-                self.log.ask(
-                    f"{quoted(name)} may leave out the fee or the surcharge. If it does, take them "
-                    f'off with --query. If not, give --read "{name}={_phrase(column)}".'
-                )
-                return
-        is_sideless = (
-            self.rules.sides and columns.SIDE not in self.log.fields and MAIN_STAKE in free
-        )
-        if is_sideless and 4 * sum(x.hands for x in sample if _is_reversed(x.settled)) > 3 * wrong:
-            self.log.ask(
-                'no column says which side each stake is on. Name it with --read "NAME=side". If '
-                f"all are on {self.rules.sides[0]}, give "
-                f'--read "{self.fields[MAIN_STAKE].header}=main stake".'
-            )
-            return
-        others = [{MAIN_STAKE: WITH_RAISE}] if MAIN_STAKE in free else []
-        for old, new, bet in product(MONEY, MONEY, ("", MAIN)):
-            others.append({x: Column(new, x.bet or bet) for x in free if x.kind == old})
-        for other in others:
-            if not other or self.fields.keys() & other.values():
-                continue
-            cashier = Cashier(self.log, _renamed(self.fields, other), self.bets)
-            if 4 * sum(x.hands for x in sample if self._fails(x, cashier, other)) < wrong:
-                meant, own = (
-                    " ".join(f'--read "{self.fields[x].header}={_phrase(y)}"' for x, y in pairs)
-                    for pairs in (other.items(), zip(other, other, strict=True))
-                )
-                self.log.ask(f"{meant} would explain the mispays. If that is wrong, give {own}.")
-                return
-
-    def _lacks_charges(self, group: Group) -> bool:
-        """Whether a row's money is out by just its fees and surcharges."""
-        charges = {
-            bet: paid.fee + surcharge_in(self.rules, paid.wagered)
-            for bet, (_, paid) in group.settled.bets.items()
-        }
-        gaps = group.settled.gaps
-        return bool(gaps) and all(x.excess == sum(charges[b] for b in x.bets) for x in gaps)
-
-    def _fails(self, group: Group, cashier: Cashier, other: Mapping[Column, Column]) -> bool:
-        row, unit = _renamed(self._row(group)[0], other), partial(self.unit, group.currency)
-        with suppress(InputError):
-            return cashier.settle(group.case, row, unit).is_mispaid
-        return True
 
     def _say_what_was_checked(self) -> None:
         book, cashier, rules = self.log.book, self.cashier, self.rules
@@ -325,23 +236,3 @@ class Replay:
             x.hands for x in self.groups if x.case.is_inferred and MAIN in x.settled.bets
         ):
             book.notes.append(f"{plural(given_up, 'tie')} with no war cards: read as given up.")
-
-
-def _is_faulty(settled: Settled) -> bool:
-    return settled.is_mispaid or any(fault.kind == LIMITS for fault in settled.faults)
-
-
-def _is_reversed(settled: Settled) -> bool:
-    """Whether the money is out by as much as a win differs from a loss."""
-    return MAIN in settled.bets and any(
-        abs(gap.excess) >= 2 * settled.bets[MAIN][0] for gap in settled.gaps
-    )
-
-
-def _phrase(column: Column) -> str:
-    """A column of money as --read names it."""
-    return f"{column.bet} {_PHRASES.get(column.kind, column.kind)}".strip()
-
-
-def _renamed(values: Mapping[Column, Any], new: Mapping[Column, Column]) -> dict[Column, Any]:
-    return {new.get(column, column): value for column, value in values.items()}

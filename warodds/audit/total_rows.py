@@ -42,7 +42,7 @@ class Row:
     net: Rational
     stake: Rational | None
     currency: str
-    may_be_cents: bool
+    is_bare: bool  # its amounts may be in another unit
     stated: tuple[tuple[str, str, str], ...]  # the kind, header and text of an RTP or a hold
 
 
@@ -124,7 +124,7 @@ class _Reader:
             None if named or not whole else whole.header,
             *(count, turnover, min(nets), stake or game.stakes.get(bet)),
             self.currencies.of_row(cells.values(), stated),
-            all(x.may_be_cents for x in cells.values() if isinstance(x, Money)),
+            all(x.is_bare for x in cells.values() if isinstance(x, Money)),
             tuple(
                 (c.kind, log.fields[c].header, x)
                 for c, x in cells.items()

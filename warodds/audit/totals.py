@@ -10,7 +10,7 @@ from sympy import Rational
 
 from warodds.amounts import Amount
 from warodds.audit import returns
-from warodds.audit.cells import CENTS
+from warodds.audit.cells import SCALES, about_scale
 from warodds.audit.currencies import Currencies
 from warodds.audit.expectations import SIDE_BETS, Expectations
 from warodds.audit.results import Breach, Notebook, Request, Return, Section
@@ -124,19 +124,23 @@ class _Judge:
         within = f"at {money(row.stake)}" if row.stake else f"within {named}"
         words = f"{plural(row.count, 'round')} {within} cannot turn over {money(row.turnover)}"
         is_outside = row.stake and limits.nearest(row.stake) != row.stake
-        if row.may_be_cents and "amounts" not in self.request.readings:
-            mean = row.turnover / row.count / 100
-            fits = is_over and low <= mean <= high * max(wagers)
-            stake = (row.stake or ZERO) / 100
-            if fits or (is_outside and limits.nearest(stake) == stake):
-                self.book.problems.append(f"{row.sheet}: {CENTS}")
+        is_under = row.turnover < row.count * low
+        if row.is_bare and "amount scale" not in self.request.readings:
+            for name, shift in SCALES.items():
+                stake, mean = (
+                    x / Rational(10) ** shift for x in (row.stake or 0, row.turnover / row.count)
+                )
+                fits = (is_over or is_under) and low <= mean <= (high or mean) * max(wagers)
+                if fits or (is_outside and limits.nearest(stake) == stake):
+                    self.book.problems.append(f"{row.sheet}: {about_scale(name)}")
+                    break
         if is_outside:
             self._breach(VOLUMES, f"A stake of {money(row.stake)} is outside {named}", row)
             self.breaks_limits = True
         elif is_over and self.expected.may_hold_side_bets(row):
             advice = SIDE_BETS.format(row.mixed_header)
             self.book.problems.append(f"{row.place}: {words} on the main bet alone. {advice}")
-        elif is_over or row.turnover < row.count * low:
+        elif is_over or is_under:
             self._breach(VOLUMES, words, row)
             self.breaks_limits |= not row.stake
         if low or high:
