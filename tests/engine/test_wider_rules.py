@@ -55,7 +55,7 @@ def test_a_prize_with_no_least_stake_needs_a_stake():
     rules = load_rules(MORE, settings={"side_bets.progressive.limits": None})
     with pytest.raises(InputError, match="give a stake"):
         analyse(rules).figure("progressive.rtp")
-    assert "hands back $1,000.00 on four of a kind" in " ".join(describe(rules))
+    assert "hands back $1,000.00 if the first four cards" in " ".join(describe(rules))
     assert analyse(rules).warnings == ()
 
 

@@ -41,7 +41,7 @@ def limits_in_words(rules: Rules, bet: str) -> str:
     limits = rules.limits_of(bet)
     low, high = (end and rules.money(end) for end in (limits.minimum, limits.maximum))
     if low and high:
-        return f"from {low} to {high}"
+        return low if low == high else f"from {low} to {high}"
     return f"at least {low}" if low else f"at most {high}" if high else ""
 
 

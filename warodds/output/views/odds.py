@@ -183,7 +183,7 @@ def _side_bet_edge(game: Analysis, name: str, numbers: Numbers) -> tuple[str, Ex
         elif game.rules.limits_of(name).nearest(above) > above:
             note = "uncapped, but the cap applies at every allowed stake"
         elif not bet.has_prize:
-            note = f"uncapped: stakes up to {numbers.money(above, fine=True)}"
+            note = f"stakes up to {numbers.money(above, fine=True)}"
     return label, game.figure(f"{name}.house_edge"), f"house edge; {note}".removesuffix("; ")
 
 
