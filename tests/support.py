@@ -5,6 +5,7 @@ import shlex
 from fractions import Fraction
 from pathlib import Path
 
+from hypothesis import settings
 from hypothesis import strategies as st
 
 from tests.brute_force import HIGH, SUIT_NAMES
@@ -31,6 +32,11 @@ side_bets.bonus.pays = [
   { on = "tie", odds = "5 to 1" },
 ]
 """
+
+
+def fewer_examples(most):
+    """Settings for a costly property: so many in the full profile, and a third in the quick one."""
+    return settings(max_examples=min(most, most * settings().max_examples // 60))
 
 
 def game(rules="standard", strategy="best", stake=None, **changes):

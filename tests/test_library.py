@@ -73,6 +73,7 @@ def leaks(function):
                 yield name, index, type(error).__name__
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_a_function_raises_only_input_errors(name, write):
     assert not list(leaks(FUNCTIONS[name]))

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from sympy import Rational, oo, symbols
 
@@ -8,6 +8,7 @@ from tests.support import (
     TIERED,
     build,
     cli,
+    fewer_examples,
     flat,
     full_rules,
     game,
@@ -39,7 +40,7 @@ def test_the_house_edge_in_closed_form():
     assert (result.expression, result.limit) == (top / bottom, Rational(5, 169))
 
 
-@settings(max_examples=40)
+@fewer_examples(40)
 @given(
     rules_with_side_bet() | wider_rules(),
     shoes(6, 9, suits="sh"),

@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from sympy import Matrix, Rational, eye
 
@@ -13,6 +13,7 @@ from tests import brute_force as twin
 from tests.support import (
     EXAMPLES,
     build,
+    fewer_examples,
     flat,
     game,
     given_up,
@@ -96,7 +97,7 @@ def test_a_few_rounds_match_following_every_balance(case, rounds, more):
     assert found.curve[1].ruin == play_out(results, start, 1, goal)[0]
 
 
-@settings(max_examples=25)
+@fewer_examples(25)
 @given(players(), quarters(1, 2))
 def test_a_goal_matches_the_whole_matrix(case, more):
     analysis, results, start = case
@@ -161,7 +162,7 @@ def test_every_bound_on_a_goal_holds_the_exact_value(walk, rounds, places, fair)
     assert holds(anywhere.ruin(walk.start), exact[0])
 
 
-@settings(max_examples=30)
+@fewer_examples(30)
 @given(walks(), st.integers(1, 30))
 def test_bounds_without_a_goal_agree_with_a_goal_out_of_reach(walk, rounds):
     assume(abs(walk.moves.mean) > Rational(1, 4))

@@ -2,7 +2,7 @@ from fractions import Fraction
 from itertools import combinations
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from sympy import Rational
 
@@ -11,6 +11,7 @@ from tests.support import (
     EXAMPLES,
     build,
     cli,
+    fewer_examples,
     flat,
     game,
     given_up,
@@ -58,7 +59,7 @@ def test_the_counter_at_three_depths_of_six_decks():
     assert [decimal(row.gain, 6) for row in rows] == ["0.011431", "0.000464", "0.000009"]
 
 
-@settings(max_examples=30)
+@fewer_examples(30)
 @given(shoes(6, 9), quarters(0, 5), quarters(0, 9), st.integers(2, 6))
 def test_depth_matches_every_shoe_of_that_size(cards, odds, ace_odds, left):
     bet = {
@@ -71,7 +72,7 @@ def test_depth_matches_every_shoe_of_that_size(cards, odds, ace_odds, left):
     assert (row.probability, row.gain) == twin.counter_at_depth(bet, cards, left)
 
 
-@settings(max_examples=30)
+@fewer_examples(30)
 @given(shoes(6, 8, suits="sh"), lines(), lines(), st.integers(2, 6))
 def test_bets_on_one_card_or_a_suited_tie_match_every_shoe(cards, first, second, left):
     first.pop("in_a_row", None)
@@ -114,7 +115,7 @@ def check_counter(rules, cards, left):
     return True
 
 
-@settings(max_examples=40)
+@fewer_examples(40)
 @given(wider_rules(), shoes(5, 6, suits="sh"), st.integers(2, 4))
 def test_any_bet_is_counted_rightly_or_named_as_left_out(rules, cards, left):
     check_counter(rules, cards, left)
@@ -144,7 +145,7 @@ def test_which_kinds_of_bet_are_counted(pays, more, is_counted):
     assert check_counter({"side_bets": {"side": {"pays": pays}}, **more}, cards, 4) == is_counted
 
 
-@settings(max_examples=20)
+@fewer_examples(20)
 @given(wider_rules(), shoes(7, 7, ranks=["2", "K", "A"], suits="s"))
 def test_removal_with_side_stakes_plays_and_adds_all_the_bets(rules, cards):
     stakes = {"main": 2, "side": 3}

@@ -3,12 +3,22 @@ from decimal import Decimal
 from itertools import accumulate, pairwise
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from sympy import Rational
 
 from tests import brute_force as twin
-from tests.support import as_fractions, build, cli_json, game, holds, main_rules, quarters, shoes
+from tests.support import (
+    as_fractions,
+    build,
+    cli_json,
+    fewer_examples,
+    game,
+    holds,
+    main_rules,
+    quarters,
+    shoes,
+)
 from warodds import InputError, Rules, analyse, rounds
 from warodds.analysis.session import by_wars, contour, powers
 from warodds.analysis.session.contour import ContourSum
@@ -69,7 +79,7 @@ def check_bounds(grid, cuts, method=ContourSum):
     return [estimate for _, estimate in results]
 
 
-@settings(max_examples=25)
+@fewer_examples(25)
 @given(weights, st.integers(20, 150), st.integers(1, 99))
 def test_the_bounds_of_the_large_method_hold_the_exact_value(by_value, count, percent):
     grid = lattice(by_value, count)
@@ -128,7 +138,7 @@ def test_the_coarse_unit_is_the_greatest_with_two_remainders(steps):
     assert coarse_unit(steps) == max(fits)
 
 
-@settings(max_examples=40)
+@fewer_examples(40)
 @given(weights, st.integers(1, 150), st.integers(1, 99))
 def test_the_bounds_by_wars_hold_the_exact_value(by_value, count, percent):
     grid = lattice(by_value, count)

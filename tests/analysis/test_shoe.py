@@ -4,7 +4,7 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from sympy.utilities.iterables import multiset_permutations
 
@@ -15,6 +15,7 @@ from tests.support import (
     TIERED,
     build,
     cli,
+    fewer_examples,
     flat,
     game,
     given_up,
@@ -71,7 +72,7 @@ def check_against_twin(rules, cards, cut, strategy, is_staked=False):
     return result
 
 
-@settings(max_examples=40)
+@fewer_examples(40)
 @given(
     rules_with_side_bet() | wider_rules(),
     st.one_of(

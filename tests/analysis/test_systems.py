@@ -4,7 +4,7 @@ from collections import Counter
 from fractions import Fraction
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from sympy import Rational
 
@@ -13,6 +13,7 @@ from tests.support import (
     build,
     cli,
     cli_json,
+    fewer_examples,
     flat,
     game,
     given_up,
@@ -95,7 +96,7 @@ def test_a_system_matches_following_each_player(system, session):
     assert figures(found.flat) == play_out("flat", full, short, start, rounds, maximum, goal)
 
 
-@settings(max_examples=40)
+@fewer_examples(40)
 @given(st.sampled_from(SYSTEMS), sessions(), st.integers(0, 4))
 def test_rounded_runs_hold_the_exact_figures(system, session, digits):
     analysis, _, _, start, rounds, _, goal = session

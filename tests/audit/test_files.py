@@ -95,6 +95,7 @@ def expected(tmp_path_factory):
     return found
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("form", FORMS)
 def test_every_saved_form_gives_the_same(form, write, expected):
     result = audit_files(write("log", FORMS[form]()))

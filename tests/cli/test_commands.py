@@ -123,18 +123,19 @@ def test_one_call_prints_the_published_table():
 
 
 ASKED = [
-    pytest.param(command, rules, id=f"{command}-{Path(rules).stem}")
+    pytest.param(command, rules, marks=() if rules == "standard" else pytest.mark.long)
     for command in [*COMMANDS, "dealer --commission 2% --stake 1000"]
     for rules in EVERY_GAME
     if not (command.startswith(("seats", "dealer")) and load_rules(rules).multiplier)  # refused
 ]
 
 
-@pytest.mark.parametrize(("command", "rules"), ASKED)
+@pytest.mark.parametrize(("command", "rules"), ASKED, ids=lambda x: Path(x).name)
 def test_text_fits_80_columns(command, rules):
     assert 20 < max(map(len, cli(f"{command} --rules '{rules}'").splitlines())) <= 80
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("form", FORMATS)
 @pytest.mark.parametrize("command", [*COMMANDS, "dealer", "removal --left 20"])
 def test_every_command_names_its_game_in_every_format(command, form, write):

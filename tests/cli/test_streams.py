@@ -27,6 +27,7 @@ def shell(line, **environment):
     )
 
 
+@pytest.mark.long
 @posix
 @pytest.mark.parametrize("ending", ["/dev/stdout >>", "/dev/fd/3 3>>", "link >>"])
 def test_output_to_an_open_stream_keeps_the_log_behind_it(ending, write, tmp_path):
@@ -51,6 +52,7 @@ def test_output_that_cannot_be_written_is_one_sentence(redirection):
     assert result.stderr.count("\n") == 1
 
 
+@pytest.mark.long
 @posix
 @pytest.mark.parametrize("redirection", ["2>&-", pytest.param("2>/dev/full", marks=full)])
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from tests import brute_force as twin
 from tests.support import (
     as_fractions,
     build,
+    fewer_examples,
     full_rules,
     given_up,
     shoes,
@@ -52,7 +53,7 @@ def test_each_bet_and_all_together_match(rules, cards, stakes, data):
         assert_matches(game.bet(bet), twin.together(rules, rounds, {bet: stake}, play))
 
 
-@settings(max_examples=max(120, settings.default.max_examples))
+@settings(max_examples=2 * settings().max_examples)
 @given(wider_rules(), shoes(6, 7, ["2", "7", "K", "A"], "shd"), STAKES, st.data())
 def test_lines_on_both_cards_prizes_surcharges_and_multipliers_match(rules, cards, stakes, data):
     game = staked(rules, cards, stakes, data.draw(strategies_for(rules)))
@@ -66,13 +67,13 @@ def test_lines_on_both_cards_prizes_surcharges_and_multipliers_match(rules, card
         assert there.figure("side.house_edge") == 0
 
 
-@settings(max_examples=25)
+@fewer_examples(25)
 @given(wider_rules().filter(lambda rules: "war" in rules), SHOES, STAKES)
 def test_the_best_and_worst_play_allow_for_prizes_and_surcharges(rules, cards, stakes):
     assert_ranges_match(rules, cards, stakes)
 
 
-@settings(max_examples=25)
+@fewer_examples(25)
 @given(wider_rules(), SHOES, STAKES)
 def test_real_cards_and_a_real_draw_are_paid_as_the_twin_pays_them(rules, cards, stakes):
     built, money = build(rules, cards), {bet: Rational(x) for bet, x in stakes.items()}
@@ -128,7 +129,7 @@ def assert_ranges_match(rules, cards, stakes):
             assert there.figure(f"{bet}.{name}") == expected
 
 
-@settings(max_examples=40)
+@fewer_examples(40)
 @given(full_rules(max_ties=2), SHOES, STAKES)
 def test_each_bets_range_is_that_of_every_play_on_both_bases(rules, cards, stakes):
     assert_ranges_match(rules, cards, stakes)
@@ -183,7 +184,7 @@ def test_with_no_limits_a_wager_is_flagged_if_any_play_and_stake_beat_it(rules, 
     assert set(staked(rules, cards, stakes).beatable) == beaten
 
 
-@settings(max_examples=40)
+@fewer_examples(40)
 @given(full_rules(), SHOES, STAKES)
 def test_real_cards_are_paid_as_the_twin_pays_them(rules, cards, stakes):
     built, stakes = build(rules, cards), {**stakes, "dealer": stakes["main"]}

@@ -164,6 +164,7 @@ def test_a_field_cannot_stand_in_for_what_the_report_finds():
         report("standard", fields={"Verdict": "PASS"})
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "rules",
     [pytest.param(x, marks=[pytest.mark.long] if n % 4 else []) for n, x in enumerate(EVERY_GAME)],

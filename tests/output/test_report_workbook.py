@@ -46,6 +46,7 @@ def test_every_formula_of_the_catalogue_is_saved_with_its_value():
         assert saved["main bet"][cell.coordinate].value == pytest.approx(exact, rel=1e-14)
 
 
+@pytest.mark.long
 @pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
 @pytest.mark.parametrize(
     "analysis",

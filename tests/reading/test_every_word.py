@@ -24,8 +24,12 @@ def folder(tmp_path_factory):
     return folder
 
 
+PROGRAMS = ("Chromium pdf", "LibreOffice pdf", "LibreOffice docx")
+
+
 @pytest.mark.parametrize(
-    "maker", ["html", "md", "docx", "pdf", "Chromium pdf", "LibreOffice pdf", "LibreOffice docx"]
+    "maker",
+    ["html", "md", "docx", "pdf", *(pytest.param(x, marks=pytest.mark.long) for x in PROGRAMS)],
 )
 def test_a_made_up_document_is_read_back(folder, maker):
     program, _, ending = maker.rpartition(" ")
@@ -61,6 +65,7 @@ def report(tmp_path_factory):
     return page
 
 
+@pytest.mark.long
 def test_our_own_report_prints_to_the_same_tables(report):
     in_print = tables(printed(report))
     of_figures = [t for t in tables(report) if re.search(r"\d\.\d\d", str(t))]
@@ -72,6 +77,7 @@ def test_our_own_report_has_the_same_tables_in_markdown(report):
     assert tables(report.with_suffix(".md")) == tables(report)
 
 
+@pytest.mark.long
 def test_our_own_workbook_reads_the_same_when_libreoffice_has_saved_it(report):
     workbook = report.with_suffix(".xlsx")
     ours, theirs = (

@@ -214,6 +214,7 @@ def test_a_document_with_a_workbook_in_it_is_still_a_document(word):
     assert prose("r.docx") == ["Six decks"]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("ending", ["docx", "pdf"])
 def test_a_footnote_keeps_its_mark(tmp_path, ending):
     (source := tmp_path / "r.fodt").write_text(FOOTNOTED)

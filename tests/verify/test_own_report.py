@@ -63,6 +63,7 @@ def page(tmp_path):
     return file
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("rules", "ending"),
     [
@@ -90,6 +91,7 @@ def test_a_report_from_the_library_passes(ending):
     assert verify(f"r.{ending}", rules="tie-bonus")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("rules", "options"),
     [
@@ -105,6 +107,7 @@ def test_a_printed_report_passes(tmp_path, rules, options):
     assert (result.problems, result.status) == ((), "PASS")
 
 
+@pytest.mark.long
 def test_a_workbook_passes_after_libreoffice_has_saved_it(tmp_path):
     made = make(tmp_path / "a.xlsx", OPTIONS), make(tmp_path / "b.xlsx", "--rules repeated-war")
     results = [verify(file, rules=None) for file in converted(made, "xlsx")]
@@ -171,6 +174,7 @@ def test_a_changed_page_does_not_pass_and_only_an_addition_can_be_allowed(page, 
         assert not any(verdict.holds for verdict in result.verdicts)
 
 
+@pytest.mark.long
 def test_a_wrong_number_and_added_text_are_found_in_print_too(page):
     for name in ("derivation", "added claim", "margin"):
         page = edited(page, *TAMPERINGS[name])

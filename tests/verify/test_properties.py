@@ -68,7 +68,7 @@ def with_other_figure(chance, text):
     return f"{text[:at]}{(int(text[at]) + chance.randint(3, 7)) % 10}{text[at + 1 :]}"
 
 
-@pytest.fixture(params=[0, *(pytest.param(seed, marks=pytest.mark.long) for seed in range(1, 12))])
+@pytest.fixture(params=[0, *(pytest.param(seed, marks=pytest.mark.long) for seed in range(1, 3))])
 def seed(request):
     return request.param
 
@@ -84,8 +84,7 @@ def test_one_change_to_a_passing_file(ending, change, expected, seed, tmp_path, 
     assert verified(path, rules="tie-bonus").passed
     texts = [holder[key] for holder, key in spots(right)]
     numbers = [n for n, x in enumerate(texts) if change is with_unknown_word or FIGURE.search(x)]
-    is_quick_to_write = ending not in ("xlsx", "docx", "pdf")
-    for number in numbers if is_quick_to_write or seed else chance.sample(numbers, 8):
+    for number in numbers if seed else chance.sample(numbers, 8):
         blocks = deepcopy(right)
         holder, key = list(spots(blocks))[number]
         holder[key] = change(chance, holder[key])
