@@ -60,6 +60,7 @@ def result(write, verified):
     "Figure,Claimed,Notes\nHouse edge,2.90%,8 decks\nRTP,97.12%,n/a\n",
     "Bet,Payout %\nMain,97.12\nTie,81.35\n",
     "Bet,Hit frequency\nTie,1/13.5\n",
+    "figure,claimed\nrtp,97.12%\ntie.rtp,81.35%\nrtp,97.123%\ndealer.edge,1.00%\nrtp,97.1%\n",
     "Decision on a tie,House edge\nSurrender,3.70%\nGo to war,2.88%\n",
     "The house edge on the tie bet is 18.65%.\n",
     "Stake,Standard deviation\n$10,$10.50\n",

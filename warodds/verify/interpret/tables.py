@@ -81,8 +81,8 @@ class Table:
         self.rows: list[Row] = []
         self.doubtful: dict[Facts, Title] = {}  # settings among its rows, maybe for them all
         self._open_rows: list[Item] = []
-        self._last_bet: tuple[str, str] | None = None  # that a label named, and that label
-        self._bare: set[Facts] = set()  # of the values so far that name no bet
+        self._last_bet = "", ""  # that a label named, and that label
+        self._after_main: set[Facts] = set()  # of values with no bet, after one for the main bet
 
     def add_header(self, header: Header) -> None:
         """Add a row of headers. An unmerged one above it must be known, or it stands alone."""
@@ -154,13 +154,13 @@ class Table:
             label = next((x for x in claim.context if x.facts and x.facts.bet), claim.text)
             self._last_bet = claim.facts.bet, label.shown
             return
-        if self._last_bet:
-            bet, source = self._last_bet
-            if facts in self._bare:  # one figure would hardly be given twice
-                claim.rivals += (Rival(facts._replace(bet=bet), source),)
-            else:
-                claim.fallbacks[source] = facts._replace(bet=bet)
-        self._bare.add(facts)
+        bet, source = self._last_bet
+        if bet == MAIN:
+            self._after_main.add(facts)
+        elif facts in self._after_main:  # the lines about the main bet are repeated for another
+            claim.rivals += (Rival(facts._replace(bet=bet), source),)
+        elif bet:
+            claim.fallbacks[source] = facts._replace(bet=bet)
 
     def _fill_ditto_marks(self) -> None:
         for upper, lower in pairwise(row.line for row in self.rows):
