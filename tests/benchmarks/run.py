@@ -94,7 +94,6 @@ def start_up():
     def launch(*arguments):
         subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
 
-    compileall.compile_dir(ROOT / "warodds", quiet=1)  # as an install does
     # Taken in turn, so that both meet the same load.
     pairs = [
         (
@@ -150,6 +149,7 @@ def at_scale():
 if __name__ == "__main__":
     from tests.benchmarks import audit, session, tables, verify
 
+    compileall.compile_dir(ROOT / "warodds", quiet=1)  # as an install does
     results = [
         *audit.rows(),
         *verify.rows(),

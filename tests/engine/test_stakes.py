@@ -54,7 +54,9 @@ def test_a_cap_bites_only_above_its_stake(stake, edge):
 def test_odds_says_whether_the_cap_is_in_its_figures():
     assert "18.6495% house edge; stakes up to $50.00" in flat(cli(f"odds {CAPPED}"))
     assert "stakes up to $50.00" in flat(cli(f"odds {CAPPED} --stake 50"))
-    assert "55.6270% house edge; capped, at a stake of $100.00" in flat(cli(f"odds {CAPPED} --stake 100"))
+    assert "55.6270% house edge; capped, at a stake of $100.00" in flat(
+        cli(f"odds {CAPPED} --stake 100")
+    )
     assert cli_json(f"odds {CAPPED}")["wagers"]["tie"]["capped_above"]["exact"] == "50"
 
 

@@ -125,8 +125,11 @@ def verify(
 
     Example: warodds verify par.xlsx --rules house.toml
     """
-    result = standards.verify(files or [], options)
-    reply = out.reply(result)
+    from warodds.verify.examination import without_collecting
+
+    with without_collecting():
+        result = standards.verify(files or [], options)
+        reply = out.reply(result)
     if (
         result.unread
         and not result.allow_unread

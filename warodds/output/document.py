@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Self, TypeAlias
+from functools import cached_property
+from typing import Any, Self, TypeAlias
 
 from sympy import Expr
 
@@ -42,6 +43,23 @@ class Equation:
     label: str
     sides: Sequence[str]
     latex: str | None = None
+
+
+class LazyRows(Sequence[Sequence[str]]):
+    """Rows that are written when they are first read. A long table is seldom asked for."""
+
+    def __init__(self, rows: Iterable[Sequence[str]]) -> None:
+        self._source = rows
+
+    @cached_property
+    def _rows(self) -> list[Sequence[str]]:
+        return list(self._source)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._rows[index]
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ LIMIT = "RTP limit"
 
 
 @contextmanager
-def _without_collecting() -> Iterator[None]:
+def without_collecting() -> Iterator[None]:
     """A long list makes many objects and no garbage. Looking for it takes a fifth of the time."""
     was_enabled = gc.isenabled()
     gc.disable()
@@ -46,7 +46,7 @@ def _without_collecting() -> Iterator[None]:
 class Examination:
     """A submission, read and judged. The review page shows it, and `result` sums it up."""
 
-    @_without_collecting()
+    @without_collecting()
     def __init__(self, request: Request) -> None:
         self.request, self.games, self.submission = request, request.games(), Submission()
         self._limits = request.limits()

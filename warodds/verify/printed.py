@@ -72,7 +72,11 @@ class Printed:
         units = exact.truncated(self.number, self.places)
         if units not in (shown.rounded, shown.truncated):
             return Fit.WRONG
-        if not (is_coarse_allowed or self.is_precise) and shown.true != self.number:
+        if (
+            abs(units) < 10
+            and not (is_coarse_allowed or self.is_precise)
+            and shown.true != self.number
+        ):
             return Fit.TOO_COARSE
         return Fit.HOLDS if units == shown.rounded else Fit.TRUNCATED
 

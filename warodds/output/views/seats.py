@@ -1,10 +1,8 @@
 """`warodds seats`: a whole table against one dealer."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Mapping
 from itertools import count
-from typing import Any
 
 from sympy import Expr, Rational
 
@@ -14,7 +12,7 @@ from warodds.errors import listed, plural
 from warodds.game.rules import COMBINED
 from warodds.game.wording import dealer_charges
 from warodds.output.cells import Cell, with_advice
-from warodds.output.document import Block, Chart, Document, Heading, Paragraph, Table
+from warodds.output.document import Block, Chart, Document, Heading, LazyRows, Paragraph, Table
 from warodds.output.numbers import Numbers, count_cell, exact_cell
 from warodds.output.views.banking import Amounts, commission_note
 from warodds.output.views.game import bet_title, game_document
@@ -28,8 +26,8 @@ def view(table: Seats, numbers: Numbers) -> Document:
     """The answer, the table's figures, and then its distributions."""
     game, amounts = table.game, Amounts(table.game, numbers)
     totals = {total * table.unit: chance for total, chance in table.total.probabilities().items()}
-    every_total = _Chances(totals, amounts.result, numbers).table("total")
-    wars = _Chances(table.wars.probabilities(), lambda n: count_cell(int(n)), numbers).table("wars")
+    every_total = _chances("total", totals, amounts.result, numbers)
+    wars = _chances("wars", table.wars.probabilities(), lambda n: count_cell(int(n)), numbers)
     blocks = [*_figures(table, amounts), *_dealer(table, amounts), *_left_out(table, amounts)]
     blocks.append(Heading("The players' total"))
     if len(totals) <= _MOST_TOTALS:
@@ -166,30 +164,14 @@ def _worst_case(
     ]
 
 
-class _Chances(Sequence[list[str]]):
-    """A row for each value, written when it is read. A long table is seldom asked for."""
-
-    def __init__(
-        self,
-        chances: Mapping[Rational, Rational],
-        write: Callable[[Rational], Cell],
-        numbers: Numbers,
-    ) -> None:
-        self._chances, self._write, self._numbers = chances, write, numbers
-
-    @cached_property
-    def _rows(self) -> list[list[str]]:
-        chance, one_in = self._numbers.probability, self._numbers.one_in
-        return [[self._write(x), chance(p), one_in(p)] for x, p in self._chances.items()]
-
-    def __len__(self) -> int:
-        return len(self._chances)
-
-    def __getitem__(self, index: Any) -> Any:
-        return self._rows[index]
-
-    def table(self, name: str) -> Table:
-        return Table([name, "probability", "1 in"], self, "rrr", name=name)
+def _chances(
+    name: str,
+    chances: Mapping[Rational, Rational],
+    write: Callable[[Rational], Cell],
+    numbers: Numbers,
+) -> Table:
+    rows = ([write(x), numbers.probability(p), numbers.one_in(p)] for x, p in chances.items())
+    return Table([name, "probability", "1 in"], LazyRows(rows), "rrr", name=name)
 
 
 def _ranges(totals: Mapping[Rational, Rational]) -> tuple[Rational, dict[Rational, Rational]]:

@@ -8,7 +8,7 @@ from warodds.engine.game import Analysis
 from warodds.engine.limits import FLOOR
 from warodds.errors import listed, plural
 from warodds.output.cells import Cell, TerminalText
-from warodds.output.document import Block, Bullets, Document, Heading, Paragraph, Table
+from warodds.output.document import Block, Bullets, Document, Heading, LazyRows, Paragraph, Table
 from warodds.output.numbers import Numbers, exact_cell
 from warodds.output.views.game import game_data, game_in_words
 from warodds.verify.items import Unread
@@ -25,22 +25,8 @@ _VERDICTS_LISTED = 60  # with more, a terminal has one line for a table that hol
 def view(result: Verification, numbers: Numbers) -> Document:
     """Every verdict, with the game that it was judged under."""
     games = dict.fromkeys(verdict.game for verdict in result.verdicts)
-    names = {game: (game.rules.label, str(game.shoe), game.play) for game in games}
     headers = ["where", "rules", "shoe", "strategy", "bet", "figure", "claimed", "correct"]
-    rows = [
-        [v.place, *names[v.game], v.bet, v.figure, v.claimed, _correct(v), v.status, _remarks(v)]
-        for v in result.verdicts
-    ]
-    rows += (
-        ["", rules, "", "", bet, "", "", "", "no claim", ""] for rules, bet in result.unclaimed
-    )
-    rows += ([x.place, *[""] * 5, x.text, "", "not read", x.problem] for x in result.unread)
-    rows += (
-        [x.place, *[""] * 5, x.text, "", x.decision or "explained", x.means or x.note]
-        for x in result.decisions
-    )
-    rows += [[*[""] * len(headers), "reviewer", result.reviewer]] if result.decisions else []
-    rows += ([*[""] * len(headers), "not checked", x] for x in (*result.faults, *result.notes))
+    rows = LazyRows(_every_row(result, games))
     return Document(
         summary(result),
         [*verdict_blocks(result, numbers), *open_blocks(result)],
@@ -49,6 +35,24 @@ def view(result: Verification, numbers: Numbers) -> Document:
         grid=Table([*headers, "verdict", "remarks"], rows, "l" * 10, name="verdicts"),
         sources=result.sources,
     )
+
+
+def _every_row(result: Verification, games: Iterable[Analysis]) -> Iterator[list[str]]:
+    """The whole result as one table."""
+    names = {game: (game.rules.label, str(game.shoe), game.play) for game in games}
+    for v in result.verdicts:
+        claim = v.place, *names[v.game], v.bet, v.figure, v.claimed
+        yield [*claim, _correct(v), v.status, _remarks(v)]
+    for rules, bet in result.unclaimed:
+        yield ["", rules, "", "", bet, "", "", "", "no claim", ""]
+    for item in result.unread:
+        yield [item.place, *[""] * 5, item.text, "", "not read", item.problem]
+    for x in result.decisions:
+        yield [x.place, *[""] * 5, x.text, "", x.decision or "explained", x.means or x.note]
+    if result.decisions:
+        yield [*[""] * 8, "reviewer", result.reviewer]
+    for remark in (*result.faults, *result.notes):
+        yield [*[""] * 8, "not checked", remark]
 
 
 def summary(result: Verification) -> str:
@@ -199,10 +203,10 @@ def verdict_blocks(result: Verification, numbers: Numbers, level: int = 1) -> It
 
 
 def _verdict_table(verdicts: Sequence[Verdict], shown: int | None) -> Iterator[Block]:
-    rows = [
+    rows = LazyRows(
         [v.spot, v.figure, v.claimed, _correct(v), v.status if v.holds else v.status.upper()]
         for v in verdicts
-    ]
+    )
     headers = ["where", "figure", "claimed", "correct", "verdict"]
     yield Table(headers, rows, "llrrl", name="claims", shown=shown)
     notes = defaultdict(list)

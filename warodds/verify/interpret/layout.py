@@ -35,7 +35,7 @@ def read_grid(reader: Reader, rows: Sequence[Numbered]) -> None:
 
 
 def _filled(line: Line) -> Line:
-    if not any(x.words.lower() in PLACEHOLDERS for x in line.values()):
+    if PLACEHOLDERS.isdisjoint([x.words.lower() for x in line.values()]):
         return line
     filled = {
         c: x for c, x in line.items() if x.doubt or x.marks or x.words.lower() not in PLACEHOLDERS
@@ -46,7 +46,10 @@ def _filled(line: Line) -> Line:
 def _lone(line: Line) -> Text | None:
     """The one cell of a row, which may be merged across it."""
     first, *others = line.values()
-    return first if all(x.is_copy and x.words == first.words for x in others) else None
+    for other in others:
+        if not (other.is_copy and other.words == first.words):
+            return None
+    return first
 
 
 def _pane_edges(reader: Reader, rows: Sequence[Numbered]) -> list[int]:

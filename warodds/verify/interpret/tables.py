@@ -149,12 +149,11 @@ class Table:
 
     def _carry_bet(self, claim: Claim, in_force: Facts) -> None:
         """After "Tie bet RTP", a bare "House edge" may be the tie bet's too."""
-        facts = over(claim.facts, in_force)
         if claim.facts.bet:
             label = next((x for x in claim.context if x.facts and x.facts.bet), claim.text)
             self._last_bet = claim.facts.bet, label.shown
             return
-        bet, source = self._last_bet
+        (bet, source), facts = self._last_bet, over(claim.facts, in_force)
         if bet == MAIN:
             self._after_main.add(facts)
         elif facts in self._after_main:  # the lines about the main bet are repeated for another

@@ -125,10 +125,10 @@ class Judge:
         claim, options = case.claim, case.meaning.options
         values = [self.diagnoser.value(case.game, case.bet, each) for each in options]
         value = values[min(choice, len(values) - 1)]
-        quantity = options[values.index(value)]
+        quantity = options[values.index(value)]  # the plainest of those that come to the same
         _check_stake(case, quantity)
         status, notes, causes = self._status(case, quantity)
-        if case.meaning.convention == BASE and len(set(values)) > 1:
+        if case.meaning.convention == BASE and values[1:] and len(set(values)) > 1:
             bases = ["per initial bet", "per amount wagered"]
             this, other = bases if quantity is options[0] else reversed(bases)
             rival = case.printed.corrected(values[quantity is options[0]])
