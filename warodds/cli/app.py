@@ -1,9 +1,10 @@
 """The `warodds` program: its commands, and how each ends."""
 
 import re
+import sys
 import threading
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import lru_cache
 from importlib import import_module
 from itertools import chain
 from typing import Annotated, Any
@@ -124,15 +125,16 @@ def _top(
     """
 
 
-@cache
-def _program() -> Any:
+@lru_cache(maxsize=32)
+def _program(first_word: str = "") -> Any:
+    """The program. If a command is named, the others are left out, so that it starts sooner."""
     app = typer.Typer(
         callback=_top,
         cls=_Group,
         rich_markup_mode=None,  # Rich would delete [bracketed] text, and is slow to import
         context_settings={"help_option_names": ["-h", "--help"], "terminal_width": WIDTH},
     )
-    for command in COMMANDS:
+    for command in [x for x in COMMANDS if x.__name__ == first_word] or COMMANDS:
         app.command(cls=_Command)(with_groups(command))
     return typer.main.get_command(app)
 
@@ -141,7 +143,8 @@ def run(arguments: Sequence[str] | None) -> Reply:
     """Run a command line; None is the process's own, whose wildcards Typer expands on Windows."""
     try:
         with progress_bar():
-            reply = _program().main(arguments, "warodds", standalone_mode=False)
+            words = sys.argv[1:] if arguments is None else arguments
+            reply = _program(*words[:1]).main(arguments, "warodds", standalone_mode=False)
     except _AnsweredError as answer:
         return Reply(0, f"{answer}\n")
     except InputError as error:
