@@ -110,7 +110,7 @@ def _shoes_limited(result: Verification) -> str:
     tested = dict.fromkeys(verdict.game.shoe for verdict in result.limits)
     if all(game.shoe in tested for game in result.other_games):
         return ""
-    return f", for {listed(map(str, tested))} only (see approved_decks)"
+    return f", for {listed(map(str, tested))} only"
 
 
 def _tally(verdicts: Sequence[Verdict], noun: str) -> str:
