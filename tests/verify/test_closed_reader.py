@@ -215,6 +215,7 @@ def test_what_is_not_known_never_passes(result, text, options):
     "Bet,Stake,Payout\nTie,5,50\n",
     "Probability of winning,53.70%\n",
     "Outcome,Return\nWin,2\nWin war,3\n",
+    "Outcome,Return\nWin,2\n",
     "Figure,Value\nHouse edge (1),2.88%\n",
     "House edge: 2.88%,Tie bet\n",
     "Outcome,Ante pays,Probability\nWin,1 to 1,46.30%\nWin war,Push,3.97%\n",

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from math import factorial
 from typing import NamedTuple
 
@@ -92,6 +92,10 @@ def _share_out(game: Analysis, bet: str, rows: Sequence[Row]) -> _Shares:
         left -= named[row]
     taken[Row(_TOTAL)] = every - left if taken else every
     return _Shares(named, taken, every)
+
+
+def _fixed(value: Rational, _: Analysis) -> Rational:
+    return value
 
 
 class OutcomeTable:
@@ -201,9 +205,11 @@ class OutcomeTable:
         net = self._measured(name, Kind.RATE, key, row, lambda outcome: outcome.net)
         gross = self._measured(f"{name} with stake", Kind.RATE, key, row, lambda x: x.net + 1)
         rivals = {"the return with any raise": self._mean(row, lambda x: x.net + x.wagered)}
-        if ends := {(x.outcome.net, x.outcome.wagered) for x in self.shares.taken[row]}:
-            won, wagered = max(ends)
-            rivals |= {"its pay": lambda _: won, "what it hands back": lambda _: won + wagered}
+        for each in sorted({x.outcome for x in self.shares.taken[row]}, key=lambda x: x.name):
+            rivals[f"the pay of {quoted(each.name)}"] = partial(_fixed, each.net)
+            rivals[f"what {quoted(each.name)} hands back"] = partial(
+                _fixed, each.net + each.wagered
+            )
         net, gross = (
             replace(x, per=per, has_stake=x is gross, rivals={**x.rivals, **rivals})
             for x in (net, gross)
@@ -298,7 +304,7 @@ class OutcomeTable:
         for words, own in senses.items() if at_war else ():
             share = total(frozenset(x for x in own if x.outcome.event in WARS), weight) / at_war
             if share:
-                rivals[f"{words}, given a war"] = lambda _, share=share: share  # type: ignore[misc]
+                rivals[f"{words}, given a war"] = partial(_fixed, share)
         rivals |= per_round(self.game, self.bet.name, self._mean(row, weight))
         names = sorted({x.outcome.name for x in rounds})
         is_several = (
